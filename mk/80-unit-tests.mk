@@ -1,0 +1,13 @@
+# Each tests/unit/NAME_test.c is a Check program of its own. `make unit-NAME` builds and runs one.
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
+UNIT_SUPPORT_ARCHIVE := $(BUILD)/libunit.a
+$(UNIT_SUPPORT_ARCHIVE): $(call objects_of,$(wildcard tests/unit/support/*.c))
+
+$(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(UNIT_SUPPORT_ARCHIVE) $(UNIT_ARCHIVES) $(VM_ARCHIVE) \
+                       $(BASE_ARCHIVE)
+	@mkdir -p $(@D)
+	@$(CC) $(LDFLAGS) $^ $(VM_LIBRARIES) $(UNIT_LIBRARIES) $(shell pkg-config --libs check) -o $@
+
+unit-%: $(BUILD)/tests/%_test
+	$<

@@ -1,0 +1,29 @@
+/* The fixed addresses that let a booted VM be written to a file and mapped back without relocation.
+ *
+ *   JDK_MODULES_BASE  BOOT_ODEX_BASE  STUBS_BASE   METADATA_BASE       HEAP_BASE
+ *   | lib/modules     | boot.odex     | one page   | arenas, 2 GiB     | objects, 32 GiB |
+ *
+ * Metadata lies just below the heap, so that one base register reaches both. The range is clear of ASan's shadow. */
+#pragma once
+
+#include "base/macros.h"
+
+#define HEAP_BASE ((uintptr_t)0x200000000000)
+#define HEAP_RESERVED_BYTES (32 * GIB)
+#define METADATA_RESERVED_BYTES (2 * GIB)
+#define METADATA_BASE (HEAP_BASE - METADATA_RESERVED_BYTES)
+#define STUBS_BASE (METADATA_BASE - PAGE_BYTES)
+#define BOOT_ODEX_BASE (METADATA_BASE - GIB)
+#define JDK_MODULES_BASE (BOOT_ODEX_BASE - GIB)
+
+/* A metadata pointer in 32 bits: its negative distance from HEAP_BASE. 0 is no pointer. */
+typedef int32_t MetadataId;
+
+static inline MetadataId metadata_id(const void *pointer) {
+    return (MetadataId)((uintptr_t)pointer - HEAP_BASE);
+}
+
+/* `id` is not 0. */
+static inline void *metadata_at(MetadataId id) {
+    return (void *)(HEAP_BASE + (uintptr_t)(intptr_t)id);
+}

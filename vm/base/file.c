@@ -1,0 +1,71 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void file_close(const int *descriptor) {
+    if (*descriptor >= 0) close(*descriptor);
+}
+
+bool file_map_descriptor(int descriptor, const char *path, Bytes *contents, Error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) return error_set_errno(error, "%s", path);
+    if (!S_ISREG(status.st_mode)) return error_set(error, "%s: not a regular file", path);
+    *contents = (Bytes){0};
+    if (status.st_size == 0) return true;
+    void *mapping = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (mapping == MAP_FAILED) return error_set_errno(error, "%s", path);
+    *contents = (Bytes){mapping, (size_t)status.st_size};
+    return true;
+}
+
+bool file_map(const char *path, Bytes *contents, Error *error) {
+    /* O_NONBLOCK: opening a FIFO must not wait for a writer. */
+    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return error_set_errno(error, "%s", path);
+    return file_map_descriptor(descriptor, path, contents, error);
+}
+
+void file_unmap(Bytes *contents) {
+    if (contents->size) munmap((void *)contents->bytes, contents->size);
+    *contents = (Bytes){0};
+}
+
+bool file_read(const char *path, Buffer *contents, Error *error) {
+    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return error_set_errno(error, "%s", path);
+    for (;;) {
+        VECTOR_RESERVE(contents, PAGE_BYTES);
+        size_t room_bytes = contents->capacity - contents->count;
+        ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, contents->items + contents->count, room_bytes));
+        if (got < 0) return error_set_errno(error, "%s", path);
+        if (got == 0) return true;
+        contents->count += (size_t)got;
+    }
+}
+
+bool file_write_all(int descriptor, const void *bytes, size_t size_bytes) {
+    for (size_t done = 0; done < size_bytes;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, (const uint8_t *)bytes + done, size_bytes - done));
+        if (written < 0) return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+bool file_replace(const char *path, Bytes contents, Error *error) {
+    AUTO_FREE char *partial = memory_format("%s.%d.partial", path, gettid());
+    AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && file_write_all(descriptor, contents.bytes, contents.size) && rename(partial, path) == 0) {
+        return true;
+    }
+    error_set_errno(error, "cannot write %s", path);
+    unlink(partial);
+    return false;
+}

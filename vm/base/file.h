@@ -1,0 +1,21 @@
+/* Whole-file input and output. Errors name the path. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* Maps a regular file read-only. An empty file gives empty bytes. Release with file_unmap. */
+MUST_CHECK bool file_map(const char *path, Bytes *contents, Error *error);
+MUST_CHECK bool file_map_descriptor(int descriptor, const char *path, Bytes *contents, Error *error);
+void file_unmap(Bytes *contents);
+
+/* Appends a file, which may be a pipe or in /proc. */
+MUST_CHECK bool file_read(const char *path, Buffer *contents, Error *error);
+/* Leaves errno set on failure. */
+MUST_CHECK bool file_write_all(int descriptor, const void *bytes, size_t size_bytes);
+/* Writes beside `path` and renames, so that a reader sees the old file or the whole new one. */
+MUST_CHECK bool file_replace(const char *path, Bytes contents, Error *error);
+
+void file_close(const int *descriptor);
+/* Closes a descriptor, unless it is negative, when its variable leaves scope. */
+#define AUTO_CLOSE CLEANUP(file_close)

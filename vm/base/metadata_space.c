@@ -1,0 +1,71 @@
+#include "base/metadata_space.h"
+
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Blocks are powers of two, so that one loader's freed block fits the next loader's need. */
+enum { SMALLEST_BLOCK_LOG2 = 8, SIZE_CLASS_COUNT = 24 };
+
+typedef struct FreeBlock {
+    struct FreeBlock *next;
+} FreeBlock;
+
+typedef struct {
+    size_t allocated_bytes; /* after the root record */
+    FreeBlock *free_blocks[SIZE_CLASS_COUNT];
+} SpaceHeader;
+
+#define HEADER ((SpaceHeader *)METADATA_BASE)
+_Static_assert(sizeof(SpaceHeader) <= METADATA_ROOT - METADATA_BASE, "the header ends before the root record");
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+bool metadata_space_reserve(Error *error) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    if (mmap(HEADER, METADATA_RESERVED_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) {
+        return error_set_errno(error, "cannot reserve address space for class metadata");
+    }
+    /* A huge page would cost every app 2 MiB for its first class. Kernels without them refuse the advice. */
+    madvise(HEADER, METADATA_RESERVED_BYTES, MADV_NOHUGEPAGE);
+    return true;
+}
+
+size_t metadata_space_used_bytes(void) {
+    return METADATA_ROOT + METADATA_ROOT_BYTES - METADATA_BASE + HEADER->allocated_bytes;
+}
+
+static unsigned size_class_of(size_t size_bytes) {
+    if (size_bytes <= 1U << SMALLEST_BLOCK_LOG2) return 0;
+    return (unsigned)(64 - __builtin_clzl(size_bytes - 1)) - SMALLEST_BLOCK_LOG2;
+}
+
+void *metadata_space_take(size_t *size_bytes) {
+    if (*size_bytes > METADATA_RESERVED_BYTES) memory_exhausted("space for class metadata");
+    unsigned size_class = size_class_of(*size_bytes);
+    *size_bytes = (size_t)1 << (size_class + SMALLEST_BLOCK_LOG2);
+    pthread_mutex_lock(&lock);
+    FreeBlock *block = HEADER->free_blocks[size_class];
+    if (block) {
+        HEADER->free_blocks[size_class] = block->next;
+        block->next = NULL;
+    } else {
+        size_t used_bytes = metadata_space_used_bytes();
+        if (*size_bytes > METADATA_RESERVED_BYTES - used_bytes) memory_exhausted("space for class metadata");
+        block = (FreeBlock *)(METADATA_BASE + used_bytes);
+        HEADER->allocated_bytes += *size_bytes;
+    }
+    pthread_mutex_unlock(&lock);
+    return block;
+}
+
+void metadata_space_return(void *block, size_t size_bytes) {
+    memset(block, 0, size_bytes);
+    FreeBlock **list = &HEADER->free_blocks[size_class_of(size_bytes)];
+    pthread_mutex_lock(&lock);
+    ((FreeBlock *)block)->next = *list;
+    *list = block;
+    pthread_mutex_unlock(&lock);
+}

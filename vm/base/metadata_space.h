@@ -1,0 +1,19 @@
+/* The fixed-address region behind metadata arenas. Its bookkeeping lives inside it, so that the bytes from
+ * METADATA_BASE to the end of use are its whole state. Blocks may be taken and returned by any thread. */
+#pragma once
+
+#include "base/address_space.h"
+#include "base/error.h"
+
+/* The runtime's own root record lies at this fixed place. */
+#define METADATA_ROOT (METADATA_BASE + 256)
+#define METADATA_ROOT_BYTES (2 * PAGE_BYTES - 256)
+
+/* Reserves the region, empty. An image may then be mapped over its start. */
+MUST_CHECK bool metadata_space_reserve(Error *error);
+size_t metadata_space_used_bytes(void);
+
+/* Returns zeroed memory of at least `*size_bytes`, and stores the size given. */
+void *metadata_space_take(size_t *size_bytes);
+/* `size_bytes` is what metadata_space_take stored. */
+void metadata_space_return(void *block, size_t size_bytes);

@@ -1,0 +1,74 @@
+/* The heap: an image space that is never collected, then this process's nursery and old space.
+ *
+ * The runtime owns threads, so it decides when to collect and stops the world first. It answers the collector's
+ * questions through gc/embedder.h. Collecting writes to an image page only to update a slot that the app wrote. */
+#pragma once
+
+#include "base/error.h"
+#include "base/reader.h"
+#include "gc/object.h"
+
+typedef struct {
+    size_t initial_bytes, maximum_bytes; /* -Xms and -Xmx; 0 for the default */
+    bool stress;                         /* collect very often, move everything, and poison old copies */
+    bool check;                          /* walk and check the heap after each collection */
+    bool verbose;                        /* a line for each collection on standard output */
+} HeapOptions;
+
+/* Reserves the heap, with an empty image space and default options. */
+MUST_CHECK bool heap_reserve(Error *error);
+/* Cheap, and allowed at any time while there is one thread: a forked child calls it with its own options. */
+MUST_CHECK bool heap_configure(const HeapOptions *options, Error *error);
+
+/* Allocation */
+
+/* A thread's own run of zeroed nursery. A zeroed buffer is an empty one. */
+typedef struct {
+    uint8_t *next, *end;
+} AllocationBuffer;
+
+/* Thread-safe. Returns NULL when a collection is needed first. It never collects. */
+MUST_CHECK Object *heap_allocate_slowly(AllocationBuffer *buffer, size_t size_bytes);
+
+/* `size_bytes` is a multiple of OBJECT_ALIGNMENT. The memory is zeroed; the caller writes the header, and whatever
+ * gives the object's size, before the next safepoint. Stores into it need the barrier: it may be old. */
+static inline MUST_CHECK Object *heap_allocate(AllocationBuffer *buffer, size_t size_bytes) {
+    if (UNLIKELY(size_bytes > (size_t)(buffer->end - buffer->next))) return heap_allocate_slowly(buffer, size_bytes);
+    Object *object = (Object *)buffer->next;
+    buffer->next += size_bytes;
+    return object;
+}
+
+/* Empties a buffer. Every buffer is retired before a collection, and when its thread ends. */
+void heap_retire_buffer(AllocationBuffer *buffer);
+
+/* Collection. The world is stopped for all of these. */
+
+/* Collects with rising effort until the allocation succeeds, clearing soft references last.
+ * NULL means OutOfMemoryError. The object's header must be written before the world restarts. */
+MUST_CHECK Object *heap_collect_and_allocate(AllocationBuffer *buffer, size_t size_bytes);
+/* Collects all but the image. */
+void heap_collect_fully(bool clear_soft_references);
+
+/* Whether a minor collection may move or free the object. False for null. */
+bool heap_is_young(Ref ref);
+bool heap_is_in_image(Ref ref);
+
+/* The image */
+
+/* Collects, packs every live object from HEAP_BASE on, and makes them the image space, with clean cards. The objects
+ * in `hot` come first, so that the pages which children write are few. Returns the image's bytes, in whole pages. */
+Bytes heap_freeze_image(const Ref *hot, size_t hot_count);
+/* Maps what heap_freeze_image returned from a file, privately, into a heap that has allocated nothing. */
+MUST_CHECK bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Error *error);
+/* Faults in the first `size_bytes` of the nursery and the side tables for them, for a child that waits for work. */
+void heap_prefault(size_t size_bytes);
+
+typedef struct {
+    size_t used_bytes, committed_bytes, maximum_bytes;
+    uint64_t minor_count, full_count;
+    uint64_t minor_nanoseconds, full_nanoseconds;
+} HeapStatistics;
+
+/* Thread-safe. */
+HeapStatistics heap_statistics(void);

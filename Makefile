@@ -2,7 +2,7 @@
 # SANITIZE=1 builds with ASan, UBSan and assertions into build/sanitize; DEBUG=1 with assertions into build/debug.
 
 MAKEFLAGS += --no-builtin-rules
-ifeq ($(filter -j%,$(MAKEFLAGS)),)
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
 MAKEFLAGS += -j$(shell nproc)
 endif
 .DEFAULT_GOAL := all

@@ -33,4 +33,4 @@ MUST_CHECK void *vector_grow(Arena *arena, void *items, size_t *capacity, size_t
 
 /* `item` points to each item in turn. */
 #define VECTOR_FOR_EACH(item, vector) \
-    for (__typeof__((vector)->items) item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)
+    for (__typeof__(*(vector)->items) *item = (vector)->items; item && item < (vector)->items + (vector)->count; item++)

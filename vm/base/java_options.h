@@ -1,0 +1,96 @@
+/* The command line that `roevm` and `roe run` share with `java`, parsed into plain data.
+ * Everything in a JavaOptions lives in the arena that it was parsed into, or in the caller's own strings. */
+#pragma once
+
+#include "base/error.h"
+#include "base/texts.h"
+
+/* What JavaOptions.app names. */
+typedef enum {
+    JAVA_APP_NONE,       /* nothing: only a version was asked for */
+    JAVA_APP_MAIN_CLASS, /* a class name, as typed */
+    JAVA_APP_JAR,        /* `-jar FILE` or FILE.jar; the class path is that file */
+    JAVA_APP_DEX,        /* FILE.dex or FILE.apk; the class path is that file */
+    JAVA_APP_CLASS_FILE, /* FILE.class; the class path is its folder */
+    JAVA_APP_SOURCE,     /* FILE.java */
+    JAVA_APP_MODULE,     /* MODULE or MODULE/MAIN */
+} JavaAppKind;
+
+typedef enum {
+    JAVA_VERSION_NONE,
+    JAVA_VERSION_TO_ERROR,  /* -version, -showversion */
+    JAVA_VERSION_TO_OUTPUT, /* --version, --show-version */
+} JavaVersionRequest;
+
+typedef struct {
+    const char *name, *value;
+} JavaProperty;
+
+/* One -ea or -da that names something. */
+typedef struct {
+    const char *name; /* with dots; a package has lost its "...", and the unnamed one is "" */
+    bool is_package, enabled;
+} JavaAssertionRule;
+
+typedef struct {
+    JavaAppKind app_kind;
+    const char *app;
+    Texts app_arguments;
+    JavaVersionRequest version; /* printed before the app, if there is one, runs */
+
+    const char *class_path_text; /* the value of java.class.path, with wildcards expanded */
+    Texts class_path;            /* the places that it names; an empty element is "." here */
+    Texts module_path;
+
+    /* In order; a later one wins. Module options are here as HotSpot passes them: jdk.module.path, jdk.module.main,
+     * jdk.module.addopens.0 and so on. java.class.path and sun.java.command are not. */
+    VECTOR(JavaProperty) properties;
+    bool changes_modules; /* some jdk.module.* property is set */
+    Texts vm_arguments;   /* what RuntimeMXBean.getInputArguments gives */
+
+    VECTOR(JavaAssertionRule) assertion_rules;
+    bool assertions, system_assertions; /* the defaults where no rule applies */
+
+    /* 0 is "not given". */
+    uint64_t initial_heap_bytes, maximum_heap_bytes, stack_bytes;
+    uint64_t maximum_direct_memory_bytes; /* also in `properties`, as sun.nio.MaxDirectMemorySize */
+    uint64_t active_processor_count;
+
+    bool interpret_only, enable_preview;
+    bool verbose_gc, verbose_class;
+    bool exit_on_out_of_memory, disable_explicit_gc;
+    bool terse_exception_messages; /* -XX:-ShowCodeDetailsInExceptionMessages */
+    bool omit_stack_traces;        /* -XX:-StackTraceInThrowable */
+    bool gc_stress, check_heap;
+} JavaOptions;
+
+/* The words of a command line that are still to be read. */
+typedef struct {
+    Texts words;
+    size_t next;
+} ArgumentCursor;
+
+typedef enum { OPTION_UNKNOWN, OPTION_TAKEN, OPTION_FAILED } OptionResult;
+
+typedef struct {
+    Texts arguments;          /* without the program's name */
+    const Texts *environment; /* supplies CLASSPATH, JDK_JAVA_OPTIONS and JAVA_TOOL_OPTIONS; NULL to honour none */
+    bool is_expanded;         /* @argfiles have been replaced already, so no word is one */
+    Texts *expanded;          /* if not NULL, receives the arguments with their @argfiles replaced */
+
+    /* If not NULL, is offered each option first. It takes a value with argument_cursor_value. */
+    OptionResult (*take_option)(void *context, const char *option, ArgumentCursor *cursor, Error *error);
+    void *context;
+} JavaCommandLine;
+
+/* Reads @argfiles, and the folders of class-path wildcards, relative to the working directory. */
+MUST_CHECK bool java_options_parse(const JavaCommandLine *line, Arena *arena, JavaOptions *options, Error *error);
+/* The value of the last property of that name, or NULL. */
+const char *java_options_find_property(const JavaOptions *options, const char *name);
+
+/* Whether `option` is `name` or `name=VALUE`. */
+bool option_is(const char *option, const char *name);
+/* The value of `--name=VALUE`, or else the next word. */
+MUST_CHECK const char *argument_cursor_value(ArgumentCursor *cursor, const char *option, Error *error);
+/* Digits with an optional k, m, g or t. */
+MUST_CHECK bool option_parse_size(const char *text, uint64_t *size_bytes);

@@ -1,0 +1,21 @@
+/* The rule for the folder of a user's sockets. It calls no library, since the launcher asks before libc has started. */
+#pragma once
+
+#include "base/texts.h"
+
+/* The folder's path is these, joined. `wants_uid` adds the user's id in decimal. */
+typedef struct {
+    const char *base, *rest;
+    bool wants_uid;
+} RuntimeFolder;
+
+static inline RuntimeFolder runtime_folder(const Texts *environment) {
+    const char *home = texts_find_variable(environment, "ROE_HOME");
+    if (home && *home) return (RuntimeFolder){home, "/run", false};
+    const char *runtime = texts_find_variable(environment, "XDG_RUNTIME_DIR");
+    if (runtime && *runtime == '/') return (RuntimeFolder){runtime, "/roe", false};
+    /* Not /tmp: write access to a folder that holds one of roe's is refused, and /tmp is a common grant. */
+    const char *user_home = texts_find_variable(environment, "HOME");
+    if (user_home && *user_home == '/') return (RuntimeFolder){user_home, "/.local/state/roe", false};
+    return (RuntimeFolder){"/var/tmp", "/roe-", true};
+}

@@ -1,0 +1,228 @@
+#include "base/vm_option.h"
+
+#include <fnmatch.h>
+
+#define FIELD(name) offsetof(JavaOptions, name)
+
+static const struct {
+    const char *text;
+    size_t field;
+    bool value;
+} switches[] = {
+    {"-Xint", FIELD(interpret_only), true},
+    {"-Xmixed", FIELD(interpret_only), false},
+    {"--enable-preview", FIELD(enable_preview), true},
+    {"-verbose", FIELD(verbose_class), true},
+    {"-verbose:class", FIELD(verbose_class), true},
+    {"-verbose:gc", FIELD(verbose_gc), true},
+    {"-esa", FIELD(system_assertions), true},
+    {"-enablesystemassertions", FIELD(system_assertions), true},
+    {"-dsa", FIELD(system_assertions), false},
+    {"-disablesystemassertions", FIELD(system_assertions), false},
+    {"-XX:+ExitOnOutOfMemoryError", FIELD(exit_on_out_of_memory), true},
+    {"-XX:-ExitOnOutOfMemoryError", FIELD(exit_on_out_of_memory), false},
+    {"-XX:+DisableExplicitGC", FIELD(disable_explicit_gc), true},
+    {"-XX:-DisableExplicitGC", FIELD(disable_explicit_gc), false},
+    {"-XX:+ShowCodeDetailsInExceptionMessages", FIELD(terse_exception_messages), false},
+    {"-XX:-ShowCodeDetailsInExceptionMessages", FIELD(terse_exception_messages), true},
+    {"-XX:+StackTraceInThrowable", FIELD(omit_stack_traces), false},
+    {"-XX:-StackTraceInThrowable", FIELD(omit_stack_traces), true},
+    {"--gc-stress", FIELD(gc_stress), true},
+    {"--check-heap", FIELD(check_heap), true},
+};
+
+static const struct {
+    const char *prefix;
+    size_t field;
+    uint64_t unit;
+    const char *property; /* set too, for the class library */
+} sizes[] = {
+    {"-Xms", FIELD(initial_heap_bytes), 1, NULL},
+    {"-Xmx", FIELD(maximum_heap_bytes), 1, NULL},
+    {"-Xss", FIELD(stack_bytes), 1, NULL},
+    {"-XX:InitialHeapSize=", FIELD(initial_heap_bytes), 1, NULL},
+    {"-XX:MaxHeapSize=", FIELD(maximum_heap_bytes), 1, NULL},
+    {"-XX:ThreadStackSize=", FIELD(stack_bytes), KIB, NULL},
+    {"-XX:MaxDirectMemorySize=", FIELD(maximum_direct_memory_bytes), 1, "sun.nio.MaxDirectMemorySize"},
+    {"-XX:ActiveProcessorCount=", FIELD(active_processor_count), 1, NULL},
+};
+
+static const struct {
+    const char *name, *property;
+    bool is_numbered;
+} module_options[] = {
+    {"--module-path", "jdk.module.path", false},
+    {"--upgrade-module-path", "jdk.module.upgrade.path", false},
+    {"--limit-modules", "jdk.module.limitmods", false},
+    {"--add-modules", "jdk.module.addmods.", true},
+    {"--add-opens", "jdk.module.addopens.", true},
+    {"--add-exports", "jdk.module.addexports.", true},
+    {"--add-reads", "jdk.module.addreads.", true},
+    {"--enable-native-access", "jdk.module.enable.native.access.", true},
+};
+
+static const struct {
+    const char *name;
+    bool enabled;
+} assertion_options[] = {{"-ea", true}, {"-enableassertions", true}, {"-da", false}, {"-disableassertions", false}};
+
+/* Patterns for the options that only tune HotSpot, and so have no effect. */
+static const char *const tuning_options[] = {
+    "-server",
+    "-client",
+    "-Xbatch",
+    "-Xcomp",
+    "-Xrs",
+    "-Xnoclassgc",
+    "-Xshare:*",
+    "-Xmn[0-9]*",
+    "-Xverify:*",
+    "-noverify",
+    "-XX:[+-]Use*",
+    "-XX:[+-]Tiered*",
+    "-XX:Tier*=*",
+    "-XX:[+-]Unlock*VMOptions",
+    "-XX:G1*=*",
+    "-XX:*GCThreads=*",
+    "-XX:*NewSize=*",
+    "-XX:*Ratio=*",
+    "-XX:*MetaspaceSize=*",
+    "-XX:*CodeCacheSize=*",
+    "-XX:*Inline*",
+    "-XX:CompressedClassSpaceSize=*",
+    "-XX:MaxGCPauseMillis=*",
+    "-XX:CICompilerCount=*",
+    "-XX:CompileThreshold=*",
+    "-XX:CompileCommand=*",
+    "-XX:MaxTenuringThreshold=*",
+    "-XX:SoftRefLRUPolicyMSPerMB=*",
+    "-XX:InitiatingHeapOccupancyPercent=*",
+    "-XX:SharedArchiveFile=*",
+    "-XX:[+-]AlwaysPreTouch",
+    "-XX:[+-]OmitStackTraceInFastThrow",
+    "-XX:[+-]ParallelRefProcEnabled",
+    "-XX:[+-]PerfDisableSharedMem",
+    "-XX:[+-]DoEscapeAnalysis",
+    "-XX:[+-]BackgroundCompilation",
+    "-XX:[+-]OptimizeStringConcat",
+    "-XX:[+-]ExplicitGCInvokesConcurrent",
+    "-XX:[+-]DisableAttachMechanism",
+    "-XX:-HeapDumpOnOutOfMemoryError",
+};
+
+/* Patterns for java's options that a program could observe, and that roe does not have. */
+static const char *const unsupported_options[] = {
+    "-XX:+HeapDumpOnOutOfMemoryError",
+    "-XX:HeapDumpPath=*",
+    "-XX:*RAMPercentage=*",
+    "-XX:OnOutOfMemoryError=*",
+    "-javaagent:*",
+    "-agentlib:*",
+    "-agentpath:*",
+    "-Xbootclasspath*",
+    "--patch-module*",
+    "-Xlog*",
+};
+
+static bool matches_any(const char *option, const char *const *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fnmatch(patterns[i], option, 0) == 0) return true;
+    }
+    return false;
+}
+
+void vm_option_set_property(JavaOptions *options, Arena *arena, const char *name, const char *value) {
+    VECTOR_PUSH_IN(arena, &options->properties, (JavaProperty){name, value});
+    if (text_after(name, "jdk.module.")) options->changes_modules = true;
+}
+
+bool vm_option_takes_value(const char *option) {
+    for (size_t i = 0; i < COUNT_OF(module_options); i++) {
+        if (text_equals(option, module_options[i].name)) return true;
+    }
+    return false;
+}
+
+static void define_property(const char *definition, Arena *arena, JavaOptions *options) {
+    const char *end = strchrnul(definition, '=');
+    const char *name = arena_copy_text(arena, definition, (size_t)(end - definition));
+    vm_option_set_property(options, arena, name, *end ? end + 1 : "");
+}
+
+static bool apply_switch(const char *option, JavaOptions *options) {
+    for (size_t i = 0; i < COUNT_OF(switches); i++) {
+        if (!text_equals(option, switches[i].text)) continue;
+        *(bool *)((char *)options + switches[i].field) = switches[i].value;
+        return true;
+    }
+    return false;
+}
+
+static OptionResult apply_size(const char *option, Arena *arena, JavaOptions *options, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *text = text_after(option, sizes[i].prefix);
+        if (!text) continue;
+        uint64_t *size = (uint64_t *)((char *)options + sizes[i].field);
+        if (!option_parse_size(text, size) || __builtin_mul_overflow(*size, sizes[i].unit, size)) {
+            error_set(error, "%s: expected a number, with k, m or g for a size", option);
+            return OPTION_FAILED;
+        }
+        if (sizes[i].property) {
+            vm_option_set_property(options, arena, sizes[i].property, arena_format(arena, "%lu", *size));
+        }
+        return OPTION_TAKEN;
+    }
+    return OPTION_UNKNOWN;
+}
+
+static bool apply_module_option(const char *option, Arena *arena, JavaOptions *options) {
+    for (size_t i = 0; i < COUNT_OF(module_options); i++) {
+        const char *rest = text_after(option, module_options[i].name), *name = module_options[i].property;
+        if (!rest || *rest != '=') continue;
+        if (module_options[i].is_numbered) {
+            unsigned number = 0;
+            VECTOR_FOR_EACH (property, &options->properties) number += text_after(property->name, name) != NULL;
+            name = arena_format(arena, "%s%u", name, number);
+        }
+        vm_option_set_property(options, arena, name, rest + 1);
+        return true;
+    }
+    return false;
+}
+
+static bool apply_assertion_option(const char *option, Arena *arena, JavaOptions *options) {
+    for (size_t i = 0; i < COUNT_OF(assertion_options); i++) {
+        const char *rest = text_after(option, assertion_options[i].name);
+        if (!rest || (*rest && *rest != ':')) continue;
+        JavaAssertionRule rule = {.enabled = assertion_options[i].enabled};
+        if (!*rest || !*++rest) {
+            options->assertions = rule.enabled;
+            return true;
+        }
+        rule.is_package = text_ends_with(rest, "...");
+        rule.name = arena_copy_text(arena, rest, strlen(rest) - (rule.is_package ? strlen("...") : 0));
+        VECTOR_PUSH_IN(arena, &options->assertion_rules, rule);
+        return true;
+    }
+    return false;
+}
+
+bool vm_option_apply(const char *option, Arena *arena, JavaOptions *options, Error *error) {
+    VECTOR_PUSH_IN(arena, &options->vm_arguments, option);
+    const char *definition = text_after(option, "-D");
+    if (definition) {
+        define_property(definition, arena, options);
+        return true;
+    }
+    OptionResult size = apply_size(option, arena, options, error);
+    if (size != OPTION_UNKNOWN) return size == OPTION_TAKEN;
+    if (apply_switch(option, options) || apply_module_option(option, arena, options) ||
+        apply_assertion_option(option, arena, options) ||
+        matches_any(option, tuning_options, COUNT_OF(tuning_options))) {
+        return true;
+    }
+    if (matches_any(option, unsupported_options, COUNT_OF(unsupported_options))) {
+        return error_set(error, "option %s is not supported", option);
+    }
+    return error_set(error, "unknown option %s", option);
+}

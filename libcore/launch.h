@@ -1,0 +1,34 @@
+/* A VM's life, as the programs see it. `roevm` calls these in order. A template calls launch_boot and then forks; each
+ * child calls the rest. The process has one thread until launch_run. */
+#pragma once
+
+#include "base/error.h"
+#include "base/java_options.h"
+#include "runtime/types.h"
+
+typedef struct {
+    const char *java_home;
+    /* The caller will fork apps from this VM, so whatever they would each do at their start is done now. */
+    bool is_template;
+} BootRequest;
+
+/* Maps the boot image, or boots the class library from nothing where that cannot serve. The charset of file names is
+ * the one that this process's locale variables give. Returns the main thread. Descriptors that the VM keeps open are
+ * close-on-exec, and launch_keeps_descriptor knows them. */
+MUST_CHECK Thread *launch_boot(const BootRequest *request, Error *error);
+bool launch_keeps_descriptor(int descriptor);
+
+/* In a forked child, before it has a request: renews what must differ between apps, and faults in what all will use. */
+void launch_prepare_child(Thread *self);
+
+typedef struct {
+    const JavaOptions *options;
+    int odex_descriptor;          /* the class path's cache entry, or -1; launch_run closes it */
+    const char *temporary_folder; /* java.io.tmpdir, or NULL for the default */
+    /* If set, it is called once when the app has ended and its hooks have run, just before the process exits. */
+    void (*on_exit)(int status);
+} AppRequest;
+
+/* Runs the app, and exits with its status. The process already has the app's directory, environment and standard
+ * descriptors. */
+NO_RETURN void launch_run(Thread *self, const AppRequest *request);

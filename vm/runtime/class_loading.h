@@ -1,0 +1,38 @@
+/* Finding classes by name, and defining them. Everything here may collect and may run Java. A function that returns
+ * NULL has left an exception pending, unless it says otherwise. Descriptors are valid and in modified UTF-8. */
+#pragma once
+
+#include "runtime/class.h"
+
+/* Loads a class, array or primitive through `loader`, as linking does: a missing one is a NoClassDefFoundError. */
+MUST_CHECK Class *class_resolve(Thread *self, Loader *loader, const char *descriptor);
+/* As Class.forName does: the loader's own exception stays, and a missing class is a ClassNotFoundException. */
+MUST_CHECK Class *class_load(Thread *self, Loader *loader, const char *descriptor);
+/* What the VM can supply without calling the loader: a class that it has recorded and, for a built-in loader, one of
+ * the JDK or of the app's odex. NULL with no exception pending means that there is none. */
+MUST_CHECK Class *class_find_without_loader(Thread *self, Loader *loader, const char *descriptor);
+/* Resolves a descriptor that `referrer` mentions. A hidden class's own name stands for itself. */
+MUST_CHECK Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor);
+MUST_CHECK Class *class_array_of(Thread *self, Class *component);
+
+/* Supplies the application loader with classes from outside the JDK, as class_find_without_loader does. */
+extern Class *(*app_class_source)(Thread *self, const char *descriptor);
+
+/* A zeroed definition is an ordinary class with no protection domain. */
+typedef struct {
+    Ref *protection_domain; /* root slots, or NULL */
+    Ref *class_data;
+    const char *source; /* for -verbose:class, or NULL */
+    bool is_verified;   /* ahead of time */
+    bool is_hidden;
+    bool is_strong;   /* a hidden class that lives as long as its loader */
+    Class *nest_host; /* for a hidden class that joins a nest */
+} ClassDefinition;
+
+/* defineClass: translates a class file, which is not in the heap, and defines it. `name` is what it must be called, in
+ * the form "java/lang/String", or NULL. */
+MUST_CHECK Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, Bytes class_file,
+                                          const ClassDefinition *definition);
+/* Defines a class of a DEX file in the unit's loader. If another thread got there first, returns that thread's. */
+MUST_CHECK Class *class_define_from_unit(Thread *self, DexUnit *unit, const DexClassDef *class_def,
+                                         const ClassDefinition *definition);

@@ -1,0 +1,35 @@
+/* invoke-custom, invoke-polymorphic and the constants of java.lang.invoke. The class library does the linking, and
+ * these record its answer in the caller's DexUnit. They may collect, and return NULL with an exception pending. */
+#pragma once
+
+#include "runtime/dex_unit.h"
+
+typedef enum __attribute__((packed)) {
+    LINK_ADAPTER,      /* calls the static `target` with the arguments, and then `appendix` if that is not 0 */
+    LINK_CONSTANT,     /* a dynamic constant: `appendix` if it is a reference, and otherwise `primitive` */
+    LINK_FAILED,       /* `appendix` is the LinkageError that linking gave, and gives each time */
+    LINK_INVOKE_BASIC, /* calls the static method in the receiver's form.vmentry, with the same arguments */
+    LINK_TO_STATIC,    /* these call the method of the MemberName that is the last argument, with those before it */
+    LINK_TO_SPECIAL,
+    LINK_TO_VIRTUAL,
+    LINK_TO_INTERFACE,
+} LinkKind;
+
+/* It lies among its unit's slots, and is complete before a slot points to it. */
+struct DynamicLink {
+    Method *target; /* its class is initialised, and kept alive */
+    Value primitive;
+    Ref appendix;
+    LinkKind kind;
+    bool is_reference;     /* of a constant */
+    bool has_receiver;     /* the first argument must not be null */
+    uint32_t method_index; /* in a list of polymorphic calls */
+    DynamicLink *next;
+};
+
+/* Neither returns a LINK_FAILED link: they throw its error. */
+MUST_CHECK const DynamicLink *link_call_site(Thread *self, Method *caller, uint32_t call_site_index);
+MUST_CHECK const DynamicLink *link_polymorphic_call(Thread *self, Method *caller, uint32_t method_index,
+                                                    uint32_t proto_index);
+MUST_CHECK Object *link_method_type(Thread *self, Class *referrer, uint32_t proto_index);
+MUST_CHECK Object *link_method_handle(Thread *self, Class *referrer, uint32_t method_handle_index);

@@ -1,0 +1,41 @@
+/* Resolves the entries of a class's DEX file, with the access checks of JVMS 5.4, and fills the unit's slots.
+ * Everything here may collect, and returns NULL or false with the linkage error pending. */
+#pragma once
+
+#include "runtime/class.h"
+
+MUST_CHECK Class *resolve_type(Thread *self, Class *referrer, uint32_t type_index);
+MUST_CHECK Object *resolve_string(Thread *self, DexUnit *unit, uint32_t string_index);
+
+typedef enum { FIELD_GET, FIELD_PUT } FieldAccess;
+
+/* Neither of these initialises a class. */
+MUST_CHECK Field *resolve_field(Thread *self, const Method *referrer, uint32_t field_index, bool is_static,
+                                FieldAccess access);
+
+typedef enum { INVOKE_VIRTUAL, INVOKE_SUPER, INVOKE_DIRECT, INVOKE_STATIC, INVOKE_INTERFACE } InvokeKind;
+
+MUST_CHECK Method *resolve_method(Thread *self, Class *referrer, uint32_t method_index, InvokeKind kind);
+
+/* Initialise the member's class, and then let later uses of the entry go straight through. */
+MUST_CHECK bool resolve_initialize_field(Thread *self, DexUnit *unit, uint32_t field_index, const Field *field);
+MUST_CHECK bool resolve_initialize_method(Thread *self, DexUnit *unit, uint32_t method_index, const Method *method);
+
+/* Fills every slot of a JDK unit whose target is loaded already, so that children need not. It loads nothing. */
+void resolve_loaded_entries(DexUnit *unit);
+
+/* The method that a virtual or interface call of `method` runs on an instance of `class`. It collects only in throwing
+ * IncompatibleClassChangeError. Calling the result throws if it is abstract. */
+MUST_CHECK Method *method_select(Thread *self, const Class *class, Method *method);
+
+/* Access (access.c) */
+
+/* Never collects. */
+bool class_can_access(const Class *referrer, const Class *class);
+/* Throws IllegalAccessError. */
+MUST_CHECK bool class_check_access(Thread *self, const Class *referrer, const Class *class);
+/* `named` is the class through which the member of `declaring` was named. It throws only an error of the VM itself,
+ * met while loading a nest host, and then returns false. */
+bool member_is_accessible(Thread *self, Class *referrer, const Class *named, Class *declaring, uint32_t access_flags);
+/* The class itself if its claim does not hold. */
+MUST_CHECK Class *class_nest_host(Thread *self, Class *class);

@@ -1,0 +1,27 @@
+/* java.lang.String, from C. Text is modified UTF-8, as in class files and JNI; ordinary UTF-8 is accepted as well,
+ * and a byte that is neither stands for itself. Those that return an object may collect and throw. */
+#pragma once
+
+#include "base/arena.h"
+#include "gc/embedder.h"
+#include "runtime/thread.h"
+
+MUST_CHECK Object *string_from_utf8(Thread *self, const char *text);
+/* `units` is not in the heap. */
+MUST_CHECK Object *string_from_utf16(Thread *self, const uint16_t *units, size_t count);
+MUST_CHECK Object *string_array_from_utf8(Thread *self, const char *const *texts, size_t count);
+MUST_CHECK Object *string_intern_utf8(Thread *self, const char *text);
+/* Never collects. */
+Object *string_intern(Object *string);
+
+int32_t string_length(const Object *string);
+/* The range is in bounds. */
+void string_copy_utf16(const Object *string, int32_t start, int32_t count, uint16_t *units);
+/* Modified UTF-8, in `arena`. NULL for a null string. */
+char *string_to_utf8(Arena *arena, const Object *string);
+
+/* For the collector. */
+void interned_strings_sweep(bool young_only, WeakVisitor *visit, void *context);
+void interned_strings_finish_collection(void);
+/* After heap_freeze_image: moves the table into the metadata. */
+void interned_strings_freeze(void);

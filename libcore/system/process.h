@@ -1,0 +1,17 @@
+/* What belongs to one run of an app, and so to no image: its options, its start time, and its end. */
+#pragma once
+
+#include "libcore/launch.h"
+
+/* Starts the app's clock and keeps `request`, which must last as long as the process. */
+void process_begin(const AppRequest *request);
+/* All defaults before process_begin. */
+const JavaOptions *process_options(void);
+int64_t process_start_time_ms(void);
+int64_t process_uptime_ns(void);
+/* Runtime.availableProcessors: -XX:ActiveProcessorCount, or else what affinity and the cgroup's quota allow. */
+int32_t process_processor_count(void);
+
+/* The one way out: tells the request's on_exit, flushes C's streams, and ends the process without waiting for other
+ * threads. It runs no Java. Any thread may call it, in the VM or out of it; the first caller's status wins. */
+NO_RETURN void process_exit(int status);

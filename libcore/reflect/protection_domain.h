@@ -1,0 +1,7 @@
+/* The protection domains of classes. One that the VM defined straight from an odex gets its domain on first need. */
+#pragma once
+
+#include "runtime/class.h"
+
+/* NULL if it has none, as with the boot loader's, or if an exception is pending. May collect, and may run Java. */
+Object *class_protection_domain(Thread *self, Class *class);

@@ -1,0 +1,64 @@
+#include "launcher/run_options.h"
+
+typedef struct {
+    RunOptions *options;
+    Arena *arena;
+} Parser;
+
+static const struct {
+    const char *name;
+    size_t field;
+    bool takes_value; /* the field is a Texts; otherwise it is a bool */
+} grants[] = {
+    {"--allow-read", offsetof(RunOptions, readable), true},    {"--allow-write", offsetof(RunOptions, writable), true},
+    {"--allow-env", offsetof(RunOptions, variables), true},    {"--allow-net", offsetof(RunOptions, allow_net), false},
+    {"--allow-exec", offsetof(RunOptions, allow_exec), false}, {"--allow-all", offsetof(RunOptions, allow_all), false},
+};
+
+static const char *const unimplemented_options[] = {
+    "--cpu-limit",    "--time-limit", "--memory-limit", "--output-limit", "--disk-limit",
+    "--thread-limit", "--report",     "--trace",        "--timing",
+};
+
+static OptionResult take_option(void *context, const char *option, ArgumentCursor *cursor, Error *error) {
+    Parser *parser = context;
+    for (size_t i = 0; i < COUNT_OF(grants); i++) {
+        void *field = (char *)parser->options + grants[i].field;
+        if (grants[i].takes_value && option_is(option, grants[i].name)) {
+            const char *value = argument_cursor_value(cursor, option, error);
+            if (!value) return OPTION_FAILED;
+            VECTOR_PUSH_IN(parser->arena, (Texts *)field, value);
+            return OPTION_TAKEN;
+        }
+        if (text_equals(option, grants[i].name)) {
+            *(bool *)field = true;
+            return OPTION_TAKEN;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(unimplemented_options); i++) {
+        if (!option_is(option, unimplemented_options[i])) continue;
+        error_set(error, "option %s is not implemented", unimplemented_options[i]);
+        return OPTION_FAILED;
+    }
+    return OPTION_UNKNOWN;
+}
+
+bool run_options_parse(Texts arguments, bool is_expanded, const Texts *environment, Arena *arena, RunOptions *options,
+                       Error *error) {
+    Parser parser = {options, arena};
+    JavaCommandLine line = {.arguments = arguments,
+                            .is_expanded = is_expanded,
+                            .expanded = &options->expanded_arguments,
+                            .take_option = take_option,
+                            .context = &parser};
+    *options = (RunOptions){0};
+    if (!java_options_parse(&line, arena, &options->java, error)) return false;
+    if (!options->allow_all) return true;
+
+    /* The variables' options come before the command line's, so start again now that they are known to count. */
+    line.arguments = options->expanded_arguments;
+    line.is_expanded = true;
+    line.environment = environment;
+    *options = (RunOptions){0};
+    return java_options_parse(&line, arena, &options->java, error);
+}

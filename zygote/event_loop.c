@@ -1,0 +1,122 @@
+#include "zygote/event_loop.h"
+
+#include "base/hash_table.h"
+#include "base/memory.h"
+#include "base/vector.h"
+
+#include <limits.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+struct EventLoop {
+    int epoll;
+    DescriptorWatch child_signals;
+    HashTable processes;
+    VECTOR(Timer *) timers; /* few: most requests arrive whole, and need none */
+};
+
+static int64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool watches_pid(const void *entry, const void *key) {
+    return ((const ProcessWatch *)entry)->pid == *(const pid_t *)key;
+}
+
+ProcessWatch *event_loop_find_process(const EventLoop *loop, pid_t pid) {
+    return hash_table_find(&loop->processes, hash_word((uint64_t)pid), watches_pid, &pid);
+}
+
+static void reap_children(void *context) {
+    EventLoop *loop = context;
+    struct signalfd_siginfo delivered;
+    if (read(loop->child_signals.descriptor, &delivered, sizeof delivered) < 0) return;
+    /* The zombie keeps its pid from reuse while the callback kills what is left of its group. */
+    for (siginfo_t end = {0}; waitid(P_ALL, 0, &end, WEXITED | WNOHANG | WNOWAIT) == 0 && end.si_pid; end.si_pid = 0) {
+        ProcessWatch *watch = event_loop_find_process(loop, end.si_pid);
+        if (watch) {
+            event_loop_forget_process(loop, watch);
+            watch->on_end(watch->context, end.si_code == CLD_EXITED ? end.si_status : 128 + end.si_status);
+        }
+        waitpid(end.si_pid, NULL, 0);
+    }
+}
+
+EventLoop *event_loop_new(void) {
+    EventLoop *loop = memory_allocate(1, sizeof *loop);
+    loop->epoll = epoll_create1(EPOLL_CLOEXEC);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    loop->child_signals = (DescriptorWatch){.on_readable = reap_children, .context = loop};
+    event_loop_watch(loop, &loop->child_signals, signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC));
+    return loop;
+}
+
+void event_loop_turn(EventLoop *loop) {
+    Timer *first = NULL;
+    VECTOR_FOR_EACH (timer, &loop->timers) {
+        if (!first || (*timer)->due_ms < first->due_ms) first = *timer;
+    }
+    int64_t wait_ms = first ? first->due_ms - now_ms() : -1;
+    if (first && wait_ms <= 0) {
+        event_loop_stop_timer(loop, first);
+        first->on_time(first->context);
+        return;
+    }
+    /* One event at a time, so that none is held for a watch that a callback has freed. */
+    struct epoll_event event;
+    if (epoll_wait(loop->epoll, &event, 1, (int)MIN(wait_ms, INT_MAX)) == 1) {
+        DescriptorWatch *watch = event.data.ptr;
+        watch->on_readable(watch->context);
+    }
+}
+
+void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor) {
+    watch->descriptor = descriptor;
+    watch->is_active = true;
+    struct epoll_event event = {.events = EPOLLIN, .data.ptr = watch};
+    if (epoll_ctl(loop->epoll, EPOLL_CTL_ADD, descriptor, &event) != 0) memory_exhausted("epoll watches");
+}
+
+void event_loop_close(EventLoop *loop, DescriptorWatch *watch) {
+    if (!watch->is_active) return;
+    watch->is_active = false;
+    epoll_ctl(loop->epoll, EPOLL_CTL_DEL, watch->descriptor, NULL);
+    close(watch->descriptor);
+}
+
+bool event_loop_watch_process(EventLoop *loop, ProcessWatch *watch, pid_t pid) {
+    siginfo_t state;
+    if (waitid(P_PID, (id_t)pid, &state, WEXITED | WNOHANG | WNOWAIT) != 0) return false;
+    watch->pid = pid;
+    watch->is_active = true;
+    hash_table_add(&loop->processes, NULL, hash_word((uint64_t)pid), watch);
+    return true;
+}
+
+void event_loop_forget_process(EventLoop *loop, ProcessWatch *watch) {
+    watch->is_active = false;
+    hash_table_remove(&loop->processes, hash_word((uint64_t)watch->pid), watch);
+}
+
+void event_loop_start_timer(EventLoop *loop, Timer *timer, int64_t delay_ms) {
+    if (!timer->is_active) VECTOR_PUSH(&loop->timers, timer);
+    timer->is_active = true;
+    timer->due_ms = now_ms() + delay_ms;
+}
+
+void event_loop_stop_timer(EventLoop *loop, Timer *timer) {
+    if (!timer->is_active) return;
+    timer->is_active = false;
+    size_t index = 0;
+    while (loop->timers.items[index] != timer) index++;
+    loop->timers.items[index] = loop->timers.items[--loop->timers.count];
+}

@@ -1,0 +1,52 @@
+/* The supervisor's one loop, over descriptors, child processes and timers. Nothing that it calls may block.
+ * The caller owns each watch or timer, and sets its first two fields; a zeroed one is inactive, and stopping an
+ * inactive one does nothing. A callback may stop and free any of them, its own included. */
+#pragma once
+
+#include "base/macros.h"
+
+#include <signal.h>
+
+typedef struct {
+    void (*on_readable)(void *context); /* also at end of file; called again while that holds */
+    void *context;
+    int descriptor;
+    bool is_active;
+} DescriptorWatch;
+
+typedef struct {
+    /* `status` is the exit status, or 128 + N after signal N. The process is reaped when this returns. */
+    void (*on_end)(void *context, int status);
+    void *context;
+    pid_t pid;
+    bool is_active;
+} ProcessWatch;
+
+typedef struct {
+    void (*on_time)(void *context); /* called once */
+    void *context;
+    int64_t due_ms;
+    bool is_active;
+} Timer;
+
+typedef struct EventLoop EventLoop;
+
+/* Blocks SIGCHLD. The loop reaps every child of the process, watched or not. */
+EventLoop *event_loop_new(void);
+/* Waits for one event and handles it. */
+void event_loop_turn(EventLoop *loop);
+
+/* The watch takes the descriptor over. */
+void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor);
+/* Closes the descriptor. */
+void event_loop_close(EventLoop *loop, DescriptorWatch *watch);
+
+/* Returns false if `pid` is not a child, or has been reaped. */
+bool event_loop_watch_process(EventLoop *loop, ProcessWatch *watch, pid_t pid);
+void event_loop_forget_process(EventLoop *loop, ProcessWatch *watch);
+/* The active watch of that process, or NULL. */
+ProcessWatch *event_loop_find_process(const EventLoop *loop, pid_t pid);
+
+/* Starts the timer, or moves it. */
+void event_loop_start_timer(EventLoop *loop, Timer *timer, int64_t delay_ms);
+void event_loop_stop_timer(EventLoop *loop, Timer *timer);

@@ -1,0 +1,11 @@
+/* What a supervisor is told when it starts. It never changes. Paths are absolute, with links resolved. */
+#pragma once
+
+#include "base/paths.h"
+
+typedef struct {
+    const char *jdk;
+    const char *private_folder;
+    UserFolders folders; /* they exist; the cache folder's `tmp` holds the apps' temporary folders */
+    int landlock_abi;    /* the highest to use; 0 for the kernel's own */
+} ZygoteSetup;

@@ -1,0 +1,55 @@
+/* Reads the card table, which remembers the slots that point into a younger space.
+ *
+ * After a collection, a card of the image or the old space is CARD_DIRTY if a slot in it refers to the nursery.
+ * Otherwise a card of the image is CARD_REMEMBERED if a slot in it refers to the old space. That state makes the card
+ * table the image's mod-union table too: a minor collection skips such a card, and a full one reads no others.
+ * The nursery's own cards mean nothing. */
+#pragma once
+
+#include "gc/slots.h"
+#include "gc/spaces.h"
+
+#include <endian.h>
+#include <string.h>
+
+enum { CARD_CLEAN = 0, CARD_REMEMBERED = 2 };
+
+/* Returns the first card from `index` up to `end` that has a bit of `states`, or `end`. */
+static inline size_t cards_find(size_t index, size_t end, uint8_t states) {
+    const uint8_t *cards = (const uint8_t *)CARD_TABLE_BASE;
+    uint64_t mask = states * UINT64_C(0x0101010101010101);
+    for (uint64_t word = 0; index < end; index += sizeof word) {
+        memcpy(&word, cards + index, sizeof word);
+        word = le64toh(word) & mask;
+        if (word) return MIN(index + (size_t)__builtin_ctzll(word) / 8, end);
+    }
+    return end;
+}
+
+/* The least state that a slot's card needs, for the value that it holds. */
+static inline uint8_t cards_state_for(const Ref *slot) {
+    if (spaces_is_young(*slot)) return CARD_DIRTY;
+    return (const uint8_t *)slot < spaces.nursery_base && spaces_is_collected(*slot) ? CARD_REMEMBERED : CARD_CLEAN;
+}
+
+/* Raises a slot's card to the state that it needs. */
+static inline void cards_remember(const Ref *slot) {
+    *card_of(slot) |= cards_state_for(slot);
+}
+
+/* Visits every slot, referents included, in the cards of `space` that have a bit of `states`. With `cleans`, each
+ * card is cleaned first, for the visitor to call cards_remember. Objects added meanwhile are not visited. */
+static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
+                                      void *context) {
+    uint8_t *top = space->top;
+    if (top == space->start) return;
+    size_t end = card_index(top - 1) + 1;
+    for (size_t card = card_index(space->start); (card = cards_find(card, end, states)) < end; card++) {
+        SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)MIN(card_start(card + 1), top)};
+        if (cleans) *card_of(card_start(card)) = CARD_CLEAN;
+        uint8_t *next = (uint8_t *)ref_decode_nonnull(space->object_starts[card]);
+        for (; (uintptr_t)next < range.end; next += object_size_bytes((Object *)next)) {
+            slots_visit_all((Object *)next, range, visit, context);
+        }
+    }
+}

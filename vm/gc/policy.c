@@ -1,0 +1,131 @@
+#include "gc/policy.h"
+
+#include "base/file.h"
+#include "gc/spaces.h"
+
+#include <sys/sysinfo.h>
+
+#define SMALLEST_HEAP_BYTES (2 * MIB)
+#define LARGEST_HEAP_BYTES (31 * GIB)
+#define FIRST_EDEN_BYTES (2 * MIB)
+#define FIRST_OLD_BYTES (16 * MIB)
+#define HEADROOM_BYTES (256 * KIB)
+
+enum {
+    EDEN_PER_SURVIVOR = EDEN_LIMIT_BYTES / SURVIVOR_LIMIT_BYTES,
+    TOLERATED_PAUSE_SHARE = 32,             /* minor collections may take one part in this many of the time */
+    FRESH_NANOSECONDS_PER_MIB = 400 * 1000, /* what the kernel takes to supply new pages */
+    NEARLY_FULL_SHARE = 50,                 /* HotSpot's overhead limit also wants 2% free */
+    FUTILE_COLLECTION_LIMIT = 3,
+};
+
+/* The machine's memory, or the container's if that is less. */
+static size_t available_memory_bytes(void) {
+    static const char *const limits[] = {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
+    struct sysinfo machine;
+    size_t size_bytes = sysinfo(&machine) == 0 ? machine.totalram * machine.mem_unit : GIB;
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        SCOPED_BUFFER(text);
+        Error absent;
+        size_t limit_bytes = file_read(limits[i], &text, &absent) ? strtoull(buffer_text(&text), NULL, 10) : 0;
+        if (limit_bytes) size_bytes = MIN(size_bytes, limit_bytes);
+    }
+    return size_bytes;
+}
+
+static size_t largest_eden_bytes(const Policy *policy) {
+    return align_down(MIN(policy->maximum_bytes / 4, EDEN_LIMIT_BYTES), PAGE_BYTES);
+}
+
+static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_bytes) {
+    *policy = (Policy){
+        .default_maximum_bytes = policy->default_maximum_bytes,
+        .initial_bytes = initial_bytes,
+        .maximum_bytes = align_down(maximum_bytes, PAGE_BYTES),
+        .headroom_bytes = HEADROOM_BYTES,
+        .old_bytes = MAX(initial_bytes, FIRST_OLD_BYTES),
+    };
+    policy->eden_bytes = MIN(FIRST_EDEN_BYTES, largest_eden_bytes(policy));
+}
+
+void policy_start(Policy *policy) {
+    size_t quarter_bytes = available_memory_bytes() / 4;
+    policy->default_maximum_bytes = MIN(MAX(quarter_bytes, FIRST_OLD_BYTES), LARGEST_HEAP_BYTES);
+    set_limits(policy, 0, policy->default_maximum_bytes);
+}
+
+bool policy_configure(Policy *policy, const HeapOptions *options, Error *error) {
+    size_t maximum_bytes = options->maximum_bytes;
+    if (!maximum_bytes) maximum_bytes = MAX(policy->default_maximum_bytes, options->initial_bytes);
+    if (maximum_bytes < SMALLEST_HEAP_BYTES || maximum_bytes > LARGEST_HEAP_BYTES) {
+        return error_set(error, "a heap of %zu bytes is not possible: give between 2m and 31g", maximum_bytes);
+    }
+    if (options->initial_bytes > maximum_bytes) {
+        return error_set(error, "the initial heap size (%zu bytes) is larger than the maximum (%zu bytes)",
+                         options->initial_bytes, maximum_bytes);
+    }
+    set_limits(policy, options->initial_bytes, maximum_bytes);
+    return true;
+}
+
+static size_t room_beside(const Policy *policy, size_t used_bytes) {
+    size_t limit_bytes = policy->maximum_bytes - policy->headroom_bytes;
+    return limit_bytes > used_bytes ? limit_bytes - used_bytes : 0;
+}
+
+size_t policy_room_bytes(const Policy *policy) {
+    return room_beside(policy, spaces_used_bytes());
+}
+
+size_t policy_survivor_bytes(const Policy *policy) {
+    return policy->eden_bytes / EDEN_PER_SURVIVOR;
+}
+
+bool policy_allocates_in_old(const Policy *policy, size_t size_bytes) {
+    return size_bytes > policy->eden_bytes / 2;
+}
+
+bool policy_wants_full_collection(const Policy *policy, size_t size_bytes) {
+    size_t added_bytes = policy_allocates_in_old(policy, size_bytes) ? size_bytes : 0;
+    if (space_used_bytes(&spaces.old) + added_bytes > policy->old_bytes) return true;
+    /* Near the limit eden is squeezed. Bear that until most of the room that the last full collection made is gone. */
+    size_t wanted_bytes = MIN(policy->eden_bytes, room_beside(policy, policy->live_bytes) / 4);
+    return policy_room_bytes(policy) < MAX(size_bytes, wanted_bytes);
+}
+
+bool policy_is_nearly_full(const Policy *policy, size_t size_bytes) {
+    return policy_room_bytes(policy) < size_bytes + policy->maximum_bytes / NEARLY_FULL_SHARE;
+}
+
+bool policy_gives_up(Policy *policy, size_t size_bytes) {
+    bool is_futile = policy_is_nearly_full(policy, 0);
+    policy->futile_collections = is_futile ? policy->futile_collections + 1 : 0;
+    if (size_bytes <= policy_room_bytes(policy) && policy->futile_collections < FUTILE_COLLECTION_LIMIT) return false;
+    policy->futile_collections = 0;
+    policy->headroom_bytes = 0;
+    return true;
+}
+
+/* Eden doubles once its being small has cost more than the new pages will. */
+void policy_note_minor_collection(Policy *policy, uint64_t running_nanoseconds, uint64_t pause_nanoseconds) {
+    if (pause_nanoseconds * TOLERATED_PAUSE_SHARE < running_nanoseconds) {
+        policy->costly_nanoseconds /= 2;
+        return;
+    }
+    policy->costly_nanoseconds += pause_nanoseconds;
+    if (policy->costly_nanoseconds < policy->eden_bytes * FRESH_NANOSECONDS_PER_MIB / MIB) return;
+    policy->costly_nanoseconds = 0;
+    policy->eden_bytes = MIN(policy->eden_bytes * 2, largest_eden_bytes(policy));
+}
+
+/* Room in proportion to the live data keeps the cost for each promoted byte flat. */
+void policy_note_full_collection(Policy *policy, size_t size_bytes) {
+    policy->live_bytes = spaces_used_bytes();
+    size_t needed_bytes = policy->live_bytes + (size_bytes <= policy->maximum_bytes ? size_bytes : 0);
+    policy->old_bytes = MAX(2 * needed_bytes + MAX(policy->eden_bytes, FIRST_OLD_BYTES), policy->initial_bytes);
+    if (policy_room_bytes(policy) > 2 * HEADROOM_BYTES) policy->headroom_bytes = HEADROOM_BYTES;
+}
+
+void policy_shrink_eden(Policy *policy) {
+    if (policy->eden_bytes >= 2 * FIRST_EDEN_BYTES) policy->eden_bytes = align_down(policy->eden_bytes / 2, PAGE_BYTES);
+}

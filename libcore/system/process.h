@@ -12,6 +12,6 @@ int64_t process_uptime_ns(void);
 /* Runtime.availableProcessors: -XX:ActiveProcessorCount, or else what affinity and the cgroup's quota allow. */
 int32_t process_processor_count(void);
 
-/* The one way out: tells the request's on_exit, flushes C's streams, and ends the process without waiting for other
+/* The one way out: flushes C's streams, tells the request's on_exit, and ends the process without waiting for other
  * threads. It runs no Java. Any thread may call it, in the VM or out of it; the first caller's status wins. */
 NO_RETURN void process_exit(int status);

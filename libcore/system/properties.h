@@ -13,3 +13,6 @@ PropertyList properties_compute(Arena *arena, const char *java_home, const JavaO
 void properties_put(PropertyList *list, Arena *arena, const char *name, const char *value);
 /* What SystemProps$Raw.vmProperties returns. The list must last until System.initPhase1 has run. */
 void properties_set_for_boot(PropertyList list);
+
+/* The main class that runs a FILE.java, which is its first argument. */
+#define SOURCE_LAUNCHER "jdk.compiler/com.sun.tools.javac.launcher.Main"

@@ -1,0 +1,113 @@
+/* launch_run: what the `java` launcher does once it has a VM. */
+#include "libcore/launch.h"
+
+#include "libcore/reflect/assertions.h"
+#include "libcore/system/by_name.h"
+#include "libcore/system/main_class.h"
+#include "libcore/system/main_stack.h"
+#include "libcore/system/platform_string.h"
+#include "libcore/system/process.h"
+#include "libcore/system/signals.h"
+#include "runtime/exception.h"
+#include "runtime/invoke.h"
+#include "runtime/object.h"
+#include "runtime/string.h"
+
+#include <sys/single_threaded.h>
+
+#define DEFAULT_STACK_BYTES MIB
+
+Thread *launch_specialize(Thread *self, const AppRequest *request);
+
+/* What launch_run passes to the function that runs on the main stack. */
+static Thread *booted_thread;
+static const AppRequest *app_request;
+
+static NO_RETURN void fail(const Error *error) {
+    report("%s", error->message);
+    process_exit(EXIT_ROE_FAILED);
+}
+
+static void configure_vm(const JavaOptions *options) {
+    Error error;
+    HeapOptions heap = {.initial_bytes = options->initial_heap_bytes,
+                        .maximum_bytes = options->maximum_heap_bytes,
+                        .stress = options->gc_stress,
+                        .check = options->check_heap,
+                        .verbose = options->verbose_gc};
+    if (!heap_configure(&heap, &error)) fail(&error);
+    runtime_options.verbose_class = options->verbose_class;
+    runtime_options.enable_preview = options->enable_preview;
+    runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
+    if (options->stack_bytes) thread_set_default_stack_bytes(options->stack_bytes);
+    assertions_configure(options);
+}
+
+static bool print_version(Thread *self, JavaVersionRequest request) {
+    if (request == JAVA_VERSION_NONE) return true;
+    Method *print = boot_method_named(self, "Ljava/lang/VersionProps;", "print", "(Z)V");
+    if (print) invoke_method(self, print, request == JAVA_VERSION_TO_ERROR);
+    return !exception_is_pending(self);
+}
+
+static Object *main_arguments(Thread *self, const JavaOptions *options) {
+    SCOPED_ARENA(arena);
+    Texts words = {0};
+    if (options->app_kind == JAVA_APP_SOURCE) VECTOR_PUSH_IN(&arena, &words, options->app);
+    VECTOR_FOR_EACH (word, &options->app_arguments) VECTOR_PUSH_IN(&arena, &words, *word);
+    return platform_string_array_new(self, words.items, words.count);
+}
+
+static void run_main(Thread *self, const JavaOptions *options) {
+    Method *main = main_method_find(self, options);
+    if (!main || !class_initialize(self, main->class)) return;
+    Object *arguments = main_arguments(self, options);
+    if (arguments) invoke_method(self, main, arguments);
+}
+
+static bool has_shutdown_hooks(void) {
+    const Object *hooks = object_get_object(class_mirror(known_class(CLASS_SHUTDOWN)), FIELD_SHUTDOWN_HOOKS);
+    for (int32_t i = 0; hooks && i < array_length(hooks); i++) {
+        if (array_get_object(hooks, i)) return true;
+    }
+    return false;
+}
+
+/* The main thread ends, for those who join it, and another takes its place to see the rest out. */
+static void shut_down(Thread *main_thread, uintptr_t lowest_address) {
+    thread_detach(main_thread);
+    Error error;
+    Thread *self = thread_attach(&error);
+    if (!self) fail(&error);
+    thread_set_stack(self, lowest_address);
+    HANDLE_SCOPE(self);
+    Handle name = handle_new(self, string_from_utf8(self, "DestroyJavaVM"));
+    Handle group = handle_new(self, ref_decode(VM->main_thread_group));
+    bool has_peer = handle_get(name) && thread_create_peer(self, name, group, false);
+    exception_take(self); /* with the heap full there can be no hooks, but the other threads may still finish */
+    thread_await_non_daemons(self);
+    if (has_peer) invoke(self, METHOD_SHUTDOWN_RUN_HOOKS);
+    thread_leave_vm(self);
+}
+
+static NO_RETURN void run_app(uintptr_t lowest_address) {
+    const JavaOptions *options = app_request->options;
+    thread_set_stack(booted_thread, lowest_address);
+    configure_vm(options);
+    Thread *self = launch_specialize(booted_thread, app_request);
+    signals_install();
+    if (print_version(self, options->version) && options->app) run_main(self, options);
+
+    int status = exception_is_pending(self) ? EXIT_FAILURE : EXIT_SUCCESS;
+    /* Most short apps leave nothing that could tell an orderly end from an abrupt one. */
+    if (status != EXIT_SUCCESS || !__libc_single_threaded || has_shutdown_hooks()) shut_down(self, lowest_address);
+    process_exit(status);
+}
+
+void launch_run(Thread *self, const AppRequest *request) {
+    process_begin(request);
+    booted_thread = self;
+    app_request = request;
+    size_t java_bytes = request->options->stack_bytes;
+    main_stack_run(thread_stack_bytes_for(java_bytes ? java_bytes : DEFAULT_STACK_BYTES), run_app);
+}

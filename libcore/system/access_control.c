@@ -1,0 +1,85 @@
+/* What AccessController and SecurityManager read from the stack. */
+#include "base/texts.h"
+#include "libcore/reflect/protection_domain.h"
+#include "runtime/exception.h"
+#include "runtime/natives.h"
+#include "runtime/object.h"
+#include "runtime/stack.h"
+
+typedef VECTOR(Handle) Handles;
+
+/* May collect. */
+static Object *array_of_handles(Thread *self, KnownClass component, const Handles *handles) {
+    Object *array = array_new_of(self, known_class(component), (int32_t)handles->count);
+    for (size_t i = 0; array && i < handles->count; i++)
+        array_set_object(array, (int32_t)i, handle_get(handles->items[i]));
+    return array;
+}
+
+/* The arguments of executePrivileged(action, context, caller), or NULL in any other frame. */
+static uint32_t *privileged_arguments(const StackWalk *walk) {
+    const Method *method = walk->method;
+    if (method->class != known_class(CLASS_ACCESS_CONTROLLER) || !text_equals(method->name, "executePrivileged")) {
+        return NULL;
+    }
+    CHECK(walk->frame);
+    return walk->frame->registers + method->register_count - method->argument_words;
+}
+
+/* The domains from here to the nearest doPrivileged. Null stands for privileged system code with no context. */
+NATIVE(stack_context) {
+    enum { CONTEXT = 1, CALLER = 2 };
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    Handles domains = {0};
+    uint32_t *privileged = NULL;
+    for (StackWalk walk = stack_walk_start(self); !privileged && stack_walk_next(&walk);) {
+        privileged = privileged_arguments(&walk);
+        Class *class = privileged && privileged[CALLER] ? argument_class(privileged, CALLER) : walk.method->class;
+        Object *domain = class_protection_domain(self, class);
+        if (exception_is_pending(self)) return NO_VALUE;
+        if (domain && (!domains.count || domain != handle_get(domains.items[domains.count - 1]))) {
+            VECTOR_PUSH_IN(&arena, &domains, handle_new(self, domain));
+        }
+    }
+    if (!domains.count && privileged && !privileged[CONTEXT]) return NO_VALUE;
+
+    Handle array = handle_new(self, domains.count ? array_of_handles(self, CLASS_ACCESS_DOMAIN, &domains) : NULL);
+    Object *context = exception_is_pending(self) ? NULL : object_new(self, known_class(CLASS_ACCESS_CONTEXT));
+    if (!context) return NO_VALUE;
+    object_set_object(context, FIELD_ACCESS_CONTEXT_DOMAINS, handle_get(array));
+    if (privileged) {
+        object_set_object(context, FIELD_ACCESS_CONTEXT_PRIVILEGED_CONTEXT, argument_object(privileged, CONTEXT));
+    }
+    OBJECT_FIELD(bool, context, FIELD_ACCESS_CONTEXT_IS_PRIVILEGED) = privileged != NULL;
+    OBJECT_FIELD(bool, context, FIELD_ACCESS_CONTEXT_IS_AUTHORIZED) = true;
+    return value_object(context);
+}
+
+NATIVE(inherited_context) {
+    return value_object(object_get_object(ref_decode_nonnull(self->peer), FIELD_THREAD_INHERITED_CONTEXT));
+}
+
+NATIVE(protection_domain) {
+    return arguments[0] ? value_object(class_protection_domain(self, argument_class(arguments, 0))) : NO_VALUE;
+}
+
+NATIVE(class_context) {
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    Handles classes = {0};
+    for (StackWalk walk = stack_walk_start(self); stack_walk_next(&walk);) {
+        if (walk.method->access_flags & ACC_NATIVE || walk.method->is_hidden || walk.method->class->skips_access_checks)
+            continue;
+        VECTOR_PUSH_IN(&arena, &classes, handle_new(self, class_mirror(walk.method->class)));
+    }
+    return value_object(array_of_handles(self, CLASS_CLASS, &classes));
+}
+
+NATIVE_METHODS(access_control_natives) = {
+    {"java/security/AccessController", "getStackAccessControlContext", NULL, stack_context},
+    {"java/security/AccessController", "getInheritedAccessControlContext", NULL, inherited_context},
+    {"java/security/AccessController", "getProtectionDomain", NULL, protection_domain},
+    {"java/security/AccessController", "ensureMaterializedForStackWalk", NULL, native_nothing},
+    {"java/lang/SecurityManager", "getClassContext", NULL, class_context},
+};

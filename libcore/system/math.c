@@ -1,0 +1,69 @@
+/* The arithmetic that HotSpot does natively even when it interprets. StrictMath's inexact functions stay libjava's. */
+#include "runtime/natives.h"
+
+#include <math.h>
+
+NATIVE(same_word) {
+    return value_int(argument_int(arguments, 0));
+}
+
+NATIVE(same_words) {
+    return argument_wide(arguments, 0);
+}
+
+#define UNARY(function)                                                       \
+    NATIVE(math_##function) {                                                 \
+        return value_double((double)function(argument_double(arguments, 0))); \
+    }
+UNARY(sqrt)
+UNARY(sin)
+UNARY(cos)
+UNARY(tan)
+UNARY(log)
+UNARY(log10l) /* glibc's log10 can be two units out in the last place, and Java allows one */
+UNARY(exp)
+UNARY(fabs)
+UNARY(floor)
+UNARY(ceil)
+UNARY(rint)
+
+NATIVE(math_pow) {
+    double base = argument_double(arguments, 0), exponent = argument_double(arguments, 2);
+    if (exponent == 2) return value_double(base * base);
+    if (fabs(base) == 1 && !isfinite(exponent)) return value_double(NAN); /* C says 1 */
+    return value_double(pow(base, exponent));
+}
+
+NATIVE(math_fma) {
+    return value_double(
+        fma(argument_double(arguments, 0), argument_double(arguments, 2), argument_double(arguments, 4)));
+}
+
+NATIVE(math_fmaf) {
+    return value_float(fmaf(argument_float(arguments, 0), argument_float(arguments, 1), argument_float(arguments, 2)));
+}
+
+NATIVE_METHODS(math_natives) = {
+    {"java/lang/Float", "floatToRawIntBits", NULL, same_word},
+    {"java/lang/Float", "intBitsToFloat", NULL, same_word},
+    {"java/lang/Double", "doubleToRawLongBits", NULL, same_words},
+    {"java/lang/Double", "longBitsToDouble", NULL, same_words},
+    {"java/lang/Math", "sqrt", NULL, math_sqrt},
+    {"java/lang/Math", "sin", NULL, math_sin},
+    {"java/lang/Math", "cos", NULL, math_cos},
+    {"java/lang/Math", "tan", NULL, math_tan},
+    {"java/lang/Math", "log", NULL, math_log},
+    {"java/lang/Math", "log10", NULL, math_log10l},
+    {"java/lang/Math", "exp", NULL, math_exp},
+    {"java/lang/Math", "pow", NULL, math_pow},
+    {"java/lang/Math", "abs", "(D)D", math_fabs},
+    {"java/lang/Math", "floor", NULL, math_floor},
+    {"java/lang/Math", "ceil", NULL, math_ceil},
+    {"java/lang/Math", "rint", NULL, math_rint},
+    {"java/lang/Math", "fma", "(DDD)D", math_fma},
+    {"java/lang/Math", "fma", "(FFF)F", math_fmaf},
+    {"java/lang/StrictMath", "sqrt", NULL, math_sqrt},
+    {"java/lang/StrictMath", "floor", NULL, math_floor},
+    {"java/lang/StrictMath", "ceil", NULL, math_ceil},
+    {"java/lang/StrictMath", "rint", NULL, math_rint},
+};

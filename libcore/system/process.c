@@ -1,0 +1,46 @@
+#include "libcore/system/process.h"
+
+#include "libcore/system/clock.h"
+#include "libcore/system/processors.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static const JavaOptions default_options;
+static AppRequest app = {.options = &default_options, .odex_descriptor = -1};
+static int64_t start_time_ms, start_ticks_ns;
+
+void process_begin(const AppRequest *request) {
+    app = *request;
+    start_time_ms = clock_read_ns(CLOCK_REALTIME) / NS_PER_MS;
+    start_ticks_ns = clock_read_ns(CLOCK_MONOTONIC);
+}
+
+const JavaOptions *process_options(void) {
+    return app.options;
+}
+
+int64_t process_start_time_ms(void) {
+    return start_time_ms;
+}
+
+int64_t process_uptime_ns(void) {
+    return clock_read_ns(CLOCK_MONOTONIC) - start_ticks_ns;
+}
+
+int32_t process_processor_count(void) {
+    uint64_t given = app.options->active_processor_count;
+    return given ? (int32_t)MIN(given, INT32_MAX) : processors_available();
+}
+
+void process_exit(int status) {
+    static bool is_exiting;
+    if (__atomic_exchange_n(&is_exiting, true, __ATOMIC_SEQ_CST)) {
+        for (;;) pause();
+    }
+    /* This flushes as exit does, without waiting for a stream that another thread is blocked on. It comes first because
+     * on_exit may get the process killed. */
+    fcloseall();
+    if (app.on_exit) app.on_exit(status);
+    _exit(status);
+}

@@ -1,0 +1,146 @@
+/* Starting a thread costs as much as a small app's whole run, so the dispatcher is started from the signal handler.
+ * pthread_create is not meant for that: it takes the locks of malloc, of the dynamic linker and of the stack cache. But
+ * the interrupted code can be in the middle of those only if it is inside the C library, and is not then waiting in a
+ * system call. When it might be, a timer brings the handler back a moment later. */
+#include "libcore/system/signal_dispatcher.h"
+
+#include "libcore/system/clock.h"
+#include "libcore/system/cpu.h"
+#include "libcore/system/process.h"
+#include "libcore/system/thread_snapshot.h"
+#include "runtime/exception.h"
+#include "runtime/invoke.h"
+#include "runtime/object.h"
+#include "runtime/string.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <linux/futex.h>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { DISPATCHER_STACK_BYTES = 256 * KIB, RETRY_NS = NS_PER_MS / 4, SIGNALLED_STATUS = 128 };
+
+static uint32_t pending_counts[NSIG];
+static uint32_t posts; /* futex */
+static bool is_started;
+
+/* A signal that cannot reach its Java handler does what it would have done with none. */
+static NO_RETURN void end_by_pending_signal(void) {
+    int number = 1;
+    while (number < NSIG - 1 && !pending_counts[number]) number++;
+    process_exit(SIGNALLED_STATUS + number);
+}
+
+static bool become_java_thread(Thread *self) {
+    HANDLE_SCOPE(self);
+    Handle name = handle_new(self, string_from_utf8(self, "Signal Dispatcher"));
+    Handle group = handle_new(self, object_get_object(ref_decode(VM->main_thread_group), FIELD_THREAD_GROUP_PARENT));
+    return handle_get(name) && thread_create_peer(self, name, group, true);
+}
+
+static void dispatch(Thread *self, int number) {
+    if (number == SIGQUIT) {
+        threads_print(self);
+        return;
+    }
+    invoke(self, METHOD_SIGNAL_DISPATCH, number);
+    Error error;
+    if (exception_is_pending(self) && !exception_to_error(self, &error)) {
+        report("cannot run the handler of SIG%s: %s", sigabbrev_np(number), error.message);
+    }
+}
+
+static void *run_dispatcher(__attribute__((unused)) void *unused) {
+    Error error;
+    Thread *self = thread_attach(&error);
+    if (!self || !become_java_thread(self)) end_by_pending_signal();
+    for (;;) {
+        uint32_t seen = __atomic_load_n(&posts, __ATOMIC_SEQ_CST);
+        for (int number = 1; number < NSIG; number++) {
+            uint32_t count = __atomic_exchange_n(&pending_counts[number], 0, __ATOMIC_SEQ_CST);
+            for (; count; count--) dispatch(self, number);
+        }
+        thread_leave_vm(self);
+        syscall(SYS_futex, &posts, FUTEX_WAIT_PRIVATE, seen, NULL);
+        thread_enter_vm(self);
+    }
+}
+
+/* _dl_find_object takes no lock. */
+static const void *library_of(const void *address) {
+    struct dl_find_object found;
+    return _dl_find_object((void *)address, &found) == 0 ? found.dlfo_link_map : NULL;
+}
+
+static bool can_create_thread_over(const void *context) {
+    static const long waiting_calls[] = {
+        BROKEN_OFF_SYSTEM_CALL,
+        SYS_futex,
+        SYS_read,
+        SYS_readv,
+        SYS_write,
+        SYS_writev,
+        SYS_sendfile,
+        SYS_openat,
+        SYS_fcntl,
+        SYS_flock,
+        SYS_ioctl,
+        SYS_wait4,
+        SYS_waitid,
+        SYS_accept,
+        SYS_accept4,
+        SYS_connect,
+        SYS_recvfrom,
+        SYS_recvmsg,
+        SYS_sendto,
+        SYS_sendmsg,
+    };
+    const void *library = library_of(cpu_interrupted_pc(context));
+    /* malloc is a sanitizer's, in such a build. */
+    if (library != library_of(getauxval) && library != library_of(malloc) &&
+        library != library_of((const void *)getauxval(AT_BASE))) {
+        return true;
+    }
+    long call = cpu_interrupted_system_call(context);
+    for (size_t i = 0; i < COUNT_OF(waiting_calls); i++) {
+        if (call == waiting_calls[i]) return true;
+    }
+    return false;
+}
+
+static bool retry_soon(void) {
+    static int timer = -1;
+    struct sigaction action = {.sa_sigaction = signal_dispatcher_post,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGNAL_RETRY};
+    struct itimerspec delay = {.it_value.tv_nsec = RETRY_NS};
+    return sigaction(SIGNAL_RETRY, &action, NULL) == 0 &&
+           (timer >= 0 || syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0) &&
+           syscall(SYS_timer_settime, timer, 0, &delay, NULL) == 0;
+}
+
+static void start_dispatcher(const void *context) {
+    if (!can_create_thread_over(context) && retry_soon()) return;
+    if (__atomic_exchange_n(&is_started, true, __ATOMIC_SEQ_CST)) return;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, thread_stack_bytes_for(DISPATCHER_STACK_BYTES));
+    if (pthread_create(&thread, &attributes, run_dispatcher, NULL) != 0) end_by_pending_signal();
+    pthread_attr_destroy(&attributes);
+}
+
+void signal_dispatcher_post(int number, __attribute__((unused)) siginfo_t *information, void *context) {
+    int saved_errno = errno;
+    if (number != SIGNAL_RETRY) __atomic_fetch_add(&pending_counts[number], 1, __ATOMIC_SEQ_CST);
+    __atomic_fetch_add(&posts, 1, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&is_started, __ATOMIC_SEQ_CST)) {
+        syscall(SYS_futex, &posts, FUTEX_WAKE_PRIVATE, 1);
+    } else {
+        start_dispatcher(context);
+    }
+    errno = saved_errno;
+}

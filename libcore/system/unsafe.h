@@ -1,0 +1,11 @@
+/* What the files that implement jdk.internal.misc.Unsafe share. */
+#pragma once
+
+#include "runtime/natives.h"
+
+#define UNSAFE "jdk/internal/misc/Unsafe"
+
+/* The place that a base and an offset name, from `word` on. With a null base, the offset is an address. */
+static inline void *unsafe_address(const uint32_t *arguments, size_t word) {
+    return (void *)((uintptr_t)argument_object(arguments, word) + (uintptr_t)argument_long(arguments, word + 1));
+}

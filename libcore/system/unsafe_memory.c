@@ -1,0 +1,95 @@
+/* Unsafe's blocks of memory. Java code has checked the sizes, and that a base is an array of primitives. */
+#include "base/texts.h"
+#include "libcore/system/by_name.h"
+#include "libcore/system/elements.h"
+#include "libcore/system/unsafe.h"
+#include "runtime/stack.h"
+
+#include <stdlib.h>
+
+NATIVE(allocate_memory) {
+    return value_long((int64_t)malloc((size_t)argument_long(arguments, 1)));
+}
+
+NATIVE(reallocate_memory) {
+    return value_long((int64_t)realloc((void *)argument_long(arguments, 1), (size_t)argument_long(arguments, 3)));
+}
+
+NATIVE(free_memory) {
+    free((void *)argument_long(arguments, 1));
+    return NO_VALUE;
+}
+
+/* (this, base, offset, size, value) */
+NATIVE(set_memory) {
+    memset(unsafe_address(arguments, 1), argument_int(arguments, 6), (size_t)argument_long(arguments, 4));
+    return NO_VALUE;
+}
+
+/* (this, source base, offset, target base, offset, size) */
+NATIVE(copy_memory) {
+    elements_move(unsafe_address(arguments, 4), unsafe_address(arguments, 1), (size_t)argument_long(arguments, 7));
+    return NO_VALUE;
+}
+
+static ALWAYS_INLINE void copy_swapping(uint8_t *to, const uint8_t *from, size_t size_bytes, size_t element_bytes) {
+    bool is_forward = (uintptr_t)to - (uintptr_t)from >= size_bytes;
+    for (size_t done = 0; done < size_bytes; done += element_bytes) {
+        size_t offset = is_forward ? done : size_bytes - element_bytes - done;
+        uint64_t element = 0;
+        memcpy(&element, from + offset, element_bytes);
+        element = __builtin_bswap64(element);
+        memcpy(to + offset, (uint8_t *)&element + sizeof element - element_bytes, element_bytes);
+    }
+}
+
+/* The same, and then the size of an element. */
+NATIVE(copy_swap_memory) {
+    uint8_t *to = unsafe_address(arguments, 4), *from = unsafe_address(arguments, 1);
+    size_t size_bytes = (size_t)argument_long(arguments, 7);
+    switch (argument_long(arguments, 9)) {
+    case 2: copy_swapping(to, from, size_bytes, 2); break;
+    case 4: copy_swapping(to, from, size_bytes, 4); break;
+    default: copy_swapping(to, from, size_bytes, 8); break;
+    }
+    return NO_VALUE;
+}
+
+/* The accessors of ScopedMemoryAccess take the scope that they use as a parameter. */
+static bool is_accessing(const Thread *thread, const Class *accessors, Ref scope) {
+    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) {
+        const Method *method = walk.method;
+        if (method->class != accessors || text_after(method->name, "closeScope")) continue;
+        if (!walk.frame) return true;
+        for (uint32_t i = method->register_count - method->argument_words; i < method->register_count; i++) {
+            if (walk.frame->registers[i] == scope) return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a shared scope can close, which it cannot in the middle of another thread's access. */
+NATIVE(close_scope) {
+    bool is_in_use = false;
+    world_stop(self);
+    for (const Thread *thread = world_threads(); thread && !is_in_use; thread = thread->next) {
+        is_in_use = is_accessing(thread, object_class(argument_object(arguments, 0)), arguments[1]);
+    }
+    world_resume(self);
+    return value_int(!is_in_use);
+}
+
+NATIVE_METHODS(unsafe_memory_natives) = {
+    {UNSAFE, "allocateMemory0", NULL, allocate_memory},
+    {UNSAFE, "reallocateMemory0", NULL, reallocate_memory},
+    {UNSAFE, "freeMemory0", NULL, free_memory},
+    {UNSAFE, "setMemory0", NULL, set_memory},
+    {UNSAFE, "copyMemory0", NULL, copy_memory},
+    {UNSAFE, "copySwapMemory0", NULL, copy_swap_memory},
+    {UNSAFE, "getUncompressedObject", NULL, native_unsupported},
+    {UNSAFE, "writeback0", NULL, native_unsupported},
+    {UNSAFE, "writebackPreSync0", NULL, native_unsupported},
+    {UNSAFE, "writebackPostSync0", NULL, native_unsupported},
+    {"jdk/internal/misc/ScopedMemoryAccess", "registerNatives", NULL, native_nothing},
+    {"jdk/internal/misc/ScopedMemoryAccess", "closeScope0", NULL, close_scope},
+};

@@ -1,0 +1,111 @@
+/* The natives that make a class from the bytes of a class file. */
+#include "libcore/reflect/internal_name.h"
+#include "runtime/class_loading.h"
+#include "runtime/exception.h"
+#include "runtime/loader.h"
+#include "runtime/natives.h"
+#include "runtime/object.h"
+#include "runtime/resolve.h"
+
+/* The flags of defineClass0. */
+enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2, DEFINE_STRONG = 4 };
+
+/* Copies the slice that three arguments give, (byte[] array, int offset, int length), out of the heap. */
+static bool copy_slice(Thread *self, Arena *arena, const uint32_t *slice, Bytes *bytes) {
+    const Object *array = argument_object(slice, 0);
+    int32_t offset = argument_int(slice, 1), length = argument_int(slice, 2);
+    if (!array) return throw_null_pointer(self);
+    if (length < 0) return throw_without_message(self, CLASS_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION);
+    if (offset < 0 || offset > array_length(array) - length) {
+        return throw_new(self, CLASS_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION,
+                         "Array region %d..%lld out of bounds for length %d", offset, (long long)offset + length,
+                         array_length(array));
+    }
+    *bytes = (Bytes){arena_copy(arena, ARRAY_ELEMENTS(uint8_t, array) + offset, (size_t)length), (size_t)length};
+    return true;
+}
+
+/* May collect. */
+static Value define_named(Thread *self, Object *loader, const Object *name, Bytes class_file,
+                          const ClassDefinition *definition) {
+    SCOPED_ARENA(arena);
+    const Class *class =
+        class_define_from_bytes(self, loader_of_object(loader), internal_name_of(&arena, name), class_file, definition);
+    return class ? value_object(class_mirror(class)) : NO_VALUE;
+}
+
+/* (ClassLoader loader, String name, bytes, int offset, int length, ProtectionDomain domain, String source) */
+static Value define_for_loader(Thread *self, uint32_t *arguments, Bytes class_file) {
+    SCOPED_ARENA(arena);
+    ClassDefinition definition = {
+        .protection_domain = &arguments[5],
+        .source = string_to_utf8(&arena, argument_object(arguments, 6)),
+    };
+    return define_named(self, argument_object(arguments, 0), argument_object(arguments, 1), class_file, &definition);
+}
+
+NATIVE(define_from_array) {
+    SCOPED_ARENA(arena);
+    Bytes class_file = {0};
+    return copy_slice(self, &arena, &arguments[2], &class_file) ? define_for_loader(self, arguments, class_file)
+                                                                : NO_VALUE;
+}
+
+NATIVE(define_from_direct_buffer) {
+    SCOPED_ARENA(arena);
+    const uint8_t *start = OBJECT_FIELD(const uint8_t *, argument_object(arguments, 2), FIELD_NIO_BUFFER_ADDRESS);
+    if (!start) return value_int(throw_null_pointer(self));
+    /* A copy, since another thread could change the bytes after they have been checked. */
+    size_t length = (size_t)argument_int(arguments, 4);
+    Bytes class_file = {arena_copy(&arena, start + argument_int(arguments, 3), length), length};
+    return define_for_loader(self, arguments, class_file);
+}
+
+/* defineClass0(String name, byte[] bytes, int offset, int length, ClassLoader loader, ProtectionDomain domain) */
+NATIVE(define_for_unsafe) {
+    SCOPED_ARENA(arena);
+    Bytes class_file = {0};
+    if (!copy_slice(self, &arena, &arguments[2], &class_file)) return NO_VALUE;
+    ClassDefinition definition = {.protection_domain = &arguments[6]};
+    return define_named(self, argument_object(arguments, 5), argument_object(arguments, 1), class_file, &definition);
+}
+
+/* defineClass0(ClassLoader loader, Class lookup, String name, byte[] bytes, int offset, int length,
+ *              ProtectionDomain domain, boolean initialize, int flags, Object classData) */
+NATIVE(define_for_lookup) {
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    Bytes class_file = {0};
+    if (!copy_slice(self, &arena, &arguments[3], &class_file)) return NO_VALUE;
+    Class *lookup = argument_class(arguments, 1);
+    int32_t flags = argument_int(arguments, 8);
+    ClassDefinition definition = {
+        /* With no domain of its own, it shares the lookup class's: see protection_domain.c. */
+        .protection_domain = arguments[6] || lookup->loader == VM->boot_loader ? &arguments[6] : &arguments[1],
+        .class_data = &arguments[9],
+        .source = class_name(&arena, lookup),
+        .is_hidden = flags & DEFINE_HIDDEN,
+        .is_strong = flags & DEFINE_STRONG,
+    };
+    if (flags & DEFINE_NESTMATE) {
+        definition.nest_host = class_nest_host(self, lookup);
+        if (!definition.nest_host) return NO_VALUE;
+    }
+
+    Value defined =
+        define_named(self, argument_object(arguments, 0), argument_object(arguments, 2), class_file, &definition);
+    if (!defined.as_ref) return NO_VALUE;
+    Handle mirror = handle_new(self, value_as_object(defined));
+    Class *class = class_of_mirror(handle_get(mirror));
+    bool is_ready = argument_int(arguments, 7) ? class_initialize(self, class) : class_link(self, class);
+    return is_ready ? value_object(handle_get(mirror)) : NO_VALUE;
+}
+
+#define CLASS_LOADER "java/lang/ClassLoader"
+NATIVE_METHODS(define_class_natives) = {
+    {CLASS_LOADER, "registerNatives", NULL, native_nothing},
+    {CLASS_LOADER, "defineClass0", NULL, define_for_lookup},
+    {CLASS_LOADER, "defineClass1", NULL, define_from_array},
+    {CLASS_LOADER, "defineClass2", NULL, define_from_direct_buffer},
+    {"jdk/internal/misc/Unsafe", "defineClass0", NULL, define_for_unsafe},
+};

@@ -53,7 +53,7 @@ NATIVE(define_from_array) {
 
 NATIVE(define_from_direct_buffer) {
     SCOPED_ARENA(arena);
-    const uint8_t *start = OBJECT_FIELD(const uint8_t *, argument_object(arguments, 2), FIELD_NIO_BUFFER_ADDRESS);
+    const uint8_t *start = OBJECT_FIELD(const uint8_t *, argument_object(arguments, 2), FIELD_CODE_BUFFER_ADDRESS);
     if (!start) return value_int(throw_null_pointer(self));
     /* A copy, since another thread could change the bytes after they have been checked. */
     size_t length = (size_t)argument_int(arguments, 4);

@@ -212,7 +212,7 @@ static void add_random_object(uint32_t root) {
                                        LAYOUT_MIRROR,   LAYOUT_REFERENCE_ARRAY, LAYOUT_PRIMITIVE_ARRAY};
     LayoutKind kind = kinds[random_below(COUNT_OF(kinds))];
     uint32_t length = kind == LAYOUT_INSTANCE ? 0 : random_below(random_below(8) ? 8 : LONGEST_ARRAY);
-    if (kind == LAYOUT_PRIMITIVE_ARRAY) length *= random_below(100) ? 200 : 8000;
+    if (kind == LAYOUT_PRIMITIVE_ARRAY) length *= random_below(100) ? 500 : 8000;
     vm.roots[root] = allocate(kind, length);
     CHECK(vm.roots[root]);
     uint32_t number = model.roots[root] = ref_decode(vm.roots[root])->lock_word = ++model.count;

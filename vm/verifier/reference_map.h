@@ -5,7 +5,7 @@
  * A Java local counts for as long as it is typed as a reference; a translator's temporary only while it is live. */
 #pragma once
 
-#include "dex/file.h"
+#include "dex/dex_file.h"
 
 /* One block of malloc memory with no pointer in it, so it may be copied. Release it with free. */
 typedef struct {
@@ -14,9 +14,8 @@ typedef struct {
     uint32_t words[];   /* for each pc, the index here of its row; then the rows */
 } ReferenceMap;
 
-/* `code_offset` is that of the method's code item. */
-MUST_CHECK ReferenceMap *reference_map_new(const DexFile *dex, uint32_t class_def_index, uint32_t method_index,
-                                           uint32_t access_flags, uint32_t code_offset);
+/* The method has code. `temporary_count` is from its DexMemberNote. */
+MUST_CHECK ReferenceMap *reference_map_new(const DexFile *dex, const DexMember *method, uint32_t temporary_count);
 
 /* `pc_units` is the start of any reachable instruction. Register r holds a reference or null if bit r % 32 of word
  * r / 32 is set. */

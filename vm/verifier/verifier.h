@@ -7,11 +7,12 @@
  *   - a field or method is checked as its reference describes it. Linking checks that it exists, is accessible, and
  *     is static exactly if the instruction is.
  *
+ * A handler is checked only against the instructions marked FLOW_THROWS, so no other may enter one.
  * The verifier needs no running VM and keeps no state between calls. */
 #pragma once
 
 #include "base/error.h"
-#include "dex/file.h"
+#include "dex/dex_file.h"
 
 /* The runtime's record of a loaded class. It must stay valid, and in place, until verify_class returns. */
 typedef void VerifierClass;
@@ -43,5 +44,5 @@ typedef enum {
     VERIFY_UNRESOLVED, /* `resolve` failed, and its exception is still pending */
 } VerifyResult;
 
-MUST_CHECK VerifyResult verify_class(const DexFile *dex, uint32_t class_def_index, const VerifierHierarchy *hierarchy,
-                                     Error *error);
+MUST_CHECK VerifyResult verify_class(const DexFile *dex, const DexClassDef *class_def,
+                                     const VerifierHierarchy *hierarchy, Error *error);

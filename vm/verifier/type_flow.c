@@ -1,0 +1,205 @@
+#include "verifier/type_flow.h"
+
+#include "base/texts.h"
+#include "dex/attributes.h"
+
+enum { BITS_PER_WORD = 64 };
+
+typedef struct {
+    TypeFlow *flow;
+    Arena *arena;
+    uint64_t *pending; /* a bit for each block whose entry types changed since it was last replayed */
+    uint32_t pending_count;
+} Solver;
+
+uint32_t type_flow_call_proto(const TypeFlow *flow, const Instruction *call) {
+    const DexFile *dex = flow->graph->types->dex;
+    switch (call->opcode) {
+    case OP_INVOKE_POLYMORPHIC:
+    case OP_INVOKE_POLYMORPHIC_RANGE: return call->proto_index;
+    case OP_INVOKE_CUSTOM:
+    case OP_INVOKE_CUSTOM_RANGE: return dex_call_site(dex, call->index).proto_index;
+    default: return dex->methods[call->index].proto_index;
+    }
+}
+
+Type type_flow_result(const TypeFlow *flow, const Step *move) {
+    if (move == flow->block->first) return TYPE_CONFLICT;
+    TypeTable *table = flow->graph->types;
+    const Step *before = move - 1;
+    if (!(step_info(before)->flow & FLOW_RESULT)) return TYPE_CONFLICT;
+    if (!(step_info(before)->flow & FLOW_INVOKES)) return type_of_index(table, before->instruction.index);
+    return type_of_index(table, table->dex->protos[type_flow_call_proto(flow, &before->instruction)].return_type_index);
+}
+
+Type type_flow_constructed(const TypeFlow *flow, Type uninitialized) {
+    if (uninitialized == TYPE_UNINITIALIZED_THIS) return flow->this_type;
+    const Step *allocation = flow->graph->step_at[uninitialized - TYPE_FIRST_UNINITIALIZED];
+    return type_of_index(flow->graph->types, allocation->instruction.index);
+}
+
+/* An element of null is never loaded, so it may pass for anything. */
+static Type primitive_element(TypeTable *table, Type array, Type unknown) {
+    return type_has_record(array) ? type_element(table, array) : unknown;
+}
+
+/* The type that an instruction writes to its register A. */
+static Type written_type(const TypeFlow *flow, const Step *step) {
+    TypeTable *table = flow->graph->types;
+    const Instruction *instruction = &step->instruction;
+    switch (role_type(step_info(step)->roles[0])) {
+    case OPERAND_INT: return TYPE_INT;
+    case OPERAND_FLOAT: return TYPE_FLOAT;
+    case OPERAND_LONG: return TYPE_LONG;
+    case OPERAND_DOUBLE: return TYPE_DOUBLE;
+    default: break;
+    }
+    switch (instruction->opcode) {
+    case OP_MOVE ... OP_MOVE_OBJECT_16: return flow->types[instruction->b];
+    case OP_MOVE_RESULT ... OP_MOVE_RESULT_OBJECT: return type_flow_result(flow, step);
+    case OP_MOVE_EXCEPTION: return flow->block->exception_type;
+    case OP_CONST_4 ... OP_CONST_HIGH16: return instruction->literal ? TYPE_CONSTANT : TYPE_ZERO;
+    case OP_CONST_WIDE_16 ... OP_CONST_WIDE_HIGH16: return TYPE_WIDE_CONSTANT;
+    case OP_CONST_STRING:
+    case OP_CONST_STRING_JUMBO: return type_of_descriptor(table, "Ljava/lang/String;");
+    case OP_CONST_CLASS: return type_of_descriptor(table, "Ljava/lang/Class;");
+    case OP_CONST_METHOD_HANDLE: return type_of_descriptor(table, "Ljava/lang/invoke/MethodHandle;");
+    case OP_CONST_METHOD_TYPE: return type_of_descriptor(table, "Ljava/lang/invoke/MethodType;");
+    /* No register can still hold the last object made here: it conflicts with the first path to arrive. */
+    case OP_NEW_INSTANCE: return table->is_coarse ? TYPE_REFERENCE : TYPE_FIRST_UNINITIALIZED + step->pc;
+    case OP_NEW_ARRAY: return type_of_index(table, instruction->index);
+    case OP_AGET: return primitive_element(table, flow->types[instruction->b], TYPE_CONSTANT);
+    case OP_AGET_WIDE: return primitive_element(table, flow->types[instruction->b], TYPE_WIDE_CONSTANT);
+    case OP_AGET_OBJECT: return type_element(table, flow->types[instruction->b]);
+    default:
+        ASSERT(step_info(step)->pool == DEX_FIELDS);
+        return type_of_index(table, table->dex->fields[instruction->index].type_index);
+    }
+}
+
+/* Every copy of the receiver becomes usable. */
+static void apply_direct_call(const TypeFlow *flow, const Instruction *call) {
+    Type receiver = call->argument_count ? flow->types[instruction_argument(call, 0)] : TYPE_CONFLICT;
+    if (!type_is_uninitialized(receiver) || !method_is_constructor(flow->graph->types->dex, call->index)) return;
+    Type constructed = type_flow_constructed(flow, receiver);
+    type_table_charge(flow->graph->types, flow->width);
+    for (uint32_t i = 0; i < flow->width; i++) {
+        if (flow->types[i] == receiver) flow->types[i] = constructed;
+    }
+}
+
+/* Writing half of a pair leaves its other half as it was. A use of the pair looks at both, and so fails. */
+void type_flow_apply(TypeFlow *flow, const Step *step) {
+    const Instruction *instruction = &step->instruction;
+    OperandRole role = step_info(step)->roles[0];
+    if (role & ROLE_WRITES) {
+        flow->types[instruction->a] = written_type(flow, step);
+        if (role_is_wide(role)) flow->types[instruction->a + 1] = TYPE_HIGH_HALF;
+    } else if (instruction->opcode == OP_CHECK_CAST) {
+        flow->types[instruction->a] = type_of_index(flow->graph->types, instruction->index);
+    } else if (opcode_is_direct_call(instruction->opcode)) {
+        apply_direct_call(flow, instruction);
+    }
+}
+
+bool type_flow_enter(TypeFlow *flow, uint32_t block_index) {
+    if (!flow->entry_types[block_index]) return false;
+    flow->block = &flow->graph->blocks[block_index];
+    memcpy(flow->types, flow->entry_types[block_index], flow->width * sizeof(Type));
+    return true;
+}
+
+static bool merge_types(const TypeFlow *flow, Type *entry) {
+    const Type *types = flow->types;
+    bool has_changed = false;
+    for (uint32_t i = 0, width = flow->width; i < width; i++) {
+        if (entry[i] == types[i] || entry[i] == TYPE_CONFLICT) continue;
+        Type merged = type_merge(flow->graph->types, entry[i], types[i]);
+        has_changed |= merged != entry[i];
+        entry[i] = merged;
+    }
+    return has_changed;
+}
+
+static void flow_into(Solver *solver, uint32_t block_index) {
+    TypeFlow *flow = solver->flow;
+    Type **entry = &flow->entry_types[block_index];
+    size_t size_bytes = flow->width * sizeof(Type);
+    if (!type_table_charge(flow->graph->types, *entry ? flow->width : 2 * size_bytes)) return;
+    if (!*entry) {
+        *entry = arena_copy(solver->arena, flow->types, size_bytes);
+    } else if (!merge_types(flow, *entry)) {
+        return;
+    }
+    uint64_t *word = &solver->pending[block_index / BITS_PER_WORD];
+    uint64_t bit = UINT64_C(1) << block_index % BITS_PER_WORD;
+    solver->pending_count += !(*word & bit);
+    *word |= bit;
+}
+
+/* Returns false if the work has passed its limit. */
+static bool replay_block(Solver *solver, uint32_t block_index) {
+    enum { STEPS_PER_INSTRUCTION = 8 };
+    TypeFlow *flow = solver->flow;
+    const CodeGraph *graph = flow->graph;
+    type_flow_enter(flow, block_index);
+    const Block *block = flow->block;
+    for (const Step *step = block->first; step <= block->last; step++) {
+        if (!type_table_charge(graph->types, STEPS_PER_INSTRUCTION)) return false;
+        DexHandler handler;
+        for (DexHandlers handlers = code_graph_handlers(graph, step); dex_handlers_next(&handlers, &handler);) {
+            flow_into(solver, code_graph_block_at(graph, handler.pc));
+        }
+        type_flow_apply(flow, step);
+    }
+    for (uint32_t i = 0, count = code_graph_target_count(graph, block->last); i < count; i++) {
+        flow_into(solver, code_graph_block_at(graph, code_graph_target_pc(graph, block->last, i)));
+    }
+    if (block->next != NO_BLOCK) flow_into(solver, block->next);
+    return type_table_charge(graph->types, flow->width);
+}
+
+static void set_argument_types(const TypeFlow *flow, const DexMember *method) {
+    TypeTable *table = flow->graph->types;
+    const DexFile *dex = table->dex;
+    bool starts_uninitialized = !table->is_coarse && method_is_constructor(dex, method->index) &&
+                                !text_equals(dex_method_class_descriptor(dex, method->index), "Ljava/lang/Object;");
+    Type receiver = starts_uninitialized ? TYPE_UNINITIALIZED_THIS : flow->this_type;
+    flow->types[flow->width - 1] = receiver;
+    Type *next = flow->types + method->code->registers_size - method->code->ins_size;
+    if (!(method->access_flags & ACC_STATIC)) *next++ = receiver;
+    DexTypeList parameters = dex_proto_parameters(dex, dex->methods[method->index].proto_index);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        Type type = *next++ = type_of_index(table, parameters.type_indexes[i]);
+        if (type_is_wide(type)) *next++ = TYPE_HIGH_HALF;
+    }
+}
+
+bool type_flow_solve(TypeFlow *flow, const CodeGraph *graph, const DexMember *method, Arena *arena) {
+    TypeTable *table = graph->types;
+    uint32_t width = graph->code->registers_size + 1U;
+    *flow = (TypeFlow){
+        .graph = graph,
+        .this_type = type_of_index(table, table->dex->methods[method->index].class_index),
+        .width = width,
+        .entry_types = ARENA_ARRAY(arena, Type *, graph->block_count),
+        .types = ARENA_ARRAY(arena, Type, width),
+    };
+    set_argument_types(flow, method);
+    size_t word_count = graph->block_count / BITS_PER_WORD + 1;
+    Solver solver = {.flow = flow, .arena = arena, .pending = ARENA_ARRAY(arena, uint64_t, word_count)};
+    flow_into(&solver, 0);
+    /* Sweeping in order of pc settles a compiler's output in a sweep or two for each level of loops. */
+    while (solver.pending_count && type_table_charge(table, word_count)) {
+        for (size_t word = 0; word < word_count; word++) {
+            for (uint64_t ahead = UINT64_MAX; solver.pending[word] & ahead;) {
+                unsigned bit = (unsigned)__builtin_ctzll(solver.pending[word] & ahead);
+                solver.pending[word] &= ~(UINT64_C(1) << bit);
+                solver.pending_count--;
+                ahead = UINT64_MAX << bit << 1;
+                if (!replay_block(&solver, (uint32_t)(word * BITS_PER_WORD + bit))) return false;
+            }
+        }
+    }
+    return type_table_charge(table, 0);
+}

@@ -1,0 +1,141 @@
+#include "verifier/types.h"
+
+#include "base/texts.h"
+#include "dex/descriptor.h"
+
+void type_table_free(TypeTable *table) {
+    arena_free(&table->arena);
+}
+
+static TypeRecord *add_record(TypeTable *table, HashTable *index, uint32_t hash) {
+    TypeRecord *record = ARENA_NEW(&table->arena, TypeRecord);
+    record->type = TYPE_FIRST_RECORD + (Type)table->records.count;
+    VECTOR_PUSH_IN(&table->arena, &table->records, record);
+    hash_table_add(index, &table->arena, hash, record);
+    return record;
+}
+
+static bool has_descriptor(const void *record, const void *descriptor) {
+    return text_equals(((const TypeRecord *)record)->descriptor, descriptor);
+}
+
+static Type intern_name(TypeTable *table, const char *descriptor) {
+    size_t length = strlen(descriptor);
+    type_table_charge(table, length / sizeof(Type));
+    uint32_t hash = hash_bytes(descriptor, length);
+    TypeRecord *record = hash_table_find(&table->names, hash, has_descriptor, descriptor);
+    if (!record) {
+        record = add_record(table, &table->names, hash);
+        record->descriptor = descriptor;
+        record->members = &record->type;
+        record->member_count = 1;
+    }
+    return record->type;
+}
+
+Type type_of_descriptor(TypeTable *table, const char *descriptor) {
+    switch (*descriptor) {
+    case 'L':
+    case '[': return table->is_coarse ? TYPE_REFERENCE : intern_name(table, descriptor);
+    case 'V': return TYPE_CONFLICT;
+    case 'F': return TYPE_FLOAT;
+    case 'J': return TYPE_LONG;
+    case 'D': return TYPE_DOUBLE;
+    default: return TYPE_INT;
+    }
+}
+
+Type type_of_index(TypeTable *table, uint32_t type_index) {
+    __auto_type recent = &table->recent[type_index % COUNT_OF(table->recent)];
+    if (recent->type_index != type_index || recent->type == TYPE_CONFLICT) {
+        recent->type_index = type_index;
+        recent->type = type_of_descriptor(table, dex_type_descriptor(table->dex, type_index));
+    }
+    return recent->type;
+}
+
+static bool has_members(const void *entry, const void *key) {
+    const TypeRecord *record = entry;
+    const TypeRecord *wanted = key;
+    return record->member_count == wanted->member_count &&
+           memcmp(record->members, wanted->members, wanted->member_count * sizeof(Type)) == 0;
+}
+
+static Type unite(TypeTable *table, const TypeRecord *one, const TypeRecord *other) {
+    size_t most = (size_t)one->member_count + other->member_count;
+    if (!type_table_charge(table, most)) return TYPE_CONFLICT;
+    VECTOR_RESERVE_IN(&table->arena, &table->scratch, most);
+    Type *members = table->scratch.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0, j = 0; i < one->member_count || j < other->member_count;) {
+        Type left = i < one->member_count ? one->members[i] : UINT32_MAX;
+        Type right = j < other->member_count ? other->members[j] : UINT32_MAX;
+        members[count++] = MIN(left, right);
+        i += left <= right;
+        j += right <= left;
+    }
+    if (count == one->member_count) return one->type;
+    if (count == other->member_count) return other->type;
+
+    size_t size_bytes = count * sizeof(Type);
+    uint32_t hash = hash_bytes(members, size_bytes);
+    TypeRecord wanted = {.members = members, .member_count = count};
+    TypeRecord *set = hash_table_find(&table->sets, hash, has_members, &wanted);
+    if (set) return set->type;
+    type_table_charge(table, 2 * (sizeof *set + size_bytes)); /* so that the limit bounds memory too */
+    set = add_record(table, &table->sets, hash);
+    set->members = arena_copy(&table->arena, members, size_bytes);
+    set->member_count = count;
+    return set->type;
+}
+
+Type type_merge(TypeTable *table, Type one, Type other) {
+    Type low = MIN(one, other);
+    Type high = MAX(one, other);
+    if (low == high) return low;
+    if (type_is_uninitialized(high)) return TYPE_CONFLICT;
+    switch (low) {
+    case TYPE_ZERO: return high <= TYPE_FLOAT || high >= TYPE_REFERENCE ? high : TYPE_CONFLICT;
+    case TYPE_CONSTANT: return high <= TYPE_FLOAT ? high : TYPE_CONFLICT;
+    case TYPE_WIDE_CONSTANT: return high <= TYPE_DOUBLE ? high : TYPE_CONFLICT;
+    default: break;
+    }
+    return type_has_record(low) ? unite(table, type_record(table, low), type_record(table, high)) : TYPE_CONFLICT;
+}
+
+Type type_element(TypeTable *table, Type array) {
+    if (array == TYPE_ZERO || array == TYPE_REFERENCE) return array;
+    if (!type_has_record(array)) return TYPE_CONFLICT;
+    const TypeRecord *record = type_record(table, array);
+    Type merged = TYPE_CONFLICT;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const char *descriptor = type_record(table, record->members[i])->descriptor;
+        if (*descriptor != '[' || !type_table_charge(table, 1)) return TYPE_CONFLICT;
+        Type element = type_of_descriptor(table, descriptor + 1);
+        merged = i ? type_merge(table, merged, element) : element;
+    }
+    return merged;
+}
+
+const char *type_describe(TypeTable *table, Type type) {
+    static const char *const names[] = {
+        [TYPE_CONFLICT] = "no usable value",
+        [TYPE_ZERO] = "zero or null",
+        [TYPE_CONSTANT] = "a constant",
+        [TYPE_INT] = "int",
+        [TYPE_FLOAT] = "float",
+        [TYPE_WIDE_CONSTANT] = "a wide constant",
+        [TYPE_LONG] = "long",
+        [TYPE_DOUBLE] = "double",
+        [TYPE_HIGH_HALF] = "the second half of a pair",
+        [TYPE_REFERENCE] = "a reference",
+    };
+    if (type < COUNT_OF(names)) return names[type];
+    if (type_is_uninitialized(type)) {
+        return type == TYPE_UNINITIALIZED_THIS ? "the uninitialized this" : "an uninitialized object";
+    }
+    const TypeRecord *record = type_record(table, type);
+    if (record->descriptor) return descriptor_to_type_name(&table->arena, record->descriptor);
+    return arena_format(&table->arena, "%s or %s%s", type_describe(table, record->members[0]),
+                        type_describe(table, record->members[1]), record->member_count > 2 ? " or others" : "");
+}

@@ -33,6 +33,8 @@ MUST_CHECK bool dex_file_open(Bytes bytes, DexFile *file, Error *error);
 void dex_file_open_trusted(const uint8_t *bytes, DexFile *file);
 /* Whether the bytes start as DEX of any version does. */
 bool dex_file_has_magic(Bytes bytes);
+/* What the header's checksum should be. `bytes` holds at least a header. */
+uint32_t dex_file_checksum(Bytes bytes);
 
 uint32_t dex_pool_size(const DexFile *file, DexPool pool);
 

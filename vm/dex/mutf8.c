@@ -1,7 +1,5 @@
 #include "dex/mutf8.h"
 
-enum { NUL_LEAD = 0xc0 };
-
 static bool is_continuation(uint8_t byte) {
     return (byte & 0xc0) == 0x80;
 }
@@ -102,7 +100,7 @@ size_t mutf8_from_latin1(const uint8_t *characters, size_t length, char *text) {
 
 /* Bytes sort as their units do, except that U+0000 belongs between the terminator and U+0001. */
 static int byte_rank(char byte) {
-    return (uint8_t)byte == NUL_LEAD ? 1 : 2 * (uint8_t)byte;
+    return (uint8_t)byte == MUTF8_NUL_LEAD ? 1 : 2 * (uint8_t)byte;
 }
 
 int mutf8_compare(const char *left, const char *right) {

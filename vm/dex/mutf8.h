@@ -4,6 +4,8 @@
 
 #include "base/macros.h"
 
+enum { MUTF8_NUL_LEAD = 0xc0 };
+
 /* Every unit is in its shortest form, but for C0 80. Only then are equal strings equal bytes. */
 bool mutf8_is_valid(const char *text, size_t size_bytes);
 bool mutf8_is_ascii(const char *text, size_t size_bytes);

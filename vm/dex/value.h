@@ -1,7 +1,6 @@
 /* Encoded values: the contents of static initialisers, call sites and annotations. Reading is for checked bytes. */
 #pragma once
 
-#include "base/buffer.h"
 #include "dex/opcodes.h"
 
 typedef enum {
@@ -58,5 +57,6 @@ bool dex_values_next(DexValues *values, DexValue *value);
 DexPool dex_value_pool(DexValueKind kind);
 /* The kind that initialises a field whose descriptor starts with `first`: DEX_VALUE_NULL for a reference. */
 DexValueKind dex_value_kind_of_type(char first);
-/* Appends a value that has no items, or the start of an array of `bits` items, or an annotation's type. */
-void dex_value_append(Buffer *buffer, DexValueKind kind, uint64_t bits);
+
+/* A value's first byte is its kind and, above that, its size less one or a boolean's value. */
+enum { DEX_VALUE_KIND_BITS = 5, DEX_VALUE_KIND_MASK = (1 << DEX_VALUE_KIND_BITS) - 1 };

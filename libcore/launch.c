@@ -2,6 +2,7 @@
 #include "libcore/launch.h"
 
 #include "libcore/reflect/assertions.h"
+#include "libcore/specialize.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/main_class.h"
 #include "libcore/system/main_stack.h"
@@ -16,8 +17,6 @@
 #include <sys/single_threaded.h>
 
 #define DEFAULT_STACK_BYTES MIB
-
-Thread *launch_specialize(Thread *self, const AppRequest *request);
 
 /* What launch_run passes to the function that runs on the main stack. */
 static Thread *booted_thread;

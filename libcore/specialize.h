@@ -1,0 +1,9 @@
+/* Turns a VM that was booted for no app in particular into one app's. */
+#pragma once
+
+#include "libcore/launch.h"
+
+/* Afterwards the VM is as if it had just booted with the request's options, and with this process's environment,
+ * directory and standard descriptors. Where no repair can do that, it does boot again. Returns the main thread, or
+ * reports the error and exits. The heap and the assertions are configured already. */
+Thread *launch_specialize(Thread *self, const AppRequest *request);

@@ -12,3 +12,6 @@ $(BASE_ARCHIVE): $(BASE_OBJECTS)
 $(VM_ARCHIVE): $(VM_OBJECTS)
 
 PRODUCTS += $(BASE_ARCHIVE) $(VM_ARCHIVE)
+
+# These passes would merge the handlers' jumps, whose separate histories are what threaded dispatch is for.
+$(BUILD)/obj/vm/interp/loop.o: CFLAGS += -fno-crossjumping -fno-gcse -fno-tree-tail-merge -fno-tree-vectorize

@@ -37,9 +37,10 @@ static void place(HashTable *table, HashBucket bucket) {
     table->buckets[index] = bucket;
 }
 
-static void grow(HashTable *table, Arena *arena) {
+void hash_table_reserve(HashTable *table, Arena *arena, uint32_t count) {
+    if (count <= table->capacity / 4 * 3) return;
     HashTable old = *table;
-    table->capacity = old.capacity ? old.capacity * 2 : 8;
+    while (count > table->capacity / 4 * 3) table->capacity = MAX(table->capacity * 2, 8);
     table->buckets =
         arena ? ARENA_ARRAY(arena, HashBucket, table->capacity) : memory_allocate(table->capacity, sizeof(HashBucket));
     HASH_TABLE_FOR_EACH (bucket, &old) place(table, *bucket);
@@ -47,7 +48,7 @@ static void grow(HashTable *table, Arena *arena) {
 }
 
 void hash_table_add(HashTable *table, Arena *arena, uint32_t hash, void *entry) {
-    if (table->count >= table->capacity / 4 * 3) grow(table, arena);
+    hash_table_reserve(table, arena, table->count + 1);
     place(table, (HashBucket){entry, hash});
     table->count++;
 }

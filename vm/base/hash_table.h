@@ -34,6 +34,9 @@ static inline void *hash_table_find(const HashTable *table, uint32_t hash, HashM
 
 /* The entry is not there yet. `arena` is NULL for malloc, and the same in every call for one table. */
 void hash_table_add(HashTable *table, Arena *arena, uint32_t hash, void *entry);
+/* Makes room for `count` entries in all. Do this before copying from another table: its order would otherwise pile
+ * the entries up in the small table that they first meet. */
+void hash_table_reserve(HashTable *table, Arena *arena, uint32_t count);
 /* Does nothing if that very entry is absent. */
 void hash_table_remove(HashTable *table, uint32_t hash, const void *entry);
 /* For a table over malloc. */

@@ -15,6 +15,7 @@ typedef struct FreeBlock {
 
 typedef struct {
     size_t allocated_bytes; /* after the root record */
+    size_t returned_bytes;
     FreeBlock *free_blocks[SIZE_CLASS_COUNT];
 } SpaceHeader;
 
@@ -37,6 +38,10 @@ size_t metadata_space_used_bytes(void) {
     return METADATA_ROOT + METADATA_ROOT_BYTES - METADATA_BASE + HEADER->allocated_bytes;
 }
 
+size_t metadata_space_live_bytes(void) {
+    return metadata_space_used_bytes() - HEADER->returned_bytes;
+}
+
 static unsigned size_class_of(size_t size_bytes) {
     if (size_bytes <= 1U << SMALLEST_BLOCK_LOG2) return 0;
     return (unsigned)(64 - __builtin_clzl(size_bytes - 1)) - SMALLEST_BLOCK_LOG2;
@@ -50,6 +55,7 @@ void *metadata_space_take(size_t *size_bytes) {
     FreeBlock *block = HEADER->free_blocks[size_class];
     if (block) {
         HEADER->free_blocks[size_class] = block->next;
+        HEADER->returned_bytes -= *size_bytes;
         block->next = NULL;
     } else {
         size_t used_bytes = metadata_space_used_bytes();
@@ -67,5 +73,6 @@ void metadata_space_return(void *block, size_t size_bytes) {
     pthread_mutex_lock(&lock);
     ((FreeBlock *)block)->next = *list;
     *list = block;
+    HEADER->returned_bytes += size_bytes;
     pthread_mutex_unlock(&lock);
 }

@@ -11,7 +11,10 @@
 
 /* Reserves the region, empty. An image may then be mapped over its start. */
 MUST_CHECK bool metadata_space_reserve(Error *error);
+/* From METADATA_BASE to the end of use. */
 size_t metadata_space_used_bytes(void);
+/* The same, less the blocks that were returned. */
+size_t metadata_space_live_bytes(void);
 
 /* Returns zeroed memory of at least `*size_bytes`, and stores the size given. */
 void *metadata_space_take(size_t *size_bytes);

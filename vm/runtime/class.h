@@ -24,13 +24,13 @@ typedef enum __attribute__((packed)) {
     METHOD_IS_JNI,
     METHOD_IS_COMPILED, /* machine code at entry_point */
     METHOD_IS_ABSTRACT,
-    METHOD_IS_CONFLICT, /* stands in a vtable for default methods that conflict */
+    METHOD_IS_CONFLICT, /* in a vtable: a copy of one of two conflicting defaults; native_index is the other's id */
 } MethodKind;
 
 #define NO_VTABLE_INDEX UINT16_MAX
 
 struct Method {
-    const void *entry_point;      /* where compiled code calls it: see interp/bridges.h */
+    const void *entry_point;      /* where compiled code calls it: see arch/x86_64/bridges.h */
     const uint16_t *instructions; /* NULL if it has no code item */
     DexUnit *unit;
     Class *class;
@@ -67,6 +67,7 @@ struct Class {
     bool can_allocate; /* initialised, and neither abstract nor an array */
     bool has_finalizer;
     bool is_hidden;
+    bool is_sealed;
     bool is_from_jdk;         /* from the boot odex */
     bool skips_verification;  /* trusted, or verified ahead of time */
     bool skips_access_checks; /* a reflection accessor */
@@ -92,6 +93,7 @@ struct Class {
     Field *fields; /* in DEX order: statics first */
     Method *methods;
     uint32_t field_count, method_count;
+    uint32_t fields_end_bytes;    /* where a subclass's fields may start */
     Class *nest_host;             /* NULL until needed */
     uint32_t initializing_thread; /* its lock_id */
     Ref failure;                  /* why it is CLASS_STATE_FAILED */
@@ -168,7 +170,7 @@ static inline bool field_is_static(const Field *field) {
     return field->access_flags & ACC_STATIC;
 }
 
-/* Linking and initialisation (class_state.c). These may collect. */
+/* Linking and initialisation (class_linking.c, class_initialization.c). These may collect. */
 
 /* Verifies the class and its supertypes. */
 MUST_CHECK bool class_link(Thread *self, Class *class);
@@ -202,6 +204,8 @@ const DexFile *class_dex(const Class *class);
 uint32_t method_proto_index(const Method *method);
 /* The return type and then each parameter's, a character each, with 'L' for any reference. */
 const char *method_shorty(const Method *method);
+/* NULL for a method that is not run as bytecode. */
+const DexCode *method_code(const Method *method);
 /* As the class file had them. */
 uint32_t method_modifiers(const Method *method);
 bool method_is_signature_polymorphic(const Method *method);

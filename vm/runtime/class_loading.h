@@ -15,6 +15,9 @@ MUST_CHECK Class *class_find_without_loader(Thread *self, Loader *loader, const 
 MUST_CHECK Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor);
 MUST_CHECK Class *class_array_of(Thread *self, Class *component);
 
+/* The named module in which a built-in loader would look for a class, or NULL. Never collects. */
+Module *jdk_module_of_class(const Loader *loader, const char *descriptor);
+
 /* Supplies the application loader with classes from outside the JDK, as class_find_without_loader does. */
 extern Class *(*app_class_source)(Thread *self, const char *descriptor);
 

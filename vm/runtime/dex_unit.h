@@ -10,6 +10,7 @@
 #include "runtime/types.h"
 
 typedef struct DynamicLink DynamicLink;
+typedef struct FailedType FailedType;
 
 /* Filled once the field's class is initialised. */
 typedef struct {
@@ -37,6 +38,7 @@ struct DexUnit {
     DynamicLink **polymorphic_calls; /* by proto index: a list, by method index */
     Ref *method_types;               /* by proto index */
     Ref *method_handles;
+    FailedType *failed_types; /* a list, under the runtime lock */
     Loader *loader;
     ClassGroup *group;
     const char *origin; /* the module or class-path entry that it came from, or NULL */

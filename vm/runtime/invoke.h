@@ -5,8 +5,6 @@
 
 #include "runtime/class.h"
 
-enum { ARGUMENT_WORD_LIMIT = 256 };
-
 /* Runs exactly this method. `words` are its argument_words registers, the receiver first. */
 Value invoke_words(Thread *self, Method *method, const uint32_t *words);
 /* The same, from one Value for each parameter. `receiver` is ignored for a static method. */

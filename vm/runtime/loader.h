@@ -12,10 +12,11 @@
 struct ClassGroup {
     Arena records;       /* classes, methods, fields, DEX: written once */
     Arena slots;         /* what is written as the program runs, kept off the pages of `records` */
-    VECTOR(Ref *) roots; /* in `slots`: its references into the heap, but for those into the image */
+    VECTOR(Ref *) roots; /* of an unloadable group, in `slots`: its references into the heap */
     Ref holder;          /* the object whose life it shares, or 0 */
+    uint32_t class_count;
     bool is_unloadable;
-    bool is_listed; /* known to this process's collector */
+    bool is_abandoned;
     bool is_marked;
 };
 
@@ -25,6 +26,7 @@ struct Loader {
     HashTable image_classes; /* the classes that it has defined or been asked for: those in the image, */
     HashTable classes;       /* and those since, so that a child writes no shared bucket */
     HashTable packages;
+    HashTable constraints; /* see loader_constraints.c */
     Module *unnamed_module;
     bool is_parallel_capable;
     bool is_built_in; /* the boot, platform or application loader */
@@ -50,13 +52,19 @@ static inline Object *loader_object(const Loader *loader) {
 
 /* A class that the loader has defined or been asked for, or NULL. Takes the lock. */
 Class *loader_find_class(const Loader *loader, const char *descriptor);
+Class *loader_find_class_locked(const Loader *loader, const char *descriptor);
 /* Records a class under its descriptor and keeps it alive. If one is there already, returns that one. Takes the lock.
  */
 Class *loader_record_class(Loader *loader, Class *class);
 /* Calls `visit` for each class in the loader's tables. The caller holds the lock, or is the only thread. */
 void loader_for_each_class(const Loader *loader, void (*visit)(Class *class, void *context), void *context);
 
-/* The caller holds the lock for the next two. */
+/* Makes the loader's classes those of the image. */
+void loader_freeze(Loader *loader);
+
+/* The caller holds the lock for the next three. */
+
+Loader *loader_new(bool is_built_in);
 
 /* An unloadable group stays until it has a holder and that holder dies, or until group_abandon. */
 ClassGroup *group_new(bool is_unloadable);

@@ -23,6 +23,8 @@ MUST_CHECK bool object_register_finalizer(Thread *self, Object *object);
 
 /* System.gc. */
 void collect_garbage(Thread *self);
+/* Collects if unloadable metadata has grown enough since the last time, which the heap alone would not notice. */
+void collect_for_metadata(Thread *self);
 /* Waits until a collection has left references in VM->pending_references. May collect. */
 void await_pending_references(Thread *self);
 

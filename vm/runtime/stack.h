@@ -18,8 +18,11 @@ struct Frame {
     uint32_t registers[]; /* a long or double takes two, low half first */
 };
 
+/* A call may copy this many words beyond its arguments, which spares it a loop. */
+enum { FRAME_SPARE_WORDS = 2 };
+
 static inline uint32_t frame_bytes_for(uint32_t register_count) {
-    return (uint32_t)align_up(sizeof(Frame) + register_count * sizeof(uint32_t), sizeof(void *));
+    return (uint32_t)align_up(sizeof(Frame) + (register_count + FRAME_SPARE_WORDS) * sizeof(uint32_t), sizeof(void *));
 }
 
 typedef struct {

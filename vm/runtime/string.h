@@ -1,5 +1,5 @@
-/* java.lang.String, from C. Text is modified UTF-8, as in class files and JNI; ordinary UTF-8 is accepted as well,
- * and a byte that is neither stands for itself. Those that return an object may collect and throw. */
+/* java.lang.String, from C. Text is modified UTF-8, as in class files and JNI, and a byte that is not stands for
+ * itself. Those that return an object may collect and throw. */
 #pragma once
 
 #include "base/arena.h"

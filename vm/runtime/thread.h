@@ -10,6 +10,8 @@
 typedef struct Monitor Monitor;
 typedef struct PendingDefinition PendingDefinition;
 
+enum { ARGUMENT_WORD_LIMIT = 256 }; /* 255, and an appendix from linking */
+
 /* Bits of Thread.status. */
 enum { THREAD_RUNNABLE = 1, THREAD_MUST_STOP = 2 };
 
@@ -49,6 +51,7 @@ struct Thread {
     PendingDefinition *pending_definitions;
     Thread *next; /* among the live threads, or the spare records */
     HandleBlock first_handles;
+    uint32_t call_words[ARGUMENT_WORD_LIMIT]; /* the interpreter's scratch; never held across a safepoint */
 };
 
 static inline Handle handle_new(Thread *self, const Object *object) {

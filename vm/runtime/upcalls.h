@@ -6,7 +6,7 @@
 
 /* vm/interp: runs any method, whose class is initialised, on its argument words. */
 Value interpreter_call(Thread *self, Method *method, const uint32_t *words);
-/* Maps the page at STUBS_BASE, which the entry point of each method that is not compiled names. */
+/* vm/arch: maps the page at STUBS_BASE, which the entry point of each method that is not compiled names. */
 bool bridges_map_stubs(void);
 /* Whether a machine frame with this return address was called by the bridge from C, and so ends a run. */
 bool bridges_is_return_to_c(const void *return_address);

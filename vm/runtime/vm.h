@@ -17,11 +17,11 @@ typedef struct {
 
     Loader *boot_loader, *platform_loader, *app_loader; /* the last two are NULL early in the boot */
     Module *java_base;
+    bool is_bootstrapped; /* the known names are resolved, and classes have mirrors */
     Odex boot_odex;
     DexUnit **boot_units;     /* by DEX number; made when first needed */
     HashTable native_classes; /* see natives.c */
     HashTable image_strings;  /* the interned strings in the image */
-    HashTable loader_constraints;
 
     Ref main_thread, main_thread_group;
     Ref out_of_memory_errors[PREALLOCATED_ERROR_COUNT]; /* each used once, but for the last */

@@ -1,0 +1,73 @@
+/* Access control between classes (JVMS 5.4.4). */
+#include "dex/attributes.h"
+#include "runtime/class_loading.h"
+#include "runtime/exception.h"
+#include "runtime/module.h"
+#include "runtime/resolve.h"
+
+bool class_can_access(const Class *referrer, const Class *class) {
+    class = class_element(class);
+    if (class->package == referrer->package || referrer->skips_access_checks) return true;
+    if (!(class->access_flags & ACC_PUBLIC)) return false;
+    const Module *from = referrer->package->module;
+    return class_is_primitive(class) ||
+           (module_can_read(from, class->package->module) && package_is_exported_to(class->package, from));
+}
+
+static char *module_label(Arena *arena, const Module *module) {
+    return module->name ? arena_format(arena, "module %s", module->name) : arena_format(arena, "unnamed module");
+}
+
+bool class_check_access(Thread *self, const Class *referrer, const Class *class) {
+    if (class_can_access(referrer, class)) return true;
+    SCOPED_ARENA(arena);
+    class = class_element(class);
+    const char *name = class_name(&arena, class);
+    if (!(class->access_flags & ACC_PUBLIC)) {
+        return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "failed to access class %s from class %s (%s)", name,
+                         class_name(&arena, referrer), classes_whereabouts(&arena, class, referrer));
+    }
+    const char *from = module_label(&arena, referrer->package->module);
+    const char *to = module_label(&arena, class->package->module);
+    const char *cause =
+        module_can_read(referrer->package->module, class->package->module)
+            ? arena_format(&arena, "%s does not export %.*s to %s", to, (int)strlen(class->package->name), name, from)
+            : arena_format(&arena, "%s does not read %s", from, to);
+    return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "class %s (in %s) cannot access class %s (in %s) because %s",
+                     class_name(&arena, referrer), from, name, to, cause);
+}
+
+static bool lists_member(const Class *host, const Class *member) {
+    if (!host->unit || host->package != member->package) return false;
+    SCOPED_ARENA(arena);
+    DexClassList members = dex_class_attributes(class_dex(host), host->definition, &arena).nest_members;
+    for (uint32_t i = 0; i < members.count; i++) {
+        if (strcmp(members.descriptors[i], member->descriptor) == 0) return true;
+    }
+    return false;
+}
+
+Class *class_nest_host(Thread *self, Class *class) {
+    if (!class->unit) return class;
+    if (class->nest_host) return class->nest_host;
+    SCOPED_ARENA(arena);
+    const char *claimed =
+        class->is_hidden ? NULL : dex_class_attributes(class_dex(class), class->definition, &arena).nest_host;
+    Class *host = claimed ? class_resolve(self, class->loader, claimed) : NULL;
+    if (exception_is(self, CLASS_VIRTUAL_MACHINE_ERROR)) return NULL;
+    exception_take(self);
+    class->nest_host = host && lists_member(host, class) ? host : class;
+    return class->nest_host;
+}
+
+bool member_is_accessible(Thread *self, Class *referrer, const Class *named, Class *declaring, uint32_t access_flags) {
+    if (access_flags & ACC_PUBLIC || referrer == declaring || referrer->skips_access_checks) return true;
+    if (access_flags & ACC_PRIVATE) {
+        if (referrer->package != declaring->package) return false;
+        const Class *host = class_nest_host(self, referrer);
+        return host && host == class_nest_host(self, declaring);
+    }
+    if (referrer->package == declaring->package) return true;
+    if (!(access_flags & ACC_PROTECTED) || !class_is_subclass(referrer, declaring)) return false;
+    return access_flags & ACC_STATIC || class_is_subclass(named, referrer) || class_is_subclass(referrer, named);
+}

@@ -1,0 +1,162 @@
+/* When to collect, and the runtime's answers to the collector's questions (gc/embedder.h). */
+#include "runtime/exception.h"
+#include "runtime/futex.h"
+#include "runtime/loader.h"
+#include "runtime/monitor.h"
+#include "runtime/object.h"
+#include "runtime/stack.h"
+#include "runtime/string.h"
+#include "runtime/thread_internal.h"
+#include "runtime/upcalls.h"
+
+/* A soft reference lives this long after its last use for each free MiB, as on HotSpot. */
+enum { SOFT_MILLISECONDS_PER_FREE_MIB = 1000 };
+
+#define METADATA_GROWTH_BYTES (16 * MIB)
+
+static uint32_t collection_count;
+static uint32_t reference_batches; /* futex: collections that left references pending */
+
+static void prepare_collection(void) {
+    for (Thread *thread = world_threads(); thread; thread = thread->next) heap_retire_buffer(&thread->allocation);
+    monitors_deflate_idle();
+}
+
+static void finish_collection(void) {
+    __atomic_fetch_add(&collection_count, 1, __ATOMIC_RELAXED);
+    if (!VM->pending_references) return;
+    thread_start_held_back_locked();
+    futex_announce(&reference_batches);
+}
+
+void collect_garbage(Thread *self) {
+    world_stop(self);
+    prepare_collection();
+    heap_collect_fully(false);
+    finish_collection();
+    world_resume(self);
+}
+
+void collect_for_metadata(Thread *self) {
+    static size_t threshold_bytes;
+    size_t live_bytes = metadata_space_live_bytes();
+    if (live_bytes < threshold_bytes) return;
+    if (threshold_bytes) collect_garbage(self);
+    /* A full collection takes time in step with the heap, so a large heap waits for more. */
+    live_bytes = metadata_space_live_bytes();
+    threshold_bytes = live_bytes + MAX(METADATA_GROWTH_BYTES, (live_bytes + heap_statistics().used_bytes) / 2);
+}
+
+void await_pending_references(Thread *self) {
+    for (;;) {
+        uint32_t seen = __atomic_load_n(&reference_batches, __ATOMIC_SEQ_CST);
+        if (VM->pending_references) return;
+        thread_wait_on(self, &reference_batches, seen, FOREVER);
+    }
+}
+
+/* No other collection can start before the caller's next safepoint, so it may write the header after this returns. */
+static NO_INLINE Object *collect_and_allocate(Thread *self, size_t size_bytes) {
+    uint32_t seen = __atomic_load_n(&collection_count, __ATOMIC_RELAXED);
+    world_stop(self);
+    Object *object = seen == collection_count ? NULL : heap_allocate(&self->allocation, size_bytes);
+    if (!object) {
+        prepare_collection();
+        object = heap_collect_and_allocate(&self->allocation, size_bytes);
+        finish_collection();
+    }
+    world_resume(self);
+    if (!object) throw_out_of_memory(self);
+    return object;
+}
+
+Object *object_allocate(Thread *self, const Class *class, size_t size_bytes) {
+    Object *object = heap_allocate(&self->allocation, size_bytes);
+    if (UNLIKELY(!object)) object = collect_and_allocate(self, size_bytes);
+    if (LIKELY(object)) object->layout = metadata_id(class);
+    return object;
+}
+
+Bytes vm_freeze(Thread *self, const Ref *hot, size_t hot_count) {
+    CHECK(world_threads() == self && !self->next && !self->top_frame);
+    prepare_collection();
+    Bytes heap = heap_freeze_image(hot, hot_count);
+    groups_freeze();
+    interned_strings_freeze();
+    loader_freeze(VM->boot_loader);
+    loader_freeze(VM->platform_loader);
+    loader_freeze(VM->app_loader);
+    return heap;
+}
+
+static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
+    visit(&thread->exception, context);
+    visit(&thread->peer, context);
+    for (HandleBlock *block = thread->handles.block; block; block = block->previous) {
+        const Ref *end = block == thread->handles.block ? thread->handles.top : block->slots + HANDLE_BLOCK_SLOTS;
+        for (Ref *slot = block->slots; slot < end; slot++) visit(slot, context);
+    }
+    stack_visit_roots(thread, visit, context);
+}
+
+/* A running method keeps its class loaded. The mirror's own slot is the group's to update, so this visits a copy. */
+static void mark_running_classes(const Thread *thread, RootVisitor *visit, void *context) {
+    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) {
+        Ref mirror = walk.method->class->layout.mirror;
+        if (walk.method->class->layout.is_unloadable) visit(&mirror, context);
+    }
+}
+
+void embedder_visit_roots(RootSet set, RootVisitor *visit, void *context) {
+    for (Thread *thread = world_threads(); thread; thread = thread->next) {
+        visit_thread(thread, visit, context);
+        if (set == ROOTS_STRONG) mark_running_classes(thread, visit, context);
+    }
+    visit(&VM->main_thread, context);
+    visit(&VM->main_thread_group, context);
+    visit(&VM->held_back_threads, context);
+    visit(&VM->pending_references, context);
+    for (size_t i = 0; i < PREALLOCATED_ERROR_COUNT; i++) visit(&VM->out_of_memory_errors[i], context);
+    monitors_visit(visit, context);
+    jni_visit_roots(visit, context);
+    groups_visit_roots(set, visit, context);
+}
+
+bool embedder_visit_live_loaders(WeakVisitor *find_live, RootVisitor *visit, void *context) {
+    return groups_visit_live(find_live, visit, context);
+}
+
+void embedder_sweep_weak(bool young_only, WeakVisitor *visit, void *context) {
+    interned_strings_sweep(young_only, visit, context);
+    jni_sweep_weak(visit, context);
+    if (!young_only) groups_set_dead_aside();
+}
+
+static int64_t *soft_reference_clock(void) {
+    return &OBJECT_FIELD(int64_t, class_mirror(known_class(CLASS_SOFT_REFERENCE)), FIELD_SOFT_REFERENCE_CLOCK);
+}
+
+void embedder_collection_finished(bool young_only) {
+    interned_strings_finish_collection();
+    if (groups_finish_collection(young_only)) stack_forget_reference_maps();
+    if (young_only || !VM->is_bootstrapped) return;
+    /* Only a full collection judges soft references, so only that need write to the clock's shared page. The clock
+     * advances by this process's own time, so that an image's references do not age while it lies on disk. */
+    static int64_t last_ms;
+    int64_t now_ms = monotonic_now_ns() / (NANOSECONDS_PER_SECOND / 1000);
+    if (last_ms) *soft_reference_clock() += now_ms - last_ms;
+    last_ms = now_ms;
+}
+
+Ref *embedder_pending_references(void) {
+    return &VM->pending_references;
+}
+
+uint32_t embedder_reference_next_offset(void) {
+    return VM->known_field_offsets[FIELD_REFERENCE_NEXT];
+}
+
+bool embedder_keeps_soft_reference(const Object *reference, size_t free_bytes) {
+    int64_t timestamp = OBJECT_FIELD(int64_t, reference, FIELD_SOFT_REFERENCE_TIMESTAMP);
+    return *soft_reference_clock() - timestamp <= (int64_t)(free_bytes / MIB) * SOFT_MILLISECONDS_PER_FREE_MIB;
+}

@@ -1,0 +1,63 @@
+/* Binding direct natives. The index by class is metadata, so a process that maps an image need not build it. */
+#include "runtime/natives.h"
+
+#include "runtime/loader.h"
+#include "runtime/stack.h"
+
+typedef struct {
+    const char *name;
+    VECTOR(uint32_t) rows;
+} NativeClass;
+
+Value native_nothing(Thread *self, uint32_t *arguments) {
+    (void)self;
+    (void)arguments;
+    return NO_VALUE;
+}
+
+static bool has_name(const void *entry, const void *key) {
+    const Bytes *name = key;
+    const char *own = ((const NativeClass *)entry)->name;
+    return strncmp(own, (const char *)name->bytes, name->size) == 0 && own[name->size] == '\0';
+}
+
+static NativeClass *find_class(const char *name, size_t length) {
+    return hash_table_find(&VM->native_classes, hash_bytes(name, length), has_name,
+                           &(Bytes){(const uint8_t *)name, length});
+}
+
+void natives_index(void) {
+    Arena *arena = &VM->boot_loader->group->records;
+    for (const NativeMethod *row = native_methods_start; row < native_methods_end; row++) {
+        size_t length = strlen(row->class_name);
+        NativeClass *class = find_class(row->class_name, length);
+        if (!class) {
+            class = ARENA_NEW(arena, NativeClass);
+            class->name = arena_copy_text(arena, row->class_name, length);
+            hash_table_add(&VM->native_classes, arena, hash_bytes(class->name, length), class);
+        }
+        VECTOR_PUSH_IN(arena, &class->rows, (uint32_t)(row - native_methods_start));
+    }
+}
+
+static bool is_named_by(const Method *method, const NativeMethod *row) {
+    return strcmp(method->name, row->name) == 0 &&
+           (!row->descriptor ||
+            dex_proto_matches(class_dex(method->class), method_proto_index(method), row->descriptor));
+}
+
+void natives_bind(Class *class) {
+    const NativeClass *natives = find_class(class->descriptor + 1, strlen(class->descriptor) - 2);
+    if (!natives) return;
+    VECTOR_FOR_EACH (index, &natives->rows) {
+        const NativeMethod *row = &native_methods_start[*index];
+        uint32_t name_hash = hash_text(row->name);
+        for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+            if (method->name_hash != name_hash || !is_named_by(method, row)) continue;
+            method->kind = METHOD_IS_DIRECT_NATIVE;
+            method->native_index = *index;
+            method->register_count = method->argument_words;
+            method->frame_bytes = frame_bytes_for(method->argument_words);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+/* A thread's life: attaching, starting and ending, in step with its java.lang.Thread. */
+#include "runtime/exception.h"
+#include "runtime/futex.h"
+#include "runtime/invoke.h"
+#include "runtime/monitor.h"
+#include "runtime/object.h"
+#include "runtime/string.h"
+#include "runtime/thread_internal.h"
+#include "runtime/upcalls.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+
+enum { NORMAL_PRIORITY = 5 };
+
+/* Below the limit for Java frames: the translator, the verifier, and JDK natives with 64 KiB buffers run there. */
+#ifdef __SANITIZE_ADDRESS__
+#define NATIVE_RESERVE_BYTES (512 * KIB)
+#else
+#define NATIVE_RESERVE_BYTES (192 * KIB)
+#endif
+
+static __thread Thread *current __attribute__((tls_model("initial-exec")));
+static size_t default_java_stack_bytes = 1 * MIB;
+static uint32_t non_daemon_count; /* futex */
+static uint32_t hash_seed;
+static bool holds_back_starts;
+
+Thread *thread_current(void) {
+    return current;
+}
+
+void thread_set_default_stack_bytes(size_t size_bytes) {
+    default_java_stack_bytes = size_bytes;
+}
+
+size_t thread_stack_bytes_for(size_t java_bytes) {
+    /* Twice the size, so that a recursion which fits in HotSpot's small compiled frames fits here too. */
+    return align_up(2 * MIN(java_bytes, 2 * GIB) + NATIVE_RESERVE_BYTES, PAGE_BYTES);
+}
+
+void thread_set_stack(Thread *self, uintptr_t lowest_address) {
+    self->stack_limit = lowest_address + NATIVE_RESERVE_BYTES;
+}
+
+/* pthread_getattr_np would read /proc for this one. The program's name is the last thing on that stack. */
+static uintptr_t initial_stack_bottom(void) {
+    const char *program = (const char *)getauxval(AT_EXECFN);
+    uintptr_t top = align_up((uintptr_t)program + strlen(program) + sizeof(void *), PAGE_BYTES);
+    uintptr_t wanted_bytes =
+        top - (uintptr_t)__builtin_frame_address(0) + thread_stack_bytes_for(default_java_stack_bytes);
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_STACK, &limit) == 0);
+    return top - MIN(wanted_bytes, limit.rlim_cur);
+}
+
+static uintptr_t pthread_stack_bottom(void) {
+    pthread_attr_t attributes;
+    void *bottom = NULL;
+    size_t size_bytes = 0;
+    CHECK(pthread_getattr_np(pthread_self(), &attributes) == 0);
+    pthread_attr_getstack(&attributes, &bottom, &size_bytes);
+    pthread_attr_destroy(&attributes);
+    return (uintptr_t)bottom;
+}
+
+static void take_identity(Thread *self) {
+    current = self;
+    self->native_id = gettid();
+    self->hash_state = hash_word(__atomic_add_fetch(&hash_seed, 1, __ATOMIC_RELAXED)) | 1;
+}
+
+Thread *thread_attach(Error *error) {
+    world_lock(NULL);
+    Thread *self = world_add_thread();
+    world_unlock();
+    if (!self) {
+        error_set(error, "too many threads");
+        return NULL;
+    }
+    take_identity(self);
+    thread_set_stack(self, self->native_id == getpid() ? initial_stack_bottom() : pthread_stack_bottom());
+    thread_enter_vm(self);
+    return self;
+}
+
+void thread_after_fork(Thread *self) {
+    CHECK(getrandom(&hash_seed, sizeof hash_seed, 0) == sizeof hash_seed);
+    take_identity(self);
+}
+
+void thread_bind_peer(Thread *self, Object *peer) {
+    self->peer = ref_encode(peer);
+    self->is_daemon = OBJECT_FIELD(bool, peer, FIELD_THREAD_DAEMON);
+    if (!self->is_daemon) __atomic_fetch_add(&non_daemon_count, 1, __ATOMIC_SEQ_CST);
+    thread_set_java_status(self, JAVA_THREAD_RUNNABLE);
+    __atomic_store_n(&OBJECT_FIELD(Thread *, peer, FIELD_THREAD_NATIVE), self, __ATOMIC_RELEASE);
+}
+
+static void unbind_peer(Thread *self) {
+    Object *peer = ref_decode(self->peer);
+    __atomic_store_n(&OBJECT_FIELD(Thread *, peer, FIELD_THREAD_NATIVE), NULL, __ATOMIC_RELEASE);
+    if (!self->is_daemon) {
+        __atomic_fetch_sub(&non_daemon_count, 1, __ATOMIC_SEQ_CST);
+        futex_wake(&non_daemon_count, INT_MAX);
+    }
+}
+
+Thread *thread_of_peer(const Object *peer) {
+    return __atomic_load_n(&OBJECT_FIELD(Thread *, peer, FIELD_THREAD_NATIVE), __ATOMIC_ACQUIRE);
+}
+
+bool thread_create_peer(Thread *self, Handle name, Handle group, bool is_daemon) {
+    Object *peer = object_new(self, known_class(CLASS_THREAD));
+    if (!peer) return false;
+    if (!handle_get(group)) handle_set(group, ref_decode(VM->main_thread_group));
+    /* The constructor takes these from the current thread, which is the very one that it is making. */
+    OBJECT_FIELD(int32_t, peer, FIELD_THREAD_PRIORITY) = NORMAL_PRIORITY;
+    OBJECT_FIELD(bool, peer, FIELD_THREAD_DAEMON) = is_daemon;
+    thread_bind_peer(self, peer);
+    invoke(self, handle_get(name) ? METHOD_THREAD_NEW_NAMED : METHOD_THREAD_NEW_UNNAMED, peer, handle_get(group),
+           handle_get(name));
+    if (!exception_is_pending(self)) invoke(self, METHOD_THREAD_GROUP_ADD, handle_get(group), ref_decode(self->peer));
+    return !exception_is_pending(self);
+}
+
+static void dispatch_uncaught_exception(Thread *self) {
+    invoke(self, METHOD_THREAD_DISPATCH_UNCAUGHT, ref_decode(self->peer), exception_take(self));
+    if (!exception_is_pending(self)) return;
+    SCOPED_ARENA(arena);
+    const Object *name = object_get_object(ref_decode(self->peer), FIELD_THREAD_NAME);
+    dprintf(STDERR_FILENO, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+            class_name(&arena, object_class(exception_take(self))), name ? string_to_utf8(&arena, name) : "");
+}
+
+static void end_peer(Thread *self) {
+    if (exception_is_pending(self)) dispatch_uncaught_exception(self);
+    invoke(self, METHOD_THREAD_EXIT, ref_decode(self->peer));
+    exception_take(self);
+    jni_thread_ending(self);
+    monitor_enter(self, ref_decode(self->peer));
+    thread_set_java_status(self, JAVA_THREAD_TERMINATED);
+    unbind_peer(self);
+    CHECK(monitor_notify(self, ref_decode(self->peer), true) && monitor_exit(self, ref_decode(self->peer)));
+}
+
+void thread_detach(Thread *self) {
+    if (self->peer) {
+        end_peer(self);
+    } else {
+        jni_thread_ending(self);
+    }
+    world_lock(self);
+    heap_retire_buffer(&self->allocation);
+    current = NULL;
+    world_remove_thread(self);
+    world_unlock();
+}
+
+void thread_await_non_daemons(Thread *self) {
+    uint32_t own = self->peer && !self->is_daemon && thread_of_peer(ref_decode(self->peer)) == self;
+    for (uint32_t count; (count = __atomic_load_n(&non_daemon_count, __ATOMIC_SEQ_CST)) > own;) {
+        thread_wait_on(self, &non_daemon_count, count, FOREVER);
+    }
+}
+
+static void *run_started_thread(void *record) {
+    Thread *self = record;
+    take_identity(self);
+    thread_set_stack(self, pthread_stack_bottom());
+    thread_enter_vm(self);
+    invoke_virtual(self, METHOD_THREAD_RUN, ref_decode(self->peer));
+    thread_detach(self);
+    return NULL;
+}
+
+/* The caller holds the world lock. */
+static bool spawn(Object *peer) {
+    Thread *thread = world_add_thread();
+    if (!thread) return false;
+    int32_t old_status = OBJECT_FIELD(int32_t, peer, FIELD_THREAD_STATUS);
+    thread_bind_peer(thread, peer);
+    int64_t asked_bytes = OBJECT_FIELD(int64_t, peer, FIELD_THREAD_STACK_SIZE);
+    size_t java_bytes = asked_bytes > 0 ? MAX((size_t)asked_bytes, 64 * KIB) : default_java_stack_bytes;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, thread_stack_bytes_for(java_bytes));
+    pthread_t id = 0;
+    bool is_started = pthread_create(&id, &attributes, run_started_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    if (!is_started) {
+        unbind_peer(thread);
+        OBJECT_FIELD(int32_t, peer, FIELD_THREAD_STATUS) = old_status;
+        world_remove_thread(thread);
+    }
+    return is_started;
+}
+
+static bool hold_back(Thread *self, Handle peer) {
+    int32_t count = VM->held_back_threads ? array_length(ref_decode(VM->held_back_threads)) : 0;
+    Object *threads = array_new_of(self, known_class(CLASS_OBJECT), count + 1);
+    if (!threads) return false;
+    for (int32_t i = 0; i < count; i++) {
+        array_set_object(threads, i, array_get_object(ref_decode(VM->held_back_threads), i));
+    }
+    array_set_object(threads, count, handle_get(peer));
+    VM->held_back_threads = ref_encode(threads);
+    OBJECT_FIELD(int32_t, handle_get(peer), FIELD_THREAD_STATUS) = JAVA_THREAD_WAITING;
+    return true;
+}
+
+bool thread_start(Thread *self, Handle peer) {
+    if (holds_back_starts) return hold_back(self, peer);
+    world_lock(self);
+    bool is_started = spawn(handle_get(peer));
+    world_unlock();
+    return is_started || throw_new(self, CLASS_OUT_OF_MEMORY_ERROR,
+                                   "unable to create native thread: possibly out of memory or process/resource "
+                                   "limits reached");
+}
+
+void thread_hold_back_starts(bool hold) {
+    holds_back_starts = hold;
+}
+
+void thread_start_held_back_locked(void) {
+    if (holds_back_starts || !VM->held_back_threads) return;
+    const Object *threads = ref_decode(VM->held_back_threads);
+    for (int32_t i = 0; i < array_length(threads); i++) {
+        Object *peer = array_get_object(threads, i);
+        /* If the system refuses one, the next collection tries again. */
+        if (!thread_of_peer(peer) && !spawn(peer)) return;
+    }
+    VM->held_back_threads = 0;
+}
+
+void thread_start_held_back(Thread *self) {
+    world_lock(self);
+    thread_start_held_back_locked();
+    world_unlock();
+}

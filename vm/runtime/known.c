@@ -73,6 +73,7 @@ bool known_resolve(Thread *self, Error *error) {
         runtime_unlock();
         give_mirror(primitive_class(*type), self);
     }
+    known_method(METHOD_REFLECT_ARRAY_NEW_NESTED)->is_hidden = true;
     /* Static fields have offsets only now. */
     VM->is_bootstrapped = resolve_members(error);
     return VM->is_bootstrapped;

@@ -224,6 +224,7 @@ static bool throw_no_such_method(Thread *self, const DexFile *dex, uint32_t meth
 
 static bool check_method_access(Thread *self, Class *referrer, const Class *named, const Method *method) {
     if (class_is_array(named) && strcmp(method->name, "clone") == 0) return true;
+    if (method == known_method(METHOD_REFLECT_ARRAY_NEW_NESTED)) return true; /* it stands for multianewarray */
     return check_member_access(self, referrer, named, method->class, method->access_flags, NULL, method) &&
            loader_constrain_method(self, referrer, method);
 }

@@ -1,8 +1,7 @@
 # The VM and its class-library glue, as archives, so that a program links only what it uses.
 
 BASE_OBJECTS := $(call objects_of,$(wildcard vm/base/*.c))
-VM_SOURCES := $(filter-out vm/base/% vm/tools/%,$(wildcard vm/*/*.c vm/*/*/*.c vm/*/*/*.S libcore/*.c libcore/*/*.c \
-                                                             libcore/*/*/*.c))
+VM_SOURCES := $(filter-out vm/base/% vm/tools/%,$(wildcard vm/*/*.c vm/*/*/*.c vm/*/*/*.S libcore/*.c libcore/*/*.c))
 VM_OBJECTS := $(call objects_of,$(VM_SOURCES))
 VM_LIBRARIES := -lminizip -lz -lmd -lffi -lm
 

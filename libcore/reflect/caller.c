@@ -1,4 +1,6 @@
 /* The natives of jdk.internal.reflect.Reflection: who is calling, and what it may reach. */
+#include "libcore/reflect/caller.h"
+
 #include "runtime/exception.h"
 #include "runtime/natives.h"
 #include "runtime/resolve.h"
@@ -10,7 +12,7 @@ static bool is_method_handle_frame(const Method *method) {
            !strstr(method->class->descriptor, "$$");
 }
 
-static bool only_forwards_calls(const Method *method) {
+bool method_only_forwards_calls(const Method *method) {
     return method == known_method(METHOD_REFLECT_METHOD_INVOKE) ||
            class_is_subclass(method->class, known_class(CLASS_METHOD_ACCESSOR)) || is_method_handle_frame(method);
 }
@@ -21,7 +23,7 @@ NATIVE(get_caller_class) {
     for (StackWalk walk = stack_walk_start(self); stack_walk_next(&walk); depth++) {
         if (depth == 1 && !walk.method->is_caller_sensitive)
             return value_int(throw_new(self, CLASS_INTERNAL_ERROR, "CallerSensitive annotation expected at frame 1"));
-        if (depth > 1 && !only_forwards_calls(walk.method)) return value_object(class_mirror(walk.method->class));
+        if (depth > 1 && !method_only_forwards_calls(walk.method)) return value_object(class_mirror(walk.method->class));
     }
     return NO_VALUE;
 }

@@ -1,20 +1,12 @@
 /* What AccessController and SecurityManager read from the stack. */
 #include "base/texts.h"
+#include "libcore/reflect/caller.h"
 #include "libcore/reflect/protection_domain.h"
+#include "libcore/system/handles.h"
 #include "runtime/exception.h"
 #include "runtime/natives.h"
 #include "runtime/object.h"
 #include "runtime/stack.h"
-
-typedef VECTOR(Handle) Handles;
-
-/* May collect. */
-static Object *array_of_handles(Thread *self, KnownClass component, const Handles *handles) {
-    Object *array = array_new_of(self, known_class(component), (int32_t)handles->count);
-    for (size_t i = 0; array && i < handles->count; i++)
-        array_set_object(array, (int32_t)i, handle_get(handles->items[i]));
-    return array;
-}
 
 /* The arguments of executePrivileged(action, context, caller), or NULL in any other frame. */
 static uint32_t *privileged_arguments(const StackWalk *walk) {
@@ -39,12 +31,13 @@ NATIVE(stack_context) {
         Object *domain = class_protection_domain(self, class);
         if (exception_is_pending(self)) return NO_VALUE;
         if (domain && (!domains.count || domain != handle_get(domains.items[domains.count - 1]))) {
-            VECTOR_PUSH_IN(&arena, &domains, handle_new(self, domain));
+            handles_add(self, &arena, &domains, domain);
         }
     }
     if (!domains.count && privileged && !privileged[CONTEXT]) return NO_VALUE;
 
-    Handle array = handle_new(self, domains.count ? array_of_handles(self, CLASS_ACCESS_DOMAIN, &domains) : NULL);
+    Handle array =
+        handle_new(self, domains.count ? handles_to_array(self, known_class(CLASS_ACCESS_DOMAIN), &domains) : NULL);
     Object *context = exception_is_pending(self) ? NULL : object_new(self, known_class(CLASS_ACCESS_CONTEXT));
     if (!context) return NO_VALUE;
     object_set_object(context, FIELD_ACCESS_CONTEXT_DOMAINS, handle_get(array));
@@ -69,11 +62,10 @@ NATIVE(class_context) {
     SCOPED_ARENA(arena);
     Handles classes = {0};
     for (StackWalk walk = stack_walk_start(self); stack_walk_next(&walk);) {
-        if (walk.method->access_flags & ACC_NATIVE || walk.method->is_hidden || walk.method->class->skips_access_checks)
-            continue;
-        VECTOR_PUSH_IN(&arena, &classes, handle_new(self, class_mirror(walk.method->class)));
+        if (walk.method->access_flags & ACC_NATIVE || method_only_forwards_calls(walk.method)) continue;
+        handles_add(self, &arena, &classes, class_mirror(walk.method->class));
     }
-    return value_object(array_of_handles(self, CLASS_CLASS, &classes));
+    return value_object(handles_to_array(self, known_class(CLASS_CLASS), &classes));
 }
 
 NATIVE_METHODS(access_control_natives) = {

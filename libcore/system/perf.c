@@ -1,17 +1,16 @@
 /* The counters that the class library keeps about itself. They live in the metadata, so an image keeps them. No other
  * process can read them. */
+#include "jni/environment.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/clock.h"
 #include "runtime/exception.h"
-#include "runtime/invoke.h"
 #include "runtime/natives.h"
 #include "runtime/object.h"
 
 static Value counter_new(Thread *self, const void *value, size_t value_bytes, int32_t capacity_bytes) {
     void *memory = vm_allocate_persistent((size_t)capacity_bytes, 1);
     memcpy(memory, value, MIN(value_bytes, (size_t)capacity_bytes));
-    return value_object(
-        invoke_constructor(self, known_method(METHOD_PERF_BUFFER_NEW), (int64_t)memory, capacity_bytes));
+    return value_object(jni_direct_buffer_new(self, memory, capacity_bytes));
 }
 
 /* (this, name, variability, units, long value) */

@@ -4,18 +4,18 @@
  * system call. When it might be, a timer brings the handler back a moment later. */
 #include "libcore/system/signal_dispatcher.h"
 
+#include "arch/x86_64/signal_context.h"
 #include "libcore/system/clock.h"
-#include "libcore/system/cpu.h"
 #include "libcore/system/process.h"
-#include "libcore/system/thread_snapshot.h"
+#include "libcore/system/thread_dump.h"
 #include "runtime/exception.h"
+#include "runtime/futex.h"
 #include "runtime/invoke.h"
 #include "runtime/object.h"
 #include "runtime/string.h"
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <linux/futex.h>
 #include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
@@ -43,7 +43,7 @@ static bool become_java_thread(Thread *self) {
 
 static void dispatch(Thread *self, int number) {
     if (number == SIGQUIT) {
-        threads_print(self);
+        thread_dump_print(self);
         return;
     }
     invoke(self, METHOD_SIGNAL_DISPATCH, number);
@@ -63,9 +63,7 @@ static void *run_dispatcher(__attribute__((unused)) void *unused) {
             uint32_t count = __atomic_exchange_n(&pending_counts[number], 0, __ATOMIC_SEQ_CST);
             for (; count; count--) dispatch(self, number);
         }
-        thread_leave_vm(self);
-        syscall(SYS_futex, &posts, FUTEX_WAIT_PRIVATE, seen, NULL);
-        thread_enter_vm(self);
+        thread_wait_on(self, &posts, seen, FOREVER);
     }
 }
 
@@ -98,13 +96,13 @@ static bool can_create_thread_over(const void *context) {
         SYS_sendto,
         SYS_sendmsg,
     };
-    const void *library = library_of(cpu_interrupted_pc(context));
+    const void *library = library_of(signal_context_pc(context));
     /* malloc is a sanitizer's, in such a build. */
     if (library != library_of(getauxval) && library != library_of(malloc) &&
         library != library_of((const void *)getauxval(AT_BASE))) {
         return true;
     }
-    long call = cpu_interrupted_system_call(context);
+    long call = signal_context_system_call(context);
     for (size_t i = 0; i < COUNT_OF(waiting_calls); i++) {
         if (call == waiting_calls[i]) return true;
     }
@@ -138,7 +136,7 @@ void signal_dispatcher_post(int number, __attribute__((unused)) siginfo_t *infor
     if (number != SIGNAL_RETRY) __atomic_fetch_add(&pending_counts[number], 1, __ATOMIC_SEQ_CST);
     __atomic_fetch_add(&posts, 1, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&is_started, __ATOMIC_SEQ_CST)) {
-        syscall(SYS_futex, &posts, FUTEX_WAKE_PRIVATE, 1);
+        futex_wake(&posts, 1);
     } else {
         start_dispatcher(context);
     }

@@ -110,6 +110,8 @@ NATIVE_METHODS(system_natives) = {
     {"jdk/internal/misc/VM", "getNanoTimeAdjustment", NULL, nano_time_adjustment},
     {"jdk/internal/misc/VM", "getRuntimeArguments", NULL, runtime_arguments},
     {"jdk/internal/misc/VM", "latestUserDefinedLoader0", NULL, latest_user_defined_loader},
+    {"sun/management/VMManagementImpl", "getVmArguments0", NULL, runtime_arguments},
+    {"sun/management/VMManagementImpl", "getAvailableProcessors", NULL, available_processors},
     {"jdk/internal/perf/Perf", "highResCounter", NULL, nano_time},
     {"jdk/internal/vm/vector/VectorSupport", "registerNatives", NULL, native_nothing},
     {"jdk/internal/vm/vector/VectorSupport", "getMaxLaneCount", NULL, maximum_lane_count},

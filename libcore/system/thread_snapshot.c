@@ -1,33 +1,74 @@
 #include "libcore/system/thread_snapshot.h"
 
-#include "base/file.h"
-#include "libcore/system/stack_trace.h"
 #include "runtime/monitor.h"
 #include "runtime/object.h"
 #include "runtime/stack.h"
-#include "runtime/string.h"
-
-#include <unistd.h>
 
 int64_t thread_snapshot_id(const ThreadSnapshot *thread) {
     return OBJECT_FIELD(int64_t, handle_get(thread->peer), FIELD_THREAD_ID);
 }
 
+typedef struct {
+    Thread *self;
+    Arena *arena;
+    SnapshotRequest request;
+    ThreadSnapshots threads;
+} Survey;
+
+/* The lock_id of the thread that owns a java.util.concurrent lock; 0 if none does, or for any other object. */
+static uint32_t synchronizer_owner(const Object *object) {
+    if (!object || !class_is_subclass(object_class(object), known_class(CLASS_SYNCHRONIZER))) return 0;
+    const Object *peer = object_get_object(object, FIELD_SYNCHRONIZER_OWNER);
+    const Thread *owner = peer ? thread_of_peer(peer) : NULL;
+    return owner ? owner->lock_id : 0;
+}
+
+static void note_synchronizer(Object *object, void *context) {
+    Survey *survey = context;
+    uint32_t owner = synchronizer_owner(object);
+    if (!owner) return;
+    VECTOR_FOR_EACH (thread, &survey->threads) {
+        if (thread->lock_id == owner) handles_add(survey->self, survey->arena, &thread->synchronizers, object);
+    }
+}
+
+/* A method keeps each object that it has locked in a register, in order to unlock it. */
+static void note_monitor(Ref *slot, void *context) {
+    Survey *survey = context;
+    ThreadSnapshot *thread = &survey->threads.items[survey->threads.count - 1];
+    if (!*slot || monitor_owner(ref_decode_nonnull(*slot)) != thread->lock_id) return;
+    VECTOR_FOR_EACH (monitor, &thread->monitors) {
+        if (*monitor->slot == *slot) return;
+    }
+    handles_add(survey->self, survey->arena, &thread->monitors, ref_decode_nonnull(*slot));
+}
+
 /* The world is stopped. */
-static ThreadSnapshot snapshot_of(Thread *self, Arena *arena, const Thread *thread, size_t depth_limit) {
+static void add_thread(Survey *survey, Thread *thread) {
     const Object *peer = ref_decode_nonnull(thread->peer);
-    const Object *awaited = thread->awaited ? monitor_object(thread->awaited) : NULL;
-    ThreadSnapshot snapshot = {.peer = handle_new(self, peer),
+    const Method *running = thread->top_frame ? thread->top_frame->method : NULL;
+    ThreadSnapshot snapshot = {.peer = handle_new(survey->self, peer),
                                .status = OBJECT_FIELD(int32_t, peer, FIELD_THREAD_STATUS),
                                .native_id = thread->native_id,
                                .lock_id = thread->lock_id,
-                               .awaited = handle_new(self, awaited),
-                               .awaited_owner = awaited ? monitor_owner(awaited) : 0};
-    for (StackWalk walk = stack_walk_start(thread); snapshot.frames.count < depth_limit && stack_walk_next(&walk);) {
-        VECTOR_PUSH_IN(arena, &snapshot.frames, (BacktraceEntry){metadata_id(walk.method), walk.pc_units});
-        if (walk.method->class->layout.is_unloadable) handle_new(self, class_mirror(walk.method->class));
+                               .awaited = handle_new(survey->self, NULL),
+                               .is_in_jni = running && running->kind == METHOD_IS_JNI,
+                               .blocked_count = thread->blocked_count,
+                               .waited_count = thread->waited_count};
+    if (thread->awaited) {
+        handle_set(snapshot.awaited, monitor_object(thread->awaited));
+        snapshot.awaited_owner = monitor_owner(handle_get(snapshot.awaited));
+    } else if (snapshot.status == JAVA_THREAD_PARKED || snapshot.status == JAVA_THREAD_PARKED_TIMED) {
+        handle_set(snapshot.awaited, object_get_object(peer, FIELD_THREAD_PARK_BLOCKER));
+        snapshot.awaited_owner = synchronizer_owner(handle_get(snapshot.awaited));
     }
-    return snapshot;
+    StackWalk walk = stack_walk_start(thread);
+    while (snapshot.frames.count < survey->request.depth_limit && stack_walk_next(&walk)) {
+        VECTOR_PUSH_IN(survey->arena, &snapshot.frames, (BacktraceEntry){metadata_id(walk.method), walk.pc_units});
+        if (walk.method->class->layout.is_unloadable) handle_new(survey->self, class_mirror(walk.method->class));
+    }
+    VECTOR_PUSH_IN(survey->arena, &survey->threads, snapshot);
+    if (survey->request.wants_monitors) stack_visit_roots(thread, note_monitor, survey);
 }
 
 static int compare_ids(const void *left, const void *right) {
@@ -35,17 +76,25 @@ static int compare_ids(const void *left, const void *right) {
     return (left_id > right_id) - (left_id < right_id);
 }
 
-ThreadSnapshots threads_snapshot(Thread *self, Arena *arena, size_t depth_limit) {
+ThreadSnapshots threads_snapshot(Thread *self, Arena *arena, SnapshotRequest request) {
     thread_start_held_back(self); /* a program that looks finds the daemons that `java` has */
-    ThreadSnapshots threads = {0};
+    if (request.wants_synchronizers) collect_garbage(self);
+    Survey survey = {.self = self, .arena = arena, .request = request};
     world_stop(self);
-    for (const Thread *thread = world_threads(); thread; thread = thread->next) {
-        if (!thread->peer || thread_of_peer(ref_decode_nonnull(thread->peer)) != thread) continue;
-        VECTOR_PUSH_IN(arena, &threads, snapshot_of(self, arena, thread, depth_limit));
+    for (Thread *thread = world_threads(); thread; thread = thread->next) {
+        if (thread->peer && thread_of_peer(ref_decode_nonnull(thread->peer)) == thread) add_thread(&survey, thread);
     }
+    if (request.wants_synchronizers) heap_visit_survivors(note_synchronizer, &survey);
     world_resume(self);
-    if (threads.count) qsort(threads.items, threads.count, sizeof *threads.items, compare_ids);
-    return threads;
+    if (survey.threads.count) qsort(survey.threads.items, survey.threads.count, sizeof(ThreadSnapshot), compare_ids);
+    return survey.threads;
+}
+
+const ThreadSnapshot *threads_find_owner(const ThreadSnapshots *threads, const ThreadSnapshot *thread) {
+    VECTOR_FOR_EACH (owner, threads) {
+        if (owner->lock_id == thread->awaited_owner) return owner;
+    }
+    return NULL;
 }
 
 const ThreadSnapshot *threads_find_peer(const ThreadSnapshots *threads, const Object *peer) {
@@ -53,67 +102,4 @@ const ThreadSnapshot *threads_find_peer(const ThreadSnapshots *threads, const Ob
         if (handle_get(thread->peer) == peer) return thread;
     }
     return NULL;
-}
-
-static const char *status_text(JavaThreadStatus status) {
-    switch (status) {
-    case JAVA_THREAD_RUNNABLE: return "RUNNABLE";
-    case JAVA_THREAD_TERMINATED: return "TERMINATED";
-    case JAVA_THREAD_BLOCKED: return "BLOCKED (on object monitor)";
-    case JAVA_THREAD_SLEEPING: return "TIMED_WAITING (sleeping)";
-    case JAVA_THREAD_WAITING: return "WAITING (on object monitor)";
-    case JAVA_THREAD_WAITING_TIMED: return "TIMED_WAITING (on object monitor)";
-    case JAVA_THREAD_PARKED: return "WAITING (parking)";
-    case JAVA_THREAD_PARKED_TIMED: return "TIMED_WAITING (parking)";
-    }
-    return "NEW";
-}
-
-static const char *thread_name(Arena *arena, const ThreadSnapshot *thread) {
-    const char *name = string_to_utf8(arena, object_get_object(handle_get(thread->peer), FIELD_THREAD_NAME));
-    return name ? name : ""; /* it is still attaching */
-}
-
-static void describe_frame(Buffer *text, Arena *arena, BacktraceEntry frame) {
-    const Method *method = metadata_at(frame.method);
-    const char *place = method->access_flags & ACC_NATIVE ? "Native Method" : class_source_file(method->class);
-    int32_t line = method_line_number(method, frame.pc_units);
-    buffer_format(text, "\tat %s.%s(%s", class_name(arena, method->class), method->name,
-                  place ? place : "Unknown Source");
-    if (place && line >= 0) buffer_format(text, ":%d", line);
-    buffer_append_text(text, ")\n");
-}
-
-static void describe_awaited(Buffer *text, Arena *arena, const ThreadSnapshots *threads, const ThreadSnapshot *thread) {
-    const Object *awaited = handle_get(thread->awaited);
-    if (!awaited) return;
-    buffer_format(text, "\t- waiting %s <%p> (a %s)", thread->status == JAVA_THREAD_BLOCKED ? "to lock" : "on",
-                  (const void *)awaited, class_name(arena, object_class(awaited)));
-    VECTOR_FOR_EACH (owner, threads) {
-        if (owner->lock_id == thread->awaited_owner) buffer_format(text, " held by \"%s\"", thread_name(arena, owner));
-    }
-    buffer_append_text(text, "\n");
-}
-
-void threads_print(Thread *self) {
-    HANDLE_SCOPE(self);
-    SCOPED_ARENA(arena);
-    SCOPED_BUFFER(text);
-    ThreadSnapshots threads = threads_snapshot(self, &arena, BACKTRACE_DEPTH_LIMIT);
-    buffer_append_text(&text, "Full thread dump roe:\n\n");
-    VECTOR_FOR_EACH (thread, &threads) {
-        const Object *peer = handle_get(thread->peer);
-        buffer_format(
-            &text, "\"%s\" #%ld %sprio=%d nid=0x%x\n   java.lang.Thread.State: %s\n", thread_name(&arena, thread),
-            thread_snapshot_id(thread), OBJECT_FIELD(bool, peer, FIELD_THREAD_DAEMON) ? "daemon " : "",
-            OBJECT_FIELD(int32_t, peer, FIELD_THREAD_PRIORITY), thread->native_id, status_text(thread->status));
-        VECTOR_FOR_EACH (frame, &thread->frames) {
-            describe_frame(&text, &arena, *frame);
-            if (frame == thread->frames.items) describe_awaited(&text, &arena, &threads, thread);
-        }
-        buffer_append_text(&text, "\n");
-    }
-    thread_leave_vm(self);
-    if (!file_write_all(STDOUT_FILENO, text.items, text.count)) report("cannot write the thread dump: %m");
-    thread_enter_vm(self);
 }

@@ -1,26 +1,35 @@
 /* Every live thread at one instant: its state, the lock that it waits for, and its stack. */
 #pragma once
 
-#include "base/vector.h"
+#include "libcore/system/handles.h"
 #include "runtime/backtrace.h"
+
+typedef struct {
+    size_t depth_limit;
+    bool wants_monitors;
+    bool wants_synchronizers; /* this takes a collection and a walk over the heap */
+} SnapshotRequest;
 
 typedef struct {
     Handle peer;
     int32_t status; /* a JavaThreadStatus */
     int32_t native_id;
     uint32_t lock_id;
-    Handle awaited;         /* the object whose monitor it is entering or waiting on; may hold null */
-    uint32_t awaited_owner; /* the lock_id of the thread that holds that monitor, or 0 */
+    Handle awaited;         /* the object whose monitor it is entering or waiting on, or its park blocker, or null */
+    uint32_t awaited_owner; /* the lock_id of the thread that holds that, or 0 */
+    bool is_in_jni;
+    uint64_t blocked_count, waited_count;
+    Handles monitors, synchronizers; /* those that it holds */
     VECTOR(BacktraceEntry) frames;
 } ThreadSnapshot;
 
 typedef VECTOR(ThreadSnapshot) ThreadSnapshots;
 
-/* Oldest first, with up to `depth_limit` frames each. The handles, which also keep the frames' classes loaded, are in
+/* Oldest first. The handles, which also keep the frames' classes loaded, are in
  * the caller's scope. May collect. */
-ThreadSnapshots threads_snapshot(Thread *self, Arena *arena, size_t depth_limit);
+ThreadSnapshots threads_snapshot(Thread *self, Arena *arena, SnapshotRequest request);
 /* NULL if the java.lang.Thread was not alive. */
 const ThreadSnapshot *threads_find_peer(const ThreadSnapshots *threads, const Object *peer);
+/* The thread that holds what `thread` waits for, or NULL. */
+const ThreadSnapshot *threads_find_owner(const ThreadSnapshots *threads, const ThreadSnapshot *thread);
 int64_t thread_snapshot_id(const ThreadSnapshot *thread);
-/* Writes a thread dump to standard output. May collect. */
-void threads_print(Thread *self);

@@ -1,7 +1,7 @@
 /* The natives of java.lang.Thread. */
+#include "arch/x86_64/cpu.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/clock.h"
-#include "libcore/system/cpu.h"
 #include "libcore/system/stack_trace.h"
 #include "libcore/system/thread_snapshot.h"
 #include "runtime/exception.h"
@@ -29,7 +29,7 @@ NATIVE(yield) {
 }
 
 NATIVE(spin_wait) {
-    cpu_relax();
+    cpu_pause();
     return NO_VALUE;
 }
 
@@ -76,12 +76,10 @@ NATIVE(suspend) {
 NATIVE(all_threads) {
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
-    ThreadSnapshots threads = threads_snapshot(self, &arena, 0);
-    Object *array = array_new_of(self, known_class(CLASS_THREAD), (int32_t)threads.count);
-    for (size_t i = 0; array && i < threads.count; i++) {
-        array_set_object(array, (int32_t)i, handle_get(threads.items[i].peer));
-    }
-    return value_object(array);
+    ThreadSnapshots threads = threads_snapshot(self, &arena, (SnapshotRequest){0});
+    Handles peers = {0};
+    VECTOR_FOR_EACH (thread, &threads) VECTOR_PUSH_IN(&arena, &peers, thread->peer);
+    return value_object(handles_to_array(self, known_class(CLASS_THREAD), &peers));
 }
 
 /* The trace of a thread that is not alive is null. */
@@ -89,7 +87,7 @@ NATIVE(dump_threads) {
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
     Handle peers = argument_handle(arguments, 0);
-    ThreadSnapshots threads = threads_snapshot(self, &arena, BACKTRACE_DEPTH_LIMIT);
+    ThreadSnapshots threads = threads_snapshot(self, &arena, (SnapshotRequest){.depth_limit = BACKTRACE_DEPTH_LIMIT});
     Class *trace_class = boot_class_named(self, "[Ljava/lang/StackTraceElement;");
     Object *fresh = trace_class ? array_new_of(self, trace_class, array_length(handle_get(peers))) : NULL;
     if (!fresh) return NO_VALUE;

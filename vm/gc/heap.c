@@ -137,6 +137,7 @@ static uint64_t now_nanoseconds(void) {
 
 static Pause begin_pause(bool is_minor) {
     if (heap.options.check) check_heap("before a collection", !is_minor);
+    heap.statistics.peak_used_bytes = heap_statistics().peak_used_bytes;
     return (Pause){is_minor, now_nanoseconds(), spaces_used_bytes()};
 }
 
@@ -248,8 +249,22 @@ HeapStatistics heap_statistics(void) {
     const Policy *policy = &heap.policy;
     statistics.maximum_bytes = policy->maximum_bytes;
     statistics.used_bytes = MIN(spaces_used_bytes(), policy->maximum_bytes);
+    statistics.peak_used_bytes = MAX(statistics.peak_used_bytes, statistics.used_bytes);
     size_t allowed_bytes = policy->eden_bytes + policy_survivor_bytes(policy) + policy->old_bytes;
     statistics.committed_bytes = MIN(MAX(allowed_bytes, statistics.used_bytes), policy->maximum_bytes);
     pthread_mutex_unlock(&heap.lock);
     return statistics;
+}
+
+void heap_reset_peak(void) {
+    pthread_mutex_lock(&heap.lock);
+    heap.statistics.peak_used_bytes = 0;
+    pthread_mutex_unlock(&heap.lock);
+}
+
+void heap_visit_survivors(void (*visit)(Object *object, void *context), void *context) {
+    const Space *all[] = {&spaces.image, &spaces.survivor, &spaces.old};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        SPACE_FOR_EACH (object, all[i]) visit(object, context);
+    }
 }

@@ -67,9 +67,14 @@ void heap_prefault(size_t size_bytes);
 
 typedef struct {
     size_t used_bytes, committed_bytes, maximum_bytes;
+    size_t peak_used_bytes;
     uint64_t minor_count, full_count;
     uint64_t minor_nanoseconds, full_nanoseconds;
 } HeapStatistics;
 
 /* Thread-safe. */
 HeapStatistics heap_statistics(void);
+void heap_reset_peak(void);
+
+/* Visits every object, alive or not, but those made since the last collection. The world is stopped. */
+void heap_visit_survivors(void (*visit)(Object *object, void *context), void *context);

@@ -7,8 +7,11 @@
 /* Values of Thread.park_permit. */
 enum { NO_PERMIT, PERMIT, PARKED };
 
-void thread_set_java_status(const Thread *self, JavaThreadStatus status) {
+void thread_set_java_status(Thread *self, JavaThreadStatus status) {
+    enum { ANY_WAIT = 0x80 };
     if (!self->peer) return;
+    self->blocked_count += status == JAVA_THREAD_BLOCKED;
+    self->waited_count += (status & ANY_WAIT) != 0;
     __atomic_store_n(&OBJECT_FIELD(int32_t, ref_decode(self->peer), FIELD_THREAD_STATUS), status, __ATOMIC_RELEASE);
 }
 

@@ -26,6 +26,8 @@ enum { NORMAL_PRIORITY = 5 };
 static __thread Thread *current __attribute__((tls_model("initial-exec")));
 static size_t default_java_stack_bytes = 1 * MIB;
 static uint32_t non_daemon_count; /* futex */
+static ThreadCounts counts;
+static pthread_mutex_t counts_lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t hash_seed;
 static bool holds_back_starts;
 
@@ -92,9 +94,32 @@ void thread_after_fork(Thread *self) {
     take_identity(self);
 }
 
+static void count_thread(const Thread *thread, int32_t change) {
+    pthread_mutex_lock(&counts_lock);
+    counts.started += change > 0;
+    counts.live += change;
+    if (thread->is_daemon) counts.daemons += change;
+    counts.peak = MAX(counts.peak, counts.live);
+    pthread_mutex_unlock(&counts_lock);
+}
+
+ThreadCounts thread_counts(void) {
+    pthread_mutex_lock(&counts_lock);
+    ThreadCounts copy = counts;
+    pthread_mutex_unlock(&counts_lock);
+    return copy;
+}
+
+void thread_reset_peak_count(void) {
+    pthread_mutex_lock(&counts_lock);
+    counts.peak = counts.live;
+    pthread_mutex_unlock(&counts_lock);
+}
+
 void thread_bind_peer(Thread *self, Object *peer) {
     self->peer = ref_encode(peer);
     self->is_daemon = OBJECT_FIELD(bool, peer, FIELD_THREAD_DAEMON);
+    count_thread(self, 1);
     if (!self->is_daemon) __atomic_fetch_add(&non_daemon_count, 1, __ATOMIC_SEQ_CST);
     thread_set_java_status(self, JAVA_THREAD_RUNNABLE);
     __atomic_store_n(&OBJECT_FIELD(Thread *, peer, FIELD_THREAD_NATIVE), self, __ATOMIC_RELEASE);
@@ -103,6 +128,7 @@ void thread_bind_peer(Thread *self, Object *peer) {
 static void unbind_peer(Thread *self) {
     Object *peer = ref_decode(self->peer);
     __atomic_store_n(&OBJECT_FIELD(Thread *, peer, FIELD_THREAD_NATIVE), NULL, __ATOMIC_RELEASE);
+    count_thread(self, -1);
     if (!self->is_daemon) {
         __atomic_fetch_sub(&non_daemon_count, 1, __ATOMIC_SEQ_CST);
         futex_wake(&non_daemon_count, INT_MAX);

@@ -48,6 +48,7 @@ struct Thread {
     int32_t native_id;       /* the kernel's */
     uint32_t critical_depth; /* open JNI critical regions */
     void *jni_locals;        /* vm/jni's own state for this thread */
+    uint64_t blocked_count, waited_count; /* how often it has entered those states */
     PendingDefinition *pending_definitions;
     Thread *next; /* among the live threads, or the spare records */
     HandleBlock first_handles;
@@ -111,6 +112,15 @@ void thread_set_default_stack_bytes(size_t size_bytes);
 size_t thread_stack_bytes_for(size_t java_bytes);
 /* In the child of a fork, whose parent had this one thread: renews its identity and its hash generator. */
 void thread_after_fork(Thread *self);
+
+/* Of the threads that have a peer. */
+typedef struct {
+    int64_t started;
+    int32_t live, daemons, peak;
+} ThreadCounts;
+
+ThreadCounts thread_counts(void);
+void thread_reset_peak_count(void);
 
 /* The class library's reference daemons are not started until a collection first has work for them, so that a
  * booted VM has one thread and can fork. While this is on, starting a thread only records it. */

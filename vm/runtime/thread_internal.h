@@ -14,7 +14,7 @@ void world_remove_thread(Thread *thread);
 /* thread_start_held_back, for a caller that holds the world lock. Never collects. */
 void thread_start_held_back_locked(void);
 
-void thread_set_java_status(const Thread *self, JavaThreadStatus status);
+void thread_set_java_status(Thread *self, JavaThreadStatus status);
 /* Clears the interrupt status, and throws InterruptedException if it was set. */
 MUST_CHECK bool thread_check_interrupt(Thread *self, const char *message);
 /* Blocks until the thread is notified or interrupted, or the time is up. May collect. */

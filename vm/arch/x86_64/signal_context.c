@@ -1,15 +1,11 @@
-#include "libcore/system/cpu.h"
+#include "arch/x86_64/signal_context.h"
 
 #include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
 
-void cpu_relax(void) {
-    __builtin_ia32_pause();
-}
-
-const void *cpu_interrupted_pc(const void *context) {
+const void *signal_context_pc(const void *context) {
     return (const void *)((const ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
 }
 
@@ -17,8 +13,8 @@ static bool is_system_call(const uint8_t *instruction) {
     return instruction[0] == 0x0f && instruction[1] == 0x05;
 }
 
-long cpu_interrupted_system_call(const void *context) {
-    const uint8_t *pc = cpu_interrupted_pc(context);
+long signal_context_system_call(const void *context) {
+    const uint8_t *pc = signal_context_pc(context);
     long rax = ((const ucontext_t *)context)->uc_mcontext.gregs[REG_RAX];
     if (is_system_call(pc)) return rax;
     return rax == -EINTR && is_system_call(pc - 2) ? BROKEN_OFF_SYSTEM_CALL : NO_SYSTEM_CALL;

@@ -1,0 +1,232 @@
+/* The natives behind ThreadMXBean. It names threads by their java.lang.Thread ids. */
+#include "libcore/system/by_name.h"
+#include "libcore/system/clock.h"
+#include "libcore/system/stack_trace.h"
+#include "libcore/system/thread_snapshot.h"
+#include "runtime/exception.h"
+#include "runtime/invoke.h"
+#include "runtime/natives.h"
+
+#define MANAGEMENT "sun/management/VMManagementImpl"
+#define THREADS "sun/management/ThreadImpl"
+#define THREAD_INFO "Ljava/lang/management/ThreadInfo;"
+
+static const ThreadSnapshot *find_by_id(const ThreadSnapshots *threads, int64_t id) {
+    VECTOR_FOR_EACH (thread, threads) {
+        if (thread_snapshot_id(thread) == id) return thread;
+    }
+    return NULL;
+}
+
+/* Counts */
+
+static ThreadCounts count_threads(Thread *self) {
+    thread_start_held_back(self);
+    return thread_counts();
+}
+
+NATIVE(started_count) {
+    return value_long(count_threads(self).started);
+}
+
+NATIVE(live_count) {
+    return value_int(count_threads(self).live);
+}
+
+NATIVE(peak_count) {
+    return value_int(count_threads(self).peak);
+}
+
+NATIVE(daemon_count) {
+    return value_int(count_threads(self).daemons);
+}
+
+NATIVE(reset_peak_count) {
+    thread_reset_peak_count();
+    return NO_VALUE;
+}
+
+/* Processor time */
+
+typedef enum { USER_TIME = 1, TOTAL_TIME = 2 } TimeKind;
+
+/* The kernel's name for a clock of one thread of this process. */
+static clockid_t thread_clock(int32_t native_id, TimeKind kind) {
+    enum { OF_ONE_THREAD = 4 };
+    return (clockid_t)(~(uint32_t)native_id << 3 | OF_ONE_THREAD | kind);
+}
+
+static int64_t time_of(const ThreadSnapshot *thread, TimeKind kind) {
+    if (!thread) return -1;
+    return thread->native_id ? clock_read_ns(thread_clock(thread->native_id, kind)) : 0; /* it has yet to run */
+}
+
+/* The id 0 is the calling thread. */
+static Value read_time(Thread *self, int64_t id, TimeKind kind) {
+    if (!id) return value_long(clock_read_ns(thread_clock(self->native_id, kind)));
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    ThreadSnapshots threads = threads_snapshot(self, &arena, (SnapshotRequest){0});
+    return value_long(time_of(find_by_id(&threads, id), kind));
+}
+
+/* (long[] ids, long[] times) */
+static Value read_times(Thread *self, const uint32_t *arguments, TimeKind kind) {
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    ThreadSnapshots threads = threads_snapshot(self, &arena, (SnapshotRequest){0});
+    Object *ids = argument_object(arguments, 0), *times = argument_object(arguments, 1);
+    for (int32_t i = 0; i < array_length(ids); i++) {
+        ARRAY_ELEMENTS(int64_t, times)[i] = time_of(find_by_id(&threads, ARRAY_ELEMENTS(int64_t, ids)[i]), kind);
+    }
+    return NO_VALUE;
+}
+
+NATIVE(total_time) {
+    return read_time(self, argument_long(arguments, 0), TOTAL_TIME);
+}
+
+NATIVE(user_time) {
+    return read_time(self, argument_long(arguments, 0), USER_TIME);
+}
+
+NATIVE(total_times) {
+    return read_times(self, arguments, TOTAL_TIME);
+}
+
+NATIVE(user_times) {
+    return read_times(self, arguments, USER_TIME);
+}
+
+NATIVE(is_timing) {
+    return value_int(true);
+}
+
+/* ThreadInfo */
+
+/* Which frame took a monitor is not recorded, and -1 says so. May collect. */
+static Object *unknown_depths(Thread *self, size_t count) {
+    Object *depths = array_new_of(self, primitive_class('I'), (int32_t)count);
+    for (size_t i = 0; depths && i < count; i++) ARRAY_ELEMENTS(int32_t, depths)[i] = -1;
+    return depths;
+}
+
+/* May collect. */
+static Object *thread_info_new(Thread *self, const ThreadSnapshots *threads, const ThreadSnapshot *thread) {
+    enum { IN_NATIVE = 0x400000 };
+    const int64_t unmeasured = -1;
+    Method *constructor = boot_method_named(self, THREAD_INFO, "<init>",
+                                            "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
+                                            "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V");
+    if (!constructor) return NULL;
+    HANDLE_SCOPE(self);
+    Handle trace = handle_new(self, stack_trace_new(self, thread->frames.items, thread->frames.count));
+    if (!handle_get(trace)) return NULL;
+    Handle monitors = handle_new(self, handles_to_array(self, known_class(CLASS_OBJECT), &thread->monitors));
+    if (!handle_get(monitors)) return NULL;
+    Handle depths = handle_new(self, unknown_depths(self, thread->monitors.count));
+    if (!handle_get(depths)) return NULL;
+    Object *synchronizers = handles_to_array(self, known_class(CLASS_OBJECT), &thread->synchronizers);
+    if (!synchronizers) return NULL;
+    const ThreadSnapshot *owner = threads_find_owner(threads, thread);
+    return invoke_constructor(self, constructor, handle_get(thread->peer),
+                              thread->status | (thread->is_in_jni ? IN_NATIVE : 0), handle_get(thread->awaited),
+                              owner ? handle_get(owner->peer) : NULL, (int64_t)thread->blocked_count, unmeasured,
+                              (int64_t)thread->waited_count, unmeasured, handle_get(trace), handle_get(monitors),
+                              handle_get(depths), synchronizers);
+}
+
+/* A ThreadInfo[], with null for an id that no live thread has. With no ids, it has every thread. May collect. */
+static Object *thread_infos_new(Thread *self, Handle ids, SnapshotRequest request) {
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    Class *class = boot_class_named(self, THREAD_INFO);
+    if (!class) return NULL;
+    ThreadSnapshots threads = threads_snapshot(self, &arena, request);
+    Handles infos = {0};
+    size_t count = handle_get(ids) ? (size_t)array_length(handle_get(ids)) : threads.count;
+    for (size_t i = 0; i < count; i++) {
+        const ThreadSnapshot *thread =
+            handle_get(ids) ? find_by_id(&threads, ARRAY_ELEMENTS(int64_t, handle_get(ids))[i]) : &threads.items[i];
+        Object *info = thread ? thread_info_new(self, &threads, thread) : NULL;
+        if (exception_is_pending(self)) return NULL;
+        handles_add(self, &arena, &infos, info);
+    }
+    return handles_to_array(self, class, &infos);
+}
+
+/* (long[] ids, maxDepth or -1, ThreadInfo[] result) */
+NATIVE(fill_thread_infos) {
+    Object *infos =
+        thread_infos_new(self, argument_handle(arguments, 0), (SnapshotRequest){.depth_limit = arguments[1]});
+    for (int32_t i = 0; infos && i < array_length(infos); i++) {
+        array_set_object(argument_object(arguments, 2), i, array_get_object(infos, i));
+    }
+    return NO_VALUE;
+}
+
+/* (long[] ids, lockedMonitors, lockedSynchronizers, maxDepth) */
+NATIVE(dump_threads) {
+    SnapshotRequest request = {
+        .wants_monitors = arguments[1], .wants_synchronizers = arguments[2], .depth_limit = arguments[3]};
+    return value_object(thread_infos_new(self, argument_handle(arguments, 0), request));
+}
+
+/* Deadlocks */
+
+static const ThreadSnapshot *blocker_of(const ThreadSnapshots *threads, const ThreadSnapshot *thread,
+                                        bool monitors_only) {
+    bool is_parked = thread->status == JAVA_THREAD_PARKED || thread->status == JAVA_THREAD_PARKED_TIMED;
+    return thread->status == JAVA_THREAD_BLOCKED || (is_parked && !monitors_only) ? threads_find_owner(threads, thread)
+                                                                                  : NULL;
+}
+
+static bool waits_for_itself(const ThreadSnapshots *threads, const ThreadSnapshot *thread, bool monitors_only) {
+    const ThreadSnapshot *blocker = thread;
+    for (size_t step = 0; blocker && step < threads->count; step++) {
+        blocker = blocker_of(threads, blocker, monitors_only);
+        if (blocker == thread) return true;
+    }
+    return false;
+}
+
+/* Null when there are none. */
+static Value find_deadlocked(Thread *self, bool monitors_only) {
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    ThreadSnapshots threads = threads_snapshot(self, &arena, (SnapshotRequest){0});
+    Handles peers = {0};
+    VECTOR_FOR_EACH (thread, &threads) {
+        if (waits_for_itself(&threads, thread, monitors_only)) VECTOR_PUSH_IN(&arena, &peers, thread->peer);
+    }
+    return peers.count ? value_object(handles_to_array(self, known_class(CLASS_THREAD), &peers)) : NO_VALUE;
+}
+
+NATIVE(deadlocked_on_monitors) {
+    return find_deadlocked(self, true);
+}
+
+NATIVE(deadlocked) {
+    return find_deadlocked(self, false);
+}
+
+/* Contention and allocation are declared unsupported, so Java code refuses those before it reaches their natives. */
+NATIVE_METHODS(thread_bean_natives) = {
+    {MANAGEMENT, "getTotalThreadCount", NULL, started_count},
+    {MANAGEMENT, "getLiveThreadCount", NULL, live_count},
+    {MANAGEMENT, "getPeakThreadCount", NULL, peak_count},
+    {MANAGEMENT, "getDaemonThreadCount", NULL, daemon_count},
+    {MANAGEMENT, "isThreadCpuTimeEnabled", NULL, is_timing},
+    {MANAGEMENT, "isThreadContentionMonitoringEnabled", NULL, native_nothing},
+    {MANAGEMENT, "isThreadAllocatedMemoryEnabled", NULL, native_nothing},
+    {THREADS, "resetPeakThreadCount0", NULL, reset_peak_count},
+    {THREADS, "setThreadCpuTimeEnabled0", NULL, native_nothing}, /* the kernel counts regardless */
+    {THREADS, "getThreadTotalCpuTime0", NULL, total_time},
+    {THREADS, "getThreadTotalCpuTime1", NULL, total_times},
+    {THREADS, "getThreadUserCpuTime0", NULL, user_time},
+    {THREADS, "getThreadUserCpuTime1", NULL, user_times},
+    {THREADS, "getThreadInfo1", NULL, fill_thread_infos},
+    {THREADS, "dumpThreads0", NULL, dump_threads},
+    {THREADS, "findMonitorDeadlockedThreads0", NULL, deadlocked_on_monitors},
+    {THREADS, "findDeadlockedThreads0", NULL, deadlocked},
+};

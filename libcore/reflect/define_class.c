@@ -1,4 +1,5 @@
 /* The natives that make a class from the bytes of a class file. */
+#include "classfile/translate.h"
 #include "libcore/reflect/internal_name.h"
 #include "runtime/class_loading.h"
 #include "runtime/exception.h"
@@ -53,7 +54,7 @@ NATIVE(define_from_array) {
 
 NATIVE(define_from_direct_buffer) {
     SCOPED_ARENA(arena);
-    const uint8_t *start = OBJECT_FIELD(const uint8_t *, argument_object(arguments, 2), FIELD_CODE_BUFFER_ADDRESS);
+    const uint8_t *start = OBJECT_FIELD(const uint8_t *, argument_object(arguments, 2), FIELD_NIO_BUFFER_ADDRESS);
     if (!start) return value_int(throw_null_pointer(self));
     /* A copy, since another thread could change the bytes after they have been checked. */
     size_t length = (size_t)argument_int(arguments, 4);
@@ -68,6 +69,24 @@ NATIVE(define_for_unsafe) {
     if (!copy_slice(self, &arena, &arguments[2], &class_file)) return NO_VALUE;
     ClassDefinition definition = {.protection_domain = &arguments[6]};
     return define_named(self, argument_object(arguments, 5), argument_object(arguments, 1), class_file, &definition);
+}
+
+/* The library may give a hidden class a name, and so a package, other than its class file's. A damaged file is left for
+ * the translator to report. */
+static Bytes with_name(Arena *arena, Bytes class_file, const char *name) {
+    Bytes old;
+    Error ignored;
+    size_t length = name ? strlen(name) : 0;
+    if (!name || length > UINT16_MAX || !translate_peek_name(class_file, &old, &ignored)) return class_file;
+    if (old.size == length && memcmp(old.bytes, name, length) == 0) return class_file;
+
+    SCOPED_BUFFER(renamed);
+    const uint8_t *rest = old.bytes + old.size;
+    buffer_append(&renamed, class_file.bytes, (size_t)(old.bytes - class_file.bytes) - sizeof(uint16_t));
+    buffer_append_u16(&renamed, __builtin_bswap16((uint16_t)length));
+    buffer_append(&renamed, name, length);
+    buffer_append(&renamed, rest, (size_t)(class_file.bytes + class_file.size - rest));
+    return (Bytes){arena_copy(arena, renamed.items, renamed.count), renamed.count};
 }
 
 /* defineClass0(ClassLoader loader, Class lookup, String name, byte[] bytes, int offset, int length,
@@ -87,6 +106,8 @@ NATIVE(define_for_lookup) {
         .is_hidden = flags & DEFINE_HIDDEN,
         .is_strong = flags & DEFINE_STRONG,
     };
+    if (definition.is_hidden)
+        class_file = with_name(&arena, class_file, internal_name_of(&arena, argument_object(arguments, 2)));
     if (flags & DEFINE_NESTMATE) {
         definition.nest_host = class_nest_host(self, lookup);
         if (!definition.nest_host) return NO_VALUE;

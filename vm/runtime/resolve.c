@@ -183,12 +183,15 @@ bool resolve_initialize_field(Thread *self, DexUnit *unit, uint32_t field_index,
 
 /* Methods */
 
+static Method *unless_inherited_constructor(Method *method, const Class *named) {
+    return method && method->access_flags & ACC_CONSTRUCTOR && method->class != named ? NULL : method;
+}
+
 static Method *find_method(const DexUnit *unit, uint32_t method_index, const Class *named) {
     Method *method = named->unit == unit ? class_method_by_index(named, method_index) : NULL;
     if (method) return method;
     Signature signature = signature_of_reference(&unit->dex, method_index);
-    method = class_find_signature(named, &signature);
-    return method && method->access_flags & ACC_CONSTRUCTOR && method->class != named ? NULL : method;
+    return unless_inherited_constructor(class_find_signature(named, &signature), named);
 }
 
 /* `method` is virtual, and `class` has it. */
@@ -214,12 +217,10 @@ static void fill_method_slots(DexUnit *unit, uint32_t method_index, const Class 
     STORE_SLOT(&unit->methods[method_index], slot);
 }
 
-static bool throw_no_such_method(Thread *self, const DexFile *dex, uint32_t method_index, const Class *named) {
+static bool throw_no_such_method(Thread *self, const Class *named, const char *name, const char *descriptor) {
     SCOPED_ARENA(arena);
-    const char *descriptor = dex_proto_descriptor(dex, dex->methods[method_index].proto_index, &arena);
-    return throw_new(
-        self, CLASS_NO_SUCH_METHOD_ERROR, "'%s'",
-        method_reference_name(&arena, class_name(&arena, named), dex_method_name(dex, method_index), descriptor));
+    return throw_new(self, CLASS_NO_SUCH_METHOD_ERROR, "'%s'",
+                     method_reference_name(&arena, class_name(&arena, named), name, descriptor));
 }
 
 static bool check_method_access(Thread *self, Class *referrer, const Class *named, const Method *method) {
@@ -229,14 +230,10 @@ static bool check_method_access(Thread *self, Class *referrer, const Class *name
            loader_constrain_method(self, referrer, method);
 }
 
-static bool check_owner_kind(Thread *self, const Class *referrer, uint32_t method_index, const Class *named,
-                             InvokeKind kind) {
-    DexOwnerKind owner = DEX_OWNER_UNKNOWN;
-    if (kind == INVOKE_VIRTUAL || kind == INVOKE_INTERFACE) {
-        owner = kind == INVOKE_VIRTUAL ? DEX_OWNER_CLASS : DEX_OWNER_INTERFACE;
-    } else if (is_checked(referrer) && !referrer->unit->methods[method_index]) {
-        owner = dex_class_method_owner_kind(class_dex(referrer), referrer->definition, method_index);
-    }
+/* `owner` is what the reference itself says, which matters for calls that are not dispatched. */
+static bool check_owner_kind(Thread *self, const Class *named, InvokeKind kind, DexOwnerKind owner) {
+    if (kind == INVOKE_VIRTUAL) owner = DEX_OWNER_CLASS;
+    if (kind == INVOKE_INTERFACE) owner = DEX_OWNER_INTERFACE;
     if (owner == DEX_OWNER_UNKNOWN || (owner == DEX_OWNER_INTERFACE) == class_is_interface(named)) return true;
     SCOPED_ARENA(arena);
     return throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "Found %s %s, but %s was expected",
@@ -247,23 +244,46 @@ static bool check_owner_kind(Thread *self, const Class *referrer, uint32_t metho
 static Method *link_method(Thread *self, Class *referrer, uint32_t method_index, InvokeKind kind) {
     DexUnit *unit = referrer->unit;
     const Class *named = resolve_type(self, referrer, unit->dex.methods[method_index].class_index);
-    if (!named || !check_owner_kind(self, referrer, method_index, named, kind)) return NULL;
+    if (!named) return NULL;
     MetadataId slot = LOAD_SLOT(&unit->methods[method_index]);
+    DexOwnerKind owner = DEX_OWNER_UNKNOWN;
+    if (!slot && is_checked(referrer))
+        owner = dex_class_method_owner_kind(&unit->dex, referrer->definition, method_index);
+    if (!check_owner_kind(self, named, kind, owner)) return NULL;
     if (slot) return metadata_at(slot & ~METHOD_SLOT_BITS);
     Method *method = find_method(unit, method_index, named);
-    if (!method) throw_no_such_method(self, &unit->dex, method_index, named);
-    if (!method || (is_checked(referrer) && !check_method_access(self, referrer, named, method))) return NULL;
+    if (!method) {
+        SCOPED_ARENA(arena);
+        throw_no_such_method(self, named, dex_method_name(&unit->dex, method_index),
+                             dex_proto_descriptor(&unit->dex, unit->dex.methods[method_index].proto_index, &arena));
+        return NULL;
+    }
+    if (is_checked(referrer) && !check_method_access(self, referrer, named, method)) return NULL;
     fill_method_slots(unit, method_index, named, method);
     return method;
 }
 
+static bool check_static(Thread *self, const Method *method, InvokeKind kind) {
+    if (method_is_static(method) == (kind == INVOKE_STATIC)) return true;
+    SCOPED_ARENA(arena);
+    return throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'",
+                     kind == INVOKE_STATIC ? "Expected static" : "Expecting non-static",
+                     method_full_name(&arena, method));
+}
+
 Method *resolve_method(Thread *self, Class *referrer, uint32_t method_index, InvokeKind kind) {
     Method *method = link_method(self, referrer, method_index, kind);
-    if (!method || method_is_static(method) == (kind == INVOKE_STATIC)) return method;
-    SCOPED_ARENA(arena);
-    throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s method '%s'",
-              kind == INVOKE_STATIC ? "Expected static" : "Expecting non-static", method_full_name(&arena, method));
-    return NULL;
+    return method && check_static(self, method, kind) ? method : NULL;
+}
+
+Method *resolve_named_method(Thread *self, Class *referrer, const Class *named, const char *name,
+                             const char *descriptor, InvokeKind kind) {
+    if (!check_owner_kind(self, named, kind, DEX_OWNER_UNKNOWN)) return NULL;
+    Method *method = unless_inherited_constructor(class_find_method(named, name, descriptor), named);
+    if (!method) throw_no_such_method(self, named, name, descriptor);
+    if (!method || (referrer && is_checked(referrer) && !check_method_access(self, referrer, named, method)))
+        return NULL;
+    return check_static(self, method, kind) ? method : NULL;
 }
 
 bool resolve_initialize_method(Thread *self, DexUnit *unit, uint32_t method_index, const Method *method) {

@@ -16,6 +16,9 @@ MUST_CHECK Field *resolve_field(Thread *self, const Method *referrer, uint32_t f
 typedef enum { INVOKE_VIRTUAL, INVOKE_SUPER, INVOKE_DIRECT, INVOKE_STATIC, INVOKE_INTERFACE } InvokeKind;
 
 MUST_CHECK Method *resolve_method(Thread *self, Class *referrer, uint32_t method_index, InvokeKind kind);
+/* The same, for a method that no DEX file names. A NULL `referrer` may access anything. */
+MUST_CHECK Method *resolve_named_method(Thread *self, Class *referrer, const Class *named, const char *name,
+                                        const char *descriptor, InvokeKind kind);
 
 /* Initialise the member's class, and then let later uses of the entry go straight through. */
 MUST_CHECK bool resolve_initialize_field(Thread *self, DexUnit *unit, uint32_t field_index, const Field *field);

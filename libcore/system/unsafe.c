@@ -111,7 +111,7 @@ NATIVE(full_fence) {
 }
 
 NATIVE(load_average) {
-    return value_int(getloadavg(ARRAY_ELEMENTS(double, argument_object(arguments, 1)), argument_int(arguments, 2)));
+    return value_int(getloadavg(ARRAY_ELEMENTS(double, ref_decode_nonnull(arguments[1])), argument_int(arguments, 2)));
 }
 
 NATIVE_METHODS(unsafe_natives) = {

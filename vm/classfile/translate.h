@@ -13,7 +13,7 @@
 typedef struct {
     const char *expected_name; /* such as "java/lang/String", for messages only; may be NULL */
     bool enable_preview;       /* accepts version 61.65535 */
-    bool is_trusted;           /* the JDK's own classes: names and descriptors need not be legal in source */
+    bool refuse_bad_code; /* makes ill-formed bytecode an ERROR_VERIFY at once, for code that nothing will verify */
 } TranslateOptions;
 
 /* Finds the name that a class file gives itself, such as "java/lang/String": a view into `class_file`, in modified

@@ -1,0 +1,43 @@
+# The JDK as DEX, with our own Java classes added to java.base. The program that makes it links only the file formats,
+# so that a change to the runtime does not translate the JDK again.
+
+TRANSLATE_JDK := $(PRIVATE)/roe-translate-jdk
+BOOT_ODEX := $(PRIVATE)/boot.odex
+FORMATS_ARCHIVE := $(BUILD)/libformats.a
+LIBCORE_JAVA_SOURCES := $(sort $(shell find libcore/java -name '*.java' 2>/dev/null))
+LIBCORE_CLASSES := $(BUILD)/libcore-classes
+
+$(FORMATS_ARCHIVE): $(call objects_of,$(wildcard vm/dex/*.c vm/classfile/*.c))
+
+$(TRANSLATE_JDK): $(call objects_of,vm/tools/roe-translate-jdk.c vm/cache/boot_odex.c) $(FORMATS_ARCHIVE) $(BASE_ARCHIVE)
+	@mkdir -p $(@D)
+	@echo "LD $@"
+	@$(CC) $(LDFLAGS) $^ $(VM_LIBRARIES) -o $@
+
+# The folders are prerequisites so that a deleted source is noticed. java.base concatenates without invokedynamic,
+# which is not ready early in the boot.
+$(LIBCORE_CLASSES).stamp: $(LIBCORE_JAVA_SOURCES) $(sort $(dir $(LIBCORE_JAVA_SOURCES)))
+	@rm -rf $(LIBCORE_CLASSES)
+	@mkdir -p $(LIBCORE_CLASSES)
+ifneq ($(LIBCORE_JAVA_SOURCES),)
+	@echo "JAVAC libcore/java"
+	@$(JDK)/bin/javac --patch-module java.base=libcore/java -encoding UTF-8 -Xlint:all -Werror -XDstringConcat=inline \
+	    -d $(LIBCORE_CLASSES) $(LIBCORE_JAVA_SOURCES)
+endif
+	@touch $@
+
+# A package may install a JDK whose files are older than our odex, so this file changes whenever the JDK does.
+JDK_STAMP := $(BUILD)/jdk.stamp
+JDK_IDENTITY := $(shell stat -Lc '%n %s %Y' '$(JDK)/lib/modules' 2>/dev/null)
+ifneq ($(JDK_IDENTITY),$(file <$(JDK_STAMP)))
+.PHONY: $(JDK_STAMP)
+endif
+$(JDK_STAMP):
+	@mkdir -p $(@D)
+	@echo '$(JDK_IDENTITY)' >$@
+
+$(BOOT_ODEX): $(TRANSLATE_JDK) $(LIBCORE_CLASSES).stamp $(JDK_STAMP)
+	@echo "TRANSLATE $(JDK)"
+	@$(TRANSLATE_JDK) '$(JDK)' $@ java.base=$(LIBCORE_CLASSES)
+
+PRODUCTS += $(TRANSLATE_JDK) $(BOOT_ODEX)

@@ -1,0 +1,80 @@
+/* Removes the gotos that an interpreter would otherwise dispatch: one to the next operation goes, one to a return
+ * becomes that return, and one back to a loop's short test becomes a copy of the test.
+ *
+ *   test: if-ge i, n, out            test: if-ge i, n, out
+ *         ...                        body: ...
+ *         goto test                        if-lt i, n, body
+ *   out:                             out:                        */
+#include "classfile/operations.h"
+
+enum { LONGEST_COPIED_TEST = 4, LONGEST_FOLLOWED_CHAIN = 4 };
+
+static bool is_conditional(const Operation *operation) {
+    return operation->opcode != OP_GOTO && operation_has_flow(operation, FLOW_BRANCHES);
+}
+
+/* A copy of the others would be a second call site, a second place of allocation, or need a second payload. */
+static bool may_be_copied(const Operation *operation) {
+    return operation_has_flow(operation, FLOW_NEXT) && !operation_has_flow(operation, FLOW_BRANCHES | FLOW_SWITCHES) &&
+           operation->opcode != OP_INVOKE_CUSTOM && operation->opcode != OP_NEW_INSTANCE &&
+           operation->opcode != OP_FILL_ARRAY_DATA;
+}
+
+static void append(Operations *operations, Operation operation) {
+    VECTOR_PUSH_IN(operations->body->arena, &operations->list, operation);
+}
+
+/* Appends what stands for the goto at `at`. Labels are still in terms of `old`. */
+static void replace_goto(Operations *operations, const Operation *old, uint32_t at) {
+    Operation jump = old[at];
+    uint32_t target = operations->labels.items[jump.index];
+    if (target == at + 1) return;
+    if (operation_has_flow(&old[target], FLOW_RETURNS)) {
+        append(operations, old[target]);
+        return;
+    }
+    uint32_t test = target;
+    while (test < at && test - target + 1 < LONGEST_COPIED_TEST && may_be_copied(&old[test])) test++;
+    if (test < at && is_conditional(&old[test])) {
+        for (uint32_t i = target; i < test; i++) append(operations, old[i]);
+        Operation again = old[test];
+        jump.index = again.index;
+        again.opcode = opposite_condition(again.opcode);
+        again.index = (uint32_t)operations->labels.count;
+        VECTOR_PUSH_IN(operations->body->arena, &operations->labels, test + 1);
+        append(operations, again);
+        if (operations->labels.items[jump.index] == at + 1) return;
+    }
+    append(operations, jump);
+}
+
+/* Sends each branch past the forward gotos at its target. A backward one is left, to become a loop's test. */
+static void skip_chains(Operations *operations) {
+    const uint32_t *labels = operations->labels.items;
+    VECTOR_FOR_EACH (operation, &operations->list) {
+        for (int i = 0; i < LONGEST_FOLLOWED_CHAIN && operation_has_flow(operation, FLOW_BRANCHES); i++) {
+            const Operation *next = &operations->list.items[labels[operation->index]];
+            if (next->opcode != OP_GOTO) break;
+            if (operation->opcode != OP_GOTO && labels[next->index] <= labels[operation->index]) break;
+            operation->index = next->index;
+        }
+    }
+}
+
+void operations_shorten_jumps(Operations *operations) {
+    skip_chains(operations);
+    const Operation *old = operations->list.items;
+    uint32_t count = (uint32_t)operations->list.count;
+    uint32_t *moved_to = ARENA_ARRAY(operations->body->arena, uint32_t, count + 1);
+    memset(&operations->list, 0, sizeof operations->list);
+    VECTOR_RESERVE_IN(operations->body->arena, &operations->list, count + count / 8);
+    for (uint32_t at = 0; at < count; at++) {
+        moved_to[at] = (uint32_t)operations->list.count;
+        if (old[at].opcode == OP_GOTO) {
+            replace_goto(operations, old, at);
+        } else {
+            append(operations, old[at]);
+        }
+    }
+    VECTOR_FOR_EACH (label, &operations->labels) *label = moved_to[*label];
+}

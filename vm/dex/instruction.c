@@ -6,7 +6,7 @@ static int high16_shift(Opcode opcode) {
 
 static void decode_arguments(const uint16_t *units, Instruction *instruction) {
     instruction->index = units[1];
-    if (opcode_info[instruction->opcode].size_units == 4) instruction->proto_index = units[3];
+    if (opcode_has_proto(instruction->opcode)) instruction->proto_index = units[3];
     if (opcode_is_range(instruction->opcode)) {
         instruction->argument_count = units[0] >> 8;
         instruction->arguments[0] = units[2];
@@ -102,7 +102,7 @@ void instruction_decode(const uint16_t *units, Instruction *instruction) {
 }
 
 static void encode_arguments(const Instruction *instruction, uint16_t *units) {
-    if (opcode_info[instruction->opcode].size_units == 4) units[3] = (uint16_t)instruction->proto_index;
+    if (opcode_has_proto(instruction->opcode)) units[3] = (uint16_t)instruction->proto_index;
     if (opcode_is_range(instruction->opcode)) {
         units[0] |= instruction->argument_count << 8;
         units[2] = instruction->arguments[0];

@@ -31,6 +31,11 @@ static inline bool opcode_is_range(Opcode opcode) {
     return opcode_info[opcode].format == FORMAT_F3RC || opcode_info[opcode].format == FORMAT_F4RCC;
 }
 
+/* invoke-polymorphic, which names a proto as well as a method. */
+static inline bool opcode_has_proto(Opcode opcode) {
+    return opcode == OP_INVOKE_POLYMORPHIC || opcode == OP_INVOKE_POLYMORPHIC_RANGE;
+}
+
 /* The register of argument word `position`, for both the list and the range forms. */
 static inline uint32_t instruction_argument(const Instruction *instruction, uint32_t position) {
     return opcode_is_range(instruction->opcode) ? instruction->arguments[0] + position

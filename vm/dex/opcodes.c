@@ -21,3 +21,16 @@ const OpcodeInfo opcode_info[OPCODE_COUNT] = {
 #include "dex/opcodes.def"
 #undef OP
 };
+
+const char *dex_pool_name(DexPool pool) {
+    static const char *const names[] = {
+        [DEX_STRINGS] = "string",
+        [DEX_TYPES] = "type",
+        [DEX_PROTOS] = "proto",
+        [DEX_FIELDS] = "field",
+        [DEX_METHODS] = "method",
+        [DEX_CALL_SITES] = "call site",
+        [DEX_METHOD_HANDLES] = "method handle",
+    };
+    return names[pool];
+}

@@ -55,6 +55,9 @@ typedef enum {
     DEX_POOL_COUNT,
 } DexPool;
 
+/* Such as "call site". */
+const char *dex_pool_name(DexPool pool);
+
 /* What a register operand holds. */
 typedef enum {
     OPERAND_INT = 1, /* or boolean, byte, char or short */

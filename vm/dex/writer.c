@@ -144,19 +144,10 @@ static uint32_t add_static_values(DexWriter *writer, const DexMemberSpec *const 
 /* Classes. */
 
 static bool has_room(const DexWriter *writer, Error *error) {
-    static const char *const names[] = {
-        [DEX_STRINGS] = "strings",
-        [DEX_TYPES] = "types",
-        [DEX_PROTOS] = "method types",
-        [DEX_FIELDS] = "fields",
-        [DEX_METHODS] = "methods",
-        [DEX_CALL_SITES] = "call sites",
-        [DEX_METHOD_HANDLES] = "method handles",
-    };
     for (DexPool pool = DEX_STRINGS; pool < DEX_POOL_COUNT; pool++) {
         size_t limit = pool == DEX_STRINGS && !writer->has_narrow_strings ? FIXUP_MAX_IDS : DEX_MAX_IDS;
         if (writer->pools[pool].entries.count <= limit) continue;
-        return error_set_kind(error, ERROR_FORMAT, "more than %zu %s in one DEX file", limit, names[pool]);
+        return error_set_kind(error, ERROR_FORMAT, "more than %zu %ss in one DEX file", limit, dex_pool_name(pool));
     }
     /* Far below what 32-bit offsets reach, which leaves room for the strings and tables. */
     size_t size_bytes = 0;

@@ -105,7 +105,7 @@ static void append_instructions(DexWriter *writer, const DexCodeSpec *code) {
         }
         section_add_fixup(section, position, FIXUP_INDEX_16, info->pool, units[1]);
         if (info->pool == DEX_STRINGS) writer->has_narrow_strings = true;
-        if (info->format == FORMAT_F45CC || info->format == FORMAT_F4RCC) {
+        if (opcode_has_proto(instruction_opcode(units))) {
             section_add_fixup(section, position + 2 * sizeof *units, FIXUP_INDEX_16, DEX_PROTOS, units[3]);
         }
     }

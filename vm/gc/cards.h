@@ -45,10 +45,10 @@ static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool c
     if (top == space->start) return;
     size_t end = card_index(top - 1) + 1;
     for (size_t card = card_index(space->start); (card = cards_find(card, end, states)) < end; card++) {
-        SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)MIN(card_start(card + 1), top)};
+        SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)MIN(card_start(card + 1), top) - 1};
         if (cleans) *card_of(card_start(card)) = CARD_CLEAN;
         uint8_t *next = (uint8_t *)ref_decode_nonnull(space->object_starts[card]);
-        for (; (uintptr_t)next < range.end; next += object_size_bytes((Object *)next)) {
+        for (; (uintptr_t)next < range.last; next += object_size_bytes((Object *)next)) {
             slots_visit_all((Object *)next, range, visit, context);
         }
     }

@@ -7,17 +7,18 @@ static inline bool layout_is_reference(const ObjectLayout *layout) {
     return layout->kind >= LAYOUT_SOFT_REFERENCE;
 }
 
-/* The addresses from `start` up to `end`. */
+/* The addresses from `start` to `last`, inclusive. */
 typedef struct {
-    uintptr_t start, end;
+    uintptr_t start, last;
 } SlotRange;
 
 #define EVERY_SLOT ((SlotRange){0, UINTPTR_MAX})
 
 static ALWAYS_INLINE void slots_visit_run(Ref *first, size_t count, SlotRange range, RootVisitor *visit,
                                           void *context) {
-    Ref *end = (Ref *)MIN((uintptr_t)(first + count), range.end);
-    for (Ref *slot = (Ref *)MAX((uintptr_t)first, range.start); slot < end; slot++) visit(slot, context);
+    Ref *end = (Ref *)MIN((uintptr_t)(first + count), range.last);
+    if ((uintptr_t)first < range.start) first = (Ref *)range.start;
+    for (Ref *slot = first; slot < end; slot++) visit(slot, context);
 }
 
 /* Visits the object's slots that lie in `range`, except for a Reference's referent. */
@@ -32,8 +33,8 @@ static ALWAYS_INLINE void slots_visit_strong(Object *object, SlotRange range, Ro
     }
     const uint32_t *offsets = layout->reference_offsets;
     for (uint32_t i = 0, count = layout->reference_count; i < count; i++) {
-        uintptr_t slot = (uintptr_t)object + offsets[i];
-        if (slot >= range.start && slot <= range.end - 1) visit((Ref *)slot, context);
+        Ref *slot = (Ref *)((uint8_t *)object + offsets[i]);
+        if ((uintptr_t)slot >= range.start && (uintptr_t)slot <= range.last) visit(slot, context);
     }
     if (LIKELY(layout->kind == LAYOUT_INSTANCE)) return;
     if (layout->kind == LAYOUT_MIRROR) {

@@ -185,11 +185,20 @@ static bool check_arguments(const Checker *checker, const Instruction *call, uin
     return true;
 }
 
+/* MethodHandle's linkTo methods are both signature-polymorphic and static. */
+static bool is_static_call(const DexFile *dex, const Instruction *call) {
+    if (call->opcode == OP_INVOKE_POLYMORPHIC || call->opcode == OP_INVOKE_POLYMORPHIC_RANGE) {
+        return text_after(dex_method_name(dex, call->index), "linkTo") &&
+               text_equals(dex_method_class_descriptor(dex, call->index), "Ljava/lang/invoke/MethodHandle;");
+    }
+    return call->opcode == OP_INVOKE_STATIC || call->opcode == OP_INVOKE_STATIC_RANGE;
+}
+
 bool checker_check_call(const Checker *checker) {
     const Instruction *call = &checker->step->instruction;
     bool names_method = step_info(checker->step)->pool == DEX_METHODS;
     if (names_method && !check_callee(checker, call)) return false;
-    bool has_receiver = names_method && call->opcode != OP_INVOKE_STATIC && call->opcode != OP_INVOKE_STATIC_RANGE;
+    bool has_receiver = names_method && !is_static_call(checker->dex, call);
     uint32_t proto_index = type_flow_call_proto(checker->flow, call);
     uint32_t word_count = has_receiver + descriptor_shorty_words(dex_proto_shorty(checker->dex, proto_index));
     if (call->argument_count != word_count) {

@@ -2,12 +2,13 @@
 
 #include "dex/attributes.h"
 #include "dex/instruction.h"
+#include "dex/mutf8.h"
 
 static void append_quoted(const char *string, Buffer *text) {
     buffer_append_u8(text, '"');
     for (const uint8_t *at = (const uint8_t *)string; *at; at++) {
-        if (*at < ' ') {
-            buffer_format(text, "\\u%04x", *at);
+        if (*at < ' ' || *at == MUTF8_NUL_LEAD) {
+            buffer_format(text, "\\u%04x", *at == MUTF8_NUL_LEAD ? *++at & 0x3f : *at);
             continue;
         }
         if (*at == '"' || *at == '\\') buffer_append_u8(text, '\\');

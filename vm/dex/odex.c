@@ -36,6 +36,19 @@ static bool lies_within(size_t size_bytes, size_t offset, size_t count, size_t i
     return offset <= size_bytes && count <= (size_bytes - offset) / item_bytes;
 }
 
+static Odex view_of(Bytes bytes) {
+    const OdexHeader *header = (const OdexHeader *)bytes.bytes;
+    return (Odex){
+        .bytes = bytes,
+        .key = header->key,
+        .extra = {bytes.bytes + header->extra.offset, header->extra.count},
+        .dex_count = header->dex_count,
+        .bucket_count = header->buckets.count,
+        .entries = (const OdexEntry *)(header + 1),
+        .buckets = (const OdexBucket *)(bytes.bytes + header->buckets.offset),
+    };
+}
+
 bool odex_open(Bytes bytes, Odex *odex, Error *error) {
     const OdexHeader *header = (const OdexHeader *)bytes.bytes;
     if (bytes.size < sizeof *header || memcmp(header->magic, ODEX_MAGIC, sizeof header->magic) != 0) {
@@ -53,15 +66,7 @@ bool odex_open(Bytes bytes, Odex *odex, Error *error) {
         __builtin_popcount(header->buckets.count) != 1 || header->buckets.offset % ALIGNMENT) {
         return error_set(error, "damaged odex header");
     }
-    *odex = (Odex){
-        .bytes = bytes,
-        .key = header->key,
-        .extra = {bytes.bytes + header->extra.offset, header->extra.count},
-        .dex_count = header->dex_count,
-        .bucket_count = header->buckets.count,
-        .entries = (const OdexEntry *)(header + 1),
-        .buckets = (const OdexBucket *)(bytes.bytes + header->buckets.offset),
-    };
+    *odex = view_of(bytes);
     return true;
 }
 
@@ -199,8 +204,7 @@ bool odex_write(const OdexInput *inputs, size_t input_count, const uint8_t key[O
     if (output->count > UINT32_MAX) return error_set(error, "more than 4 GiB of DEX in one odex");
     header.size_bytes = (uint32_t)output->count;
     memcpy(output->items, &header, sizeof header);
-    Odex odex = {0};
-    if (!odex_open(buffer_bytes(output), &odex, error)) return false;
+    Odex odex = view_of(buffer_bytes(output));
     index_classes(&odex, inputs, (const char *)output->items + excluded_offset);
     odex_seal(&odex);
     return true;

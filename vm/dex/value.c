@@ -17,10 +17,10 @@ DexValue dex_value_annotation_at(const uint8_t *at) {
 static uint64_t read_number(const uint8_t *at, DexValueKind kind, uint32_t size_bytes) {
     uint64_t bits = 0;
     for (uint32_t i = 0; i < size_bytes; i++) bits |= (uint64_t)at[i] << 8 * i;
-    uint32_t spare_bits = 64 - 8 * size_bytes;
+    uint32_t spare_bits = (64 - 8 * size_bytes) % 64;
     /* Floating-point numbers leave out their low bytes, and the others their high ones. */
     if (kind == DEX_VALUE_DOUBLE) return bits << spare_bits;
-    if (kind == DEX_VALUE_FLOAT) return bits << (spare_bits - 32);
+    if (kind == DEX_VALUE_FLOAT) return bits << spare_bits >> 32;
     bool is_signed = kind <= DEX_VALUE_LONG && kind != DEX_VALUE_CHAR;
     return is_signed ? (uint64_t)((int64_t)(bits << spare_bits) >> spare_bits) : bits;
 }

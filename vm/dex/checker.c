@@ -126,7 +126,7 @@ static bool check_map(Checker *self, const DexMap *map, const DexHeader *header)
 }
 
 bool dex_file_open(Bytes bytes, DexFile *file, Error *error) {
-    CHECK((uintptr_t)bytes.bytes % 4 == 0);
+    if ((uintptr_t)bytes.bytes % 4) return error_set_kind(error, ERROR_FORMAT, "DEX is not aligned to 4 bytes");
     Checker self = {.file = file, .error = error, .item_name = "header"};
     if (!check_header(&self, bytes)) return false;
     const DexHeader *header = (const DexHeader *)bytes.bytes;

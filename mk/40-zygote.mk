@@ -1,3 +1,41 @@
-# The zygote's supervisor and template, and the launcher.
+# The launcher, and the zygote's supervisor and template.
 
 $(BUILD)/obj/vm/base/paths.o: CPPFLAGS += -DROE_BUILD_JDK='"$(JDK)"'
+
+# `roe` has no libc, so the compiler must not call one for it.
+QUICK_OBJECTS := $(call objects_of,launcher/quick_main.c launcher/caller.c launcher/connection.c launcher/x86_64/entry.S)
+$(QUICK_OBJECTS): CFLAGS += -O2 -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
+                            -fno-sanitize=all -U_FORTIFY_SOURCE
+
+LAUNCHER_ARCHIVE := $(BUILD)/libroe.a
+ZYGOTE_ARCHIVE := $(BUILD)/libzygote.a
+ZYGOTE_LIBRARIES := -lseccomp -lcap
+without_mains = $(call objects_of,$(filter-out %_main.c,$(wildcard $(1))))
+$(LAUNCHER_ARCHIVE): $(call without_mains,launcher/*.c)
+$(ZYGOTE_ARCHIVE): $(call without_mains,zygote/*.c zygote/*/*.c)
+
+define LINK_PROGRAM
+@mkdir -p $(@D)
+@echo "LD $@"
+@$(CC) $(LDFLAGS) $^ $(EXTRA_LIBRARIES) -o $@
+endef
+
+# One segment, since the kernel takes measurably longer to map and unmap each further one.
+$(BIN)/roe: LDFLAGS := -static -nostdlib -Wl,-z,noseparate-code,-z,norelro
+$(BIN)/roe: $(QUICK_OBJECTS)
+	$(LINK_PROGRAM)
+
+$(PRIVATE)/roe-command: $(BUILD)/obj/launcher/command_main.o $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
+	$(LINK_PROGRAM)
+
+$(BIN)/roe-zygote: private EXTRA_LIBRARIES := -lcap -lmd
+$(BIN)/roe-zygote: $(call objects_of,zygote/zygote_main.c $(wildcard vm/cache/store*.c)) $(ZYGOTE_ARCHIVE) \
+                   $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
+	$(LINK_PROGRAM)
+
+$(PRIVATE)/roe-template: private EXTRA_LIBRARIES := $(ZYGOTE_LIBRARIES)
+$(PRIVATE)/roe-template: $(BUILD)/obj/zygote/template/template_main.o $(ZYGOTE_ARCHIVE) $(LAUNCHER_ARCHIVE) \
+                         $(VM_PROGRAM_INPUTS)
+	$(LINK_VM_PROGRAM)
+
+PRODUCTS += $(BIN)/roe $(PRIVATE)/roe-command $(BIN)/roe-zygote

@@ -86,6 +86,11 @@ void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor) {
     if (epoll_ctl(loop->epoll, EPOLL_CTL_ADD, descriptor, &event) != 0) memory_exhausted("epoll watches");
 }
 
+void event_loop_pause(EventLoop *loop, DescriptorWatch *watch, bool is_paused) {
+    struct epoll_event event = {.events = is_paused ? 0 : EPOLLIN, .data.ptr = watch};
+    epoll_ctl(loop->epoll, EPOLL_CTL_MOD, watch->descriptor, &event);
+}
+
 void event_loop_close(EventLoop *loop, DescriptorWatch *watch) {
     if (!watch->is_active) return;
     watch->is_active = false;

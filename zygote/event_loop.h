@@ -38,6 +38,7 @@ void event_loop_turn(EventLoop *loop);
 
 /* The watch takes the descriptor over. */
 void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor);
+void event_loop_pause(EventLoop *loop, DescriptorWatch *watch, bool is_paused);
 /* Closes the descriptor. */
 void event_loop_close(EventLoop *loop, DescriptorWatch *watch);
 

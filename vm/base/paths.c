@@ -45,7 +45,7 @@ bool paths_user_folders(const Texts *environment, Arena *arena, UserFolders *fol
     }
     *folders = (UserFolders){.runtime = runtime.wants_uid ? arena_format(arena, "%s%s%u", base, runtime.rest, geteuid())
                                                           : arena_format(arena, "%s%s", base, runtime.rest)};
-    if (runtime.base == texts_find_variable(environment, "ROE_HOME")) {
+    if (runtime.is_in_roe_home) {
         folders->cache = arena_format(arena, "%s/cache", base);
         folders->data = arena_format(arena, "%s/apps", base);
         return true;

@@ -1,0 +1,162 @@
+/* roe-command: all of the `roe` command line, but for the common case that quick_main.c has already tried. */
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/paths.h"
+#include "base/version.h"
+#include "launcher/library.h"
+#include "launcher/run_options.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: roe run [OPTION...] APP [ARG...]            APP: a .jar, .dex, .apk or .class file\n"
+    "       roe run [OPTION...] -cp PATH MAIN [ARG...]\n"
+    "       roe run [OPTION...] -m MODULE[/MAIN] [ARG...]\n"
+    "       roe zygote start|stop|status\n"
+    "       roe --help | --version\n"
+    "\n"
+    "Runs a Java app in a sandboxed fork of your zygote, which it starts if need be. With no grant the app can\n"
+    "read its class path and the JDK, and write a private temporary folder.\n"
+    "\n"
+    "  --allow-read PATH    read a file, or all below a folder\n"
+    "  --allow-write PATH   read and write it\n"
+    "  --allow-env NAME     see an environment variable\n"
+    "  --allow-net          connect and listen over IP\n"
+    "  --allow-exec         run the system's programs, in the same sandbox\n"
+    "  --allow-all          no sandbox: your own rights and environment\n"
+    "\n"
+    "As java has them: -cp, -jar, -p, -m, -D, -Xms, -Xmx, -Xss, -ea, -da, -Xint, -verbose:gc, -verbose:class,\n"
+    "--add-opens, --add-exports, --add-modules, --enable-preview, -version, @argfile.\n"
+    "\n"
+    "The exit status is the app's own, 128 + N after signal N, or 125 when roe itself fails.\n";
+
+static const char *const unimplemented_commands[] = {"batch", "install", "uninstall", "list",    "ps",
+                                                     "kill",  "meminfo", "heapdump",  "compile", "dex",
+                                                     "dump",  "bench",   "doctor"};
+
+typedef struct {
+    Texts arguments; /* after the command's name */
+    Texts environment;
+    const char *private_folder;
+    Arena arena;
+    Error error;
+} Invocation;
+
+/* A command returns its exit status, or this with the error set. */
+enum { FAILED = -1 };
+
+static int fail(Invocation *invocation, const char *format, const char *subject) {
+    error_set(&invocation->error, format, subject);
+    return FAILED;
+}
+
+static bool asks_for_help(const char *word) {
+    return text_equals(word, "--help") || text_equals(word, "-h") || text_equals(word, "-help");
+}
+
+static int run_app(Invocation *invocation) {
+    RunOptions options;
+    if (!run_options_parse(invocation->arguments, false, &invocation->environment, &invocation->arena, &options,
+                           &invocation->error)) {
+        return FAILED;
+    }
+    AUTO_CLOSE int directory = open(".", O_PATH | O_CLOEXEC);
+    RoeLaunch launch = {.private_folder = invocation->private_folder,
+                        .arguments = options.expanded_arguments,
+                        .environment = invocation->environment,
+                        .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory},
+                        .forward_signals = true};
+    Reply reply;
+    if (!roe_run(&launch, &reply, &invocation->error)) return FAILED;
+    if (reply.message_bytes) report("%s", reply.message);
+    return (int)reply.status;
+}
+
+/* Prints the answer, and returns whether there was one. */
+static bool ask_zygote(int connection, RequestKind kind) {
+    Reply reply;
+    if (connection < 0 || connection_send_command(connection, kind) != 0) return false;
+    if (connection_receive(connection, false, &reply) != 0 || reply.status != 0) return false;
+    if (reply.message_bytes) puts(reply.message);
+    /* A stopping supervisor holds the connection until it has exited. */
+    return kind != REQUEST_STOP || TEMP_FAILURE_RETRY(read(connection, &reply, 1)) <= 0;
+}
+
+static bool ask_zygote_at(const char *socket, RequestKind kind) {
+    AUTO_CLOSE int connection = connection_open(socket);
+    return ask_zygote(connection, kind);
+}
+
+/* A user may have several zygotes: see caller.h. Returns whether any answered. */
+static bool ask_all_zygotes(const Caller *caller, RequestKind kind) {
+    if (caller->is_socket_given) return ask_zygote_at(caller->socket.text, kind);
+    ShortText path = caller->socket;
+    short_text_drop_name(&path);
+    DIR *folder = opendir(path.text);
+    bool has_answer = false;
+    for (struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (!text_after(entry->d_name, SOCKET_NAME_PREFIX)) continue;
+        AUTO_FREE char *socket = memory_format("%s/%s", path.text, entry->d_name);
+        has_answer |= ask_zygote_at(socket, kind);
+    }
+    if (folder) closedir(folder);
+    return has_answer;
+}
+
+static int control_zygote(Invocation *invocation) {
+    const char *action = invocation->arguments.count == 1 ? invocation->arguments.items[0] : "";
+    Caller caller;
+    caller_describe(&caller, &invocation->environment, invocation->private_folder);
+    if (text_equals(action, "start")) {
+        AUTO_CLOSE int connection =
+            roe_connect(&caller, &invocation->environment, invocation->private_folder, &invocation->error);
+        if (connection < 0) return FAILED;
+        if (ask_zygote(connection, REQUEST_STATUS)) return EXIT_SUCCESS;
+        return fail(invocation, "the zygote at %s does not answer", caller.socket.text);
+    }
+    if (text_equals(action, "stop")) {
+        ask_all_zygotes(&caller, REQUEST_STOP);
+        return EXIT_SUCCESS;
+    }
+    if (!text_equals(action, "status")) return fail(invocation, "usage: %s", "roe zygote start|stop|status");
+    if (ask_all_zygotes(&caller, REQUEST_STATUS)) return EXIT_SUCCESS;
+    puts("no zygote is running");
+    return EXIT_FAILURE;
+}
+
+static int dispatch(const char *command, Invocation *invocation) {
+    if (asks_for_help(command) || text_equals(command, "help") ||
+        (invocation->arguments.count && asks_for_help(invocation->arguments.items[0]))) {
+        fputs(usage, stdout);
+        return EXIT_SUCCESS;
+    }
+    if (text_equals(command, "--version")) {
+        puts("roe " ROE_VERSION);
+        return EXIT_SUCCESS;
+    }
+    invocation->private_folder = paths_private_folder(&invocation->arena, &invocation->error);
+    if (!invocation->private_folder) return FAILED;
+    if (text_equals(command, "run")) return run_app(invocation);
+    if (text_equals(command, "zygote")) return control_zygote(invocation);
+    for (size_t i = 0; i < COUNT_OF(unimplemented_commands); i++) {
+        if (text_equals(command, unimplemented_commands[i]))
+            return fail(invocation, "`roe %s` is not implemented", command);
+    }
+    return fail(invocation, "unknown command %s (`roe --help` lists them)", command);
+}
+
+int main(int count, char **arguments) {
+    if (count < 2) {
+        fputs(usage, stderr);
+        return EXIT_ROE_FAILED;
+    }
+    Invocation invocation = {.arguments = texts_over(arguments + 2), .environment = texts_over(environ)};
+    int status = dispatch(arguments[1], &invocation);
+    if (status == FAILED) report("%s", invocation.error.message);
+    arena_free(&invocation.arena);
+    return status == FAILED ? EXIT_ROE_FAILED : status;
+}

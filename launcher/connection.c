@@ -1,0 +1,200 @@
+#include "launcher/connection.h"
+
+#include "launcher/x86_64/system_call.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#define SIGNAL_BIT(signal) ((uint64_t)1 << ((signal)-1))
+
+static long connect_to(long connection, const char *path) {
+    struct sockaddr_un address;
+    address.sun_family = AF_UNIX;
+    for (size_t i = 0; i < sizeof address.sun_path; i++) {
+        address.sun_path[i] = path[i];
+        if (!path[i]) return SYSTEM_CALL(connect, connection, &address, offsetof(struct sockaddr_un, sun_path) + i + 1);
+    }
+    long place = SYSTEM_CALL(open, path, O_PATH | O_CLOEXEC);
+    if (place < 0) return place;
+    ShortText alias;
+    short_text_set(&alias, "/proc/self/fd/");
+    short_text_add_number(&alias, (uint64_t)place, 10);
+    long result = connect_to(connection, alias.text);
+    SYSTEM_CALL(close, place);
+    return result;
+}
+
+int connection_open(const char *socket) {
+    long connection = SYSTEM_CALL(socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC);
+    if (connection < 0) return (int)connection;
+    long result = connect_to(connection, socket);
+    /* Whoever listens is about to be given our descriptors and environment. */
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    if (!result) result = SYSTEM_CALL(getsockopt, connection, SOL_SOCKET, SO_PEERCRED, &peer, &size);
+    if (!result && peer.uid != (uid_t)SYSTEM_CALL(geteuid)) result = -EPERM;
+    if (result) SYSTEM_CALL(close, connection);
+    return (int)(result ? result : connection);
+}
+
+/* Gathers a request, so that an ordinary one is a single system call. Failure is sticky. */
+typedef struct {
+    int connection;
+    long failure;
+    const int *descriptors; /* until they have been sent */
+    size_t size_bytes;
+    uint8_t bytes[16 * KIB];
+} Sender;
+
+static void flush(Sender *sender) {
+    enum { RIGHTS_BYTES = REQUEST_DESCRIPTOR_COUNT * sizeof(int) };
+    union {
+        struct cmsghdr header;
+        uint8_t space[CMSG_SPACE(RIGHTS_BYTES)];
+    } control = {.header = {.cmsg_len = CMSG_LEN(RIGHTS_BYTES), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
+    for (size_t done = 0; done < sender->size_bytes && !sender->failure;) {
+        struct iovec rest = {sender->bytes + done, sender->size_bytes - done};
+        struct msghdr message = {.msg_iov = &rest, .msg_iovlen = 1};
+        if (sender->descriptors) {
+            int *rights = (int *)CMSG_DATA(&control.header);
+            for (int i = 0; i < REQUEST_DESCRIPTOR_COUNT; i++) rights[i] = sender->descriptors[i];
+            message.msg_control = &control;
+            message.msg_controllen = sizeof control;
+        }
+        long sent = SYSTEM_CALL(sendmsg, sender->connection, &message, MSG_NOSIGNAL);
+        if (sent >= 0) {
+            sender->descriptors = NULL;
+            done += (size_t)sent;
+        } else if (sent != -EINTR) {
+            sender->failure = sent == -EPIPE ? -ECONNRESET : sent;
+        }
+    }
+    sender->size_bytes = 0;
+}
+
+static void put(Sender *sender, const void *bytes, size_t size_bytes) {
+    for (const uint8_t *next = bytes; size_bytes;) {
+        if (sender->size_bytes == sizeof sender->bytes) flush(sender);
+        size_t step = MIN(size_bytes, sizeof sender->bytes - sender->size_bytes);
+        for (size_t i = 0; i < step; i++) sender->bytes[sender->size_bytes + i] = next[i];
+        sender->size_bytes += step;
+        next += step;
+        size_bytes -= step;
+    }
+}
+
+static void put_u32(Sender *sender, size_t value) {
+    put(sender, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+}
+
+static size_t size_with_terminator(const char *text) {
+    size_t size_bytes = 1;
+    while (*text++) size_bytes++;
+    return size_bytes;
+}
+
+static size_t size_of_texts(const Texts *texts) {
+    size_t size_bytes = sizeof(uint32_t);
+    VECTOR_FOR_EACH (text, texts) size_bytes += size_with_terminator(*text);
+    return size_bytes;
+}
+
+static void put_texts(Sender *sender, const Texts *texts) {
+    put_u32(sender, texts->count);
+    VECTOR_FOR_EACH (text, texts) put(sender, *text, size_with_terminator(*text));
+}
+
+static void begin(Sender *sender, int connection, const int *descriptors, RequestKind kind, size_t rest_bytes) {
+    sender->connection = connection;
+    sender->descriptors = descriptors;
+    sender->failure = rest_bytes + sizeof(uint32_t) > WIRE_MAXIMUM_REQUEST_BYTES ? -E2BIG : 0;
+    sender->size_bytes = 0;
+    put_u32(sender, WIRE_VERSION);
+    put_u32(sender, rest_bytes + sizeof(uint32_t));
+    put_u32(sender, kind);
+}
+
+int connection_send_run(int connection, const RunRequest *request) {
+    const Caller *caller = request->caller;
+    Sender sender;
+    begin(&sender, connection, request->descriptors, REQUEST_RUN,
+          sizeof caller->umask + sizeof caller->soft_limits + sizeof caller->affinity +
+              size_of_texts(&request->arguments) + size_of_texts(&request->environment));
+    put_u32(&sender, caller->umask);
+    put(&sender, caller->soft_limits, sizeof caller->soft_limits);
+    put(&sender, caller->affinity, sizeof caller->affinity);
+    put_texts(&sender, &request->arguments);
+    put_texts(&sender, &request->environment);
+    flush(&sender);
+    return (int)sender.failure;
+}
+
+int connection_send_command(int connection, RequestKind kind) {
+    Sender sender;
+    begin(&sender, connection, NULL, kind, 0);
+    flush(&sender);
+    return (int)sender.failure;
+}
+
+void connection_send_signal(int connection, int signal) {
+    SYSTEM_CALL(sendto, connection, &(uint8_t){(uint8_t)signal}, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+/* Returns whether it sent any. A signal that the caller ignores, as under nohup, stays ignored. */
+static bool forward_until_readable(int connection, const uint64_t *signals) {
+    long source = SYSTEM_CALL(signalfd4, -1, signals, sizeof *signals, SFD_CLOEXEC);
+    struct pollfd watched[] = {{.fd = connection, .events = POLLIN}, {.fd = (int)source, .events = POLLIN}};
+    bool has_sent = false;
+    while (!watched[0].revents) {
+        struct signalfd_siginfo delivered;
+        struct {
+            void (*handler)(int);
+            uint64_t rest[3];
+        } action = {0};
+        if (SYSTEM_CALL(poll, watched, COUNT_OF(watched), -1) <= 0 || !watched[1].revents) continue;
+        delivered.ssi_signo = 0;
+        SYSTEM_CALL(read, source, &delivered, sizeof delivered);
+        SYSTEM_CALL(rt_sigaction, delivered.ssi_signo, NULL, &action, sizeof *signals);
+        if (action.handler == SIG_IGN) continue;
+        connection_send_signal(connection, (int)delivered.ssi_signo);
+        has_sent = true;
+    }
+    SYSTEM_CALL(close, source);
+    return has_sent;
+}
+
+static void reply_for_lost_zygote(Reply *reply) {
+    static const char message[] = "the zygote ended while the app was running";
+    reply->status = EXIT_ROE_FAILED;
+    reply->message_bytes = sizeof message - 1;
+    for (size_t i = 0; i < sizeof message; i++) reply->message[i] = message[i];
+}
+
+static void read_reply(int connection, bool has_sent_signal, Reply *reply) {
+    reply->status = reply->message_bytes = 0;
+    for (size_t done = 0; done < offsetof(Reply, message) + reply->message_bytes;) {
+        long got = SYSTEM_CALL(read, connection, (char *)reply + done, sizeof *reply - 1 - done);
+        if (got > 0) done += (size_t)got;
+        if ((got <= 0 && got != -EINTR) || reply->message_bytes > WIRE_MAXIMUM_MESSAGE_BYTES) {
+            reply_for_lost_zygote(reply);
+            /* A reset proves nothing once an unread signal could be its cause. */
+            if (got == -ECONNRESET && !has_sent_signal) reply->status = WIRE_STATUS_RETRY;
+            return;
+        }
+    }
+    reply->message[reply->message_bytes] = 0;
+}
+
+int connection_receive(int connection, bool forward_signals, Reply *reply) {
+    uint64_t signals = SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP) | SIGNAL_BIT(SIGQUIT), mask = 0;
+    if (forward_signals) SYSTEM_CALL(rt_sigprocmask, SIG_BLOCK, &signals, &mask, sizeof mask);
+    read_reply(connection, forward_signals && forward_until_readable(connection, &signals), reply);
+    if (reply->status != WIRE_STATUS_RETRY) return 0;
+    if (forward_signals) SYSTEM_CALL(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+    return -ECONNRESET;
+}

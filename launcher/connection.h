@@ -1,0 +1,26 @@
+/* The launcher's end of the wire. Runs without libc, so a failure is an errno, negated. */
+#pragma once
+
+#include "launcher/caller.h"
+
+typedef struct {
+    const Caller *caller;
+    Texts arguments, environment;
+    int descriptors[REQUEST_DESCRIPTOR_COUNT];
+} RunRequest;
+
+typedef struct {
+    uint32_t status, message_bytes;
+    char message[WIRE_MAXIMUM_MESSAGE_BYTES + 1];
+} Reply;
+
+/* Returns a connection to a supervisor of the same user. The path may be longer than a socket address. */
+MUST_CHECK int connection_open(const char *socket);
+MUST_CHECK int connection_send_run(int connection, const RunRequest *request);
+MUST_CHECK int connection_send_command(int connection, RequestKind kind);
+void connection_send_signal(int connection, int signal);
+
+/* Waits for the reply. -ECONNRESET means that the request was not run, and may be sent again.
+ * `forward_signals` passes this process's SIGINT, SIGTERM, SIGHUP and SIGQUIT to the app meanwhile, and leaves them
+ * blocked once there is a reply. A supervisor that vanished is a reply too, with roe's own status. */
+MUST_CHECK int connection_receive(int connection, bool forward_signals, Reply *reply);

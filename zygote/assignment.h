@@ -1,0 +1,15 @@
+/* What the supervisor gives a waiting child: the payload of MESSAGE_ASSIGN. The message's descriptors are the
+ * request's, and then the cache entry if there is one. */
+#pragma once
+
+#include "zygote/request.h"
+#include "zygote/sandbox/grants.h"
+
+typedef struct {
+    Request request;
+    Grants grants;
+    Texts notes; /* for the child to print, since writing to a caller's terminal may block */
+} Assignment;
+
+void assignment_encode(const Assignment *assignment, Buffer *buffer);
+MUST_CHECK bool assignment_decode(Bytes bytes, Arena *arena, Assignment *assignment);

@@ -1,0 +1,95 @@
+#include "zygote/channel.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+typedef struct {
+    int32_t kind, value;
+    int32_t is_spilled; /* the last descriptor is a memfd that holds the payload */
+} Header;
+
+typedef union {
+    struct cmsghdr header;
+    uint8_t space[CMSG_SPACE(MESSAGE_MAXIMUM_DESCRIPTORS * sizeof(int))];
+} Rights;
+
+bool channel_new(int ends[2], Error *error) {
+    return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ||
+           error_set_errno(error, "the zygote cannot make a socket");
+}
+
+static bool send_packet(int channel, const Message *message, bool is_spilled) {
+    Header header = {message->kind, message->value, is_spilled};
+    struct iovec parts[] = {{&header, sizeof header}, {(void *)message->payload.bytes, message->payload.size}};
+    struct msghdr packet = {.msg_iov = parts, .msg_iovlen = is_spilled ? 1 : 2};
+    size_t rights_bytes = (size_t)message->descriptor_count * sizeof(int);
+    Rights rights = {.space = {0}};
+    if (rights_bytes) {
+        rights.header =
+            (struct cmsghdr){.cmsg_len = CMSG_LEN(rights_bytes), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+        memcpy(CMSG_DATA(&rights.header), message->descriptors, rights_bytes);
+        packet.msg_control = &rights;
+        packet.msg_controllen = CMSG_SPACE(rights_bytes);
+    }
+    return sendmsg(channel, &packet, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;
+}
+
+bool channel_send(int channel, const Message *message) {
+    if (message->payload.size <= sizeof(MessageSpace)) return send_packet(channel, message, false);
+    AUTO_CLOSE int file = memfd_create("roe-message", MFD_CLOEXEC);
+    if (file < 0 || !file_write_all(file, message->payload.bytes, message->payload.size)) return false;
+    Message spilled = *message;
+    CHECK(spilled.descriptor_count < MESSAGE_MAXIMUM_DESCRIPTORS);
+    spilled.descriptors[spilled.descriptor_count++] = file;
+    return send_packet(channel, &spilled, true);
+}
+
+void channel_send_failure(int channel, const Error *error) {
+    Bytes cause = {(const uint8_t *)error->message, strlen(error->message)};
+    send_packet(channel, &(Message){.kind = MESSAGE_FAILED, .payload = cause}, false);
+}
+
+ssize_t receive_with_descriptors(int socket, struct iovec *parts, size_t part_count, int *descriptors, int *count,
+                                 int capacity) {
+    Rights rights;
+    struct msghdr packet = {.msg_iov = parts,
+                            .msg_iovlen = part_count,
+                            .msg_control = &rights,
+                            .msg_controllen = CMSG_LEN((size_t)(capacity - *count) * sizeof(int))};
+    ssize_t got = TEMP_FAILURE_RETRY(recvmsg(socket, &packet, MSG_CMSG_CLOEXEC));
+    struct cmsghdr *header = got >= 0 ? CMSG_FIRSTHDR(&packet) : NULL;
+    if (header && header->cmsg_level == SOL_SOCKET && header->cmsg_type == SCM_RIGHTS) {
+        size_t rights_bytes = header->cmsg_len - CMSG_LEN(0);
+        memcpy(descriptors + *count, CMSG_DATA(header), rights_bytes);
+        *count += (int)(rights_bytes / sizeof(int));
+    }
+    return got;
+}
+
+bool channel_receive(int channel, MessageSpace *space, Message *message) {
+    Header header;
+    struct iovec parts[] = {{&header, sizeof header}, {space, sizeof *space}};
+    *message = (Message){0};
+    ssize_t got = receive_with_descriptors(channel, parts, COUNT_OF(parts), message->descriptors,
+                                           &message->descriptor_count, MESSAGE_MAXIMUM_DESCRIPTORS);
+    if (got < (ssize_t)sizeof header) return false;
+    message->kind = header.kind;
+    message->value = header.value;
+    message->payload = (Bytes){space->bytes, (size_t)got - sizeof header};
+    if (!header.is_spilled) return true;
+    if (!message->descriptor_count) return false;
+    AUTO_CLOSE int file = message->descriptors[--message->descriptor_count];
+    Error error;
+    return file_map_descriptor(file, "message", &message->payload, &error);
+}
+
+bool channel_receive_bare(int channel, Message *message) {
+    Header header;
+    if (recv(channel, &header, sizeof header, MSG_DONTWAIT) != sizeof header) return false;
+    *message = (Message){.kind = header.kind, .value = header.value};
+    return true;
+}

@@ -1,0 +1,44 @@
+/* Messages between the supervisor and its templates and children, over sequenced-packet socket pairs. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <sys/uio.h>
+
+typedef enum {
+    MESSAGE_READY,  /* from a template, with its seccomp listener if it is confined; from a child, with its pid */
+    MESSAGE_FAILED, /* from either, with the cause as the payload, before it exits */
+    MESSAGE_FORK,   /* to a template, with the child's end of a new channel, and its temporary folder as the payload */
+    MESSAGE_ASSIGN, /* to a child: see assignment.h */
+    MESSAGE_EXIT,   /* from a child whose app has ended, with the status; it then waits to be killed */
+} MessageKind;
+
+enum { MESSAGE_MAXIMUM_DESCRIPTORS = 6 };
+
+typedef struct {
+    MessageKind kind;
+    int value;
+    Bytes payload;
+    int descriptors[MESSAGE_MAXIMUM_DESCRIPTORS];
+    int descriptor_count;
+} Message;
+
+/* Room for a payload that travels in the packet itself. A larger one goes by way of a memfd. */
+typedef struct {
+    uint8_t bytes[32 * KIB];
+} MessageSpace;
+
+MUST_CHECK bool channel_new(int ends[2], Error *error);
+/* Never blocks. Leaves errno set on failure. */
+MUST_CHECK bool channel_send(int channel, const Message *message);
+void channel_send_failure(int channel, const Error *error);
+/* From a peer that runs no app. Returns false at the channel's end. A large payload stays mapped for good. */
+MUST_CHECK bool channel_receive(int channel, MessageSpace *space, Message *message);
+/* From a running app, which may have forged it: takes neither a payload nor descriptors. */
+MUST_CHECK bool channel_receive_bare(int channel, Message *message);
+
+/* recvmsg that appends the descriptors received, close-on-exec, to `descriptors`, which has room for `capacity`. */
+
+ssize_t receive_with_descriptors(int socket, struct iovec *parts, size_t part_count, int *descriptors, int *count,
+                                 int capacity);

@@ -1,0 +1,162 @@
+#include "zygote/child.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "zygote/temporary.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static void announce_end(Child *child) {
+    const ChildEvents *events = child->events;
+    child->events = NULL;
+    if (events) events->on_end(child->owner, child->status);
+}
+
+static void announce_loss(Child *child, const char *cause) {
+    const ChildEvents *events = child->events;
+    child->events = NULL;
+    if (events) events->on_lost(child->owner, child, cause);
+}
+
+static void finish(void *context, int remover_status) {
+    (void)remover_status;
+    Child *child = context;
+    announce_end(child);
+    child->all->live_count--;
+    arena_free(&child->arena);
+    free(child);
+}
+
+static void clean_up(Child *child) {
+    child->state = CHILD_CLEANING;
+    event_loop_close(child->all->loop, &child->channel);
+    file_close(&child->temporary_folder);
+    pid_t remover = child->temporary_path ? temporary_folder_discard(child->temporary_path) : 0;
+    if (!remover || !event_loop_watch_process(child->all->loop, &child->remover, remover)) finish(child, 0);
+}
+
+/* An unconfined app that ends by itself may leave programs running, as it may under `java`. */
+static void kill_remains(const Child *child) {
+    kill(child->temporary_path ? -child->process.pid : child->process.pid, SIGKILL);
+}
+
+static void on_process_end(void *context, int status) {
+    Child *child = context;
+    if (child->state == CHILD_WAITING) announce_loss(child, NULL);
+    if (child->status < 0) child->status = status;
+    kill_remains(child);
+    clean_up(child);
+}
+
+static void hear_from_app(Child *child) {
+    Message message;
+    bool has_exited = channel_receive_bare(child->channel.descriptor, &message) && message.kind == MESSAGE_EXIT;
+    if (has_exited) {
+        child->state = CHILD_ENDING;
+        child->status = message.value & UINT8_MAX;
+        /* Tearing a VM down takes as long as the rest of a launch, so the caller does not wait for that. */
+        if (!child->temporary_path || (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder))) {
+            announce_end(child);
+        }
+        kill_remains(child);
+    }
+    event_loop_close(child->all->loop, &child->channel);
+}
+
+static void hear_before_app(Child *child) {
+    static MessageSpace space;
+    Message message;
+    bool has_message = channel_receive(child->channel.descriptor, &space, &message);
+    if (has_message && message.kind == MESSAGE_READY &&
+        event_loop_watch_process(child->all->loop, &child->process, message.value)) {
+        child->state = CHILD_WAITING;
+        if (child->temporary_path) child->temporary_folder = open(child->temporary_path, O_RDONLY | O_CLOEXEC);
+        if (child->events) {
+            child->events->on_ready(child->owner, child);
+        } else {
+            child_abandon(child);
+        }
+        return;
+    }
+    bool has_cause = has_message && message.kind == MESSAGE_FAILED;
+    announce_loss(child, has_cause
+                             ? arena_copy_text(&child->arena, (const char *)message.payload.bytes, message.payload.size)
+                             : NULL);
+    if (child->state == CHILD_FORKING) {
+        clean_up(child);
+    } else {
+        child_abandon(child);
+    }
+}
+
+static void on_message(void *context) {
+    Child *child = context;
+    if (child->state == CHILD_RUNNING) {
+        hear_from_app(child);
+    } else {
+        hear_before_app(child);
+    }
+}
+
+Child *child_order(Children *all, int template_channel, bool is_confined, const ChildEvents *events, void *owner,
+                   Error *error) {
+    int ends[2];
+    if (!channel_new(ends, error)) return NULL;
+    AUTO_CLOSE int far_end = ends[1];
+    Child *child = memory_allocate(1, sizeof *child);
+    *child = (Child){.events = events,
+                     .owner = owner,
+                     .all = all,
+                     .channel = {.on_readable = on_message, .context = child},
+                     .process = {.on_end = on_process_end, .context = child},
+                     .remover = {.on_end = finish, .context = child},
+                     .temporary_folder = -1,
+                     .status = -1};
+    all->live_count++;
+    event_loop_watch(all->loop, &child->channel, ends[0]);
+    Message order = {.kind = MESSAGE_FORK, .descriptors = {far_end}, .descriptor_count = 1};
+    if (is_confined) {
+        child->temporary_path = arena_format(&child->arena, "%s/%lu", all->temporary_root, ++all->created_count);
+        order.payload = (Bytes){(const uint8_t *)child->temporary_path, strlen(child->temporary_path) + 1};
+    }
+    /* If the template is gone, closing the far end reports the child as lost. */
+    bool is_ordered = channel_send(template_channel, &order);
+    (void)is_ordered;
+    return child;
+}
+
+bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,
+                  void *owner) {
+    if (!channel_send(child->channel.descriptor, assignment)) {
+        child_abandon(child);
+        return false;
+    }
+    child->state = CHILD_RUNNING;
+    child->events = events;
+    child->owner = owner;
+    child->grants = (Grants){.net = grants->net, .exec = grants->exec};
+    VECTOR_FOR_EACH (path, &grants->writable) {
+        VECTOR_PUSH_IN(&child->arena, &child->grants.writable, arena_copy_text(&child->arena, *path, strlen(*path)));
+    }
+    if (child->temporary_path) VECTOR_PUSH_IN(&child->arena, &child->grants.writable, child->temporary_path);
+    return true;
+}
+
+void child_signal(const Child *child, int signal) {
+    if (child->state == CHILD_RUNNING) kill(child->process.pid, signal);
+}
+
+void child_abandon(Child *child) {
+    child->events = NULL;
+    if (!child->process.is_active) return; /* either its pid is still to come, or it is gone */
+    child->state = CHILD_ENDING;
+    kill(-child->process.pid, SIGKILL);
+    event_loop_close(child->all->loop, &child->channel);
+}
+
+Child *child_find_by_session(const Children *all, pid_t session) {
+    ProcessWatch *watch = event_loop_find_process(all->loop, session);
+    Child *child = watch && watch->on_end == on_process_end ? watch->context : NULL;
+    return child && child->state == CHILD_RUNNING ? child : NULL;
+}

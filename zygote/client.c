@@ -1,0 +1,107 @@
+#include "zygote/client.h"
+
+#include "base/memory.h"
+#include "zygote/channel.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { REQUEST_DEADLINE_MS = 10 * 1000, READ_STEP_BYTES = 16 * KIB };
+
+void client_close_descriptors(Client *client) {
+    while (client->descriptor_count) close(client->descriptors[--client->descriptor_count]);
+}
+
+static void client_free(Client *client) {
+    const ClientHandlers *handlers = client->handlers;
+    event_loop_close(handlers->loop, &client->connection);
+    event_loop_stop_timer(handlers->loop, &client->deadline);
+    client_close_descriptors(client);
+    buffer_free(&client->received);
+    arena_free(&client->arena);
+    free(client);
+    handlers->on_closed(handlers->context);
+}
+
+void client_reply(Client *client, int status, const char *message) {
+    size_t message_bytes = message ? strnlen(message, WIRE_MAXIMUM_MESSAGE_BYTES) : 0;
+    uint32_t header[] = {htole32((uint32_t)status), htole32((uint32_t)message_bytes)};
+    struct iovec parts[] = {{header, sizeof header}, {(void *)message, message_bytes}};
+    client_close_descriptors(client);
+    sendmsg(client->connection.descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
+    client_free(client);
+}
+
+static void read_signal(void *context) {
+    Client *client = context;
+    uint8_t signal;
+    ssize_t got = read(client->connection.descriptor, &signal, 1);
+    if (got == 1) {
+        client->on_signal(client->owner, signal);
+    } else if (got == 0 || errno != EAGAIN) {
+        client->on_hang_up(client->owner);
+        client_free(client);
+    }
+}
+
+static void dispatch(Client *client) {
+    Bytes bytes = {client->received.items + WIRE_HEADER_BYTES, client->received.count - WIRE_HEADER_BYTES};
+    if (!request_decode(bytes, &client->arena, &client->request)) {
+        client_reply(client, EXIT_ROE_FAILED, "the zygote received a malformed request");
+    } else if (client->request.kind == REQUEST_RUN && client->descriptor_count != REQUEST_DESCRIPTOR_COUNT) {
+        client_reply(client, EXIT_ROE_FAILED, "the zygote did not receive the caller's descriptors");
+    } else {
+        event_loop_stop_timer(client->handlers->loop, &client->deadline);
+        client->connection.on_readable = read_signal;
+        client->handlers->on_request(client->handlers->context, client);
+    }
+}
+
+/* Reads no further than the request's end, and a bounded amount in one turn. */
+static void read_request(void *context) {
+    Client *client = context;
+    Buffer *received = &client->received;
+    for (int step = 0;; step++) {
+        size_t wanted_bytes = WIRE_HEADER_BYTES;
+        if (received->count >= WIRE_HEADER_BYTES) {
+            Reader header = reader_over(buffer_bytes(received));
+            if (reader_u32(&header) != WIRE_VERSION) {
+                bool retry = client->handlers->on_other_version(client->handlers->context);
+                client_reply(client, retry ? WIRE_STATUS_RETRY : EXIT_ROE_FAILED,
+                             "the zygote is another version of roe");
+                return;
+            }
+            wanted_bytes += reader_u32(&header);
+            if (wanted_bytes - WIRE_HEADER_BYTES > WIRE_MAXIMUM_REQUEST_BYTES) {
+                client_reply(client, EXIT_ROE_FAILED, "the request is too large");
+                return;
+            }
+            if (received->count == wanted_bytes) break;
+        }
+        if (step == 2) return;
+        size_t step_bytes = MIN(wanted_bytes - received->count, READ_STEP_BYTES);
+        VECTOR_RESERVE(received, step_bytes);
+        ssize_t got = receive_with_descriptors(
+            client->connection.descriptor, &(struct iovec){received->items + received->count, step_bytes}, 1,
+            client->descriptors, &client->descriptor_count, REQUEST_DESCRIPTOR_COUNT);
+        if (got == 0 || (got < 0 && errno != EAGAIN)) client_free(client);
+        if (got <= 0) return;
+        received->count += (size_t)got;
+    }
+    dispatch(client);
+}
+
+static void refuse_late_request(void *client) {
+    client_reply(client, EXIT_ROE_FAILED, "the request did not reach the zygote in time");
+}
+
+void client_start(const ClientHandlers *handlers, int connection) {
+    Client *client = memory_allocate(1, sizeof *client);
+    client->handlers = handlers;
+    client->connection = (DescriptorWatch){.on_readable = read_request, .context = client};
+    client->deadline = (Timer){.on_time = refuse_late_request, .context = client};
+    event_loop_watch(handlers->loop, &client->connection, connection);
+    event_loop_start_timer(handlers->loop, &client->deadline, REQUEST_DEADLINE_MS);
+    read_request(client);
+}

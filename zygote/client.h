@@ -1,0 +1,41 @@
+/* One launcher's connection, from its first byte to the reply. A client that is slow, silent or malformed costs the
+ * others nothing: nothing here blocks, and a request that is not whole in time is refused. */
+#pragma once
+
+#include "zygote/event_loop.h"
+#include "zygote/request.h"
+
+typedef struct Client Client;
+
+typedef struct {
+    /* The request is whole and well-formed. The handler replies, now or later. */
+    void (*on_request)(void *context, Client *client);
+    /* The launcher speaks another version of the wire. Returns whether it should try again. */
+    bool (*on_other_version)(void *context);
+    void (*on_closed)(void *context);
+    void *context;
+    EventLoop *loop;
+} ClientHandlers;
+
+struct Client {
+    Request request;
+    int descriptors[REQUEST_DESCRIPTOR_COUNT], descriptor_count;
+    Arena arena; /* freed with the client */
+
+    /* Set by whoever replies later. After on_hang_up the client is gone. */
+    void (*on_signal)(void *owner, int signal);
+    void (*on_hang_up)(void *owner);
+    void *owner;
+
+    const ClientHandlers *handlers;
+    DescriptorWatch connection;
+    Timer deadline;
+    Buffer received;
+};
+
+/* Takes over a non-blocking connection. */
+void client_start(const ClientHandlers *handlers, int connection);
+/* Lets go of the caller's descriptors, so that its pipes can end. */
+void client_close_descriptors(Client *client);
+/* Sends the reply, and frees the client. `message` may be NULL. */
+void client_reply(Client *client, int status, const char *message);

@@ -1,0 +1,32 @@
+/* The templates, one for each configuration, and the children that each has forked ahead of demand.
+ * A configuration is whether the app is confined, and its caller's locale variables, which the JDK reads once in a
+ * process. A template is started when a launch first needs it, and again if it has died. */
+#pragma once
+
+#include "zygote/child.h"
+#include "zygote/setup.h"
+
+#include <sys/queue.h>
+
+typedef struct Pool Pool;
+typedef struct Template Template;
+
+/* A launch's place in a template's queue. Its owner sets the first two fields. */
+typedef struct Claim {
+    /* Called once, perhaps before pool_claim returns, with a waiting child or else with why there is none. */
+    void (*on_child)(void *context, Child *child, const char *failure);
+    void *context;
+    Template *template; /* while queued */
+    TAILQ_ENTRY(Claim) link;
+} Claim;
+
+Pool *pool_new(Children *children, const ZygoteSetup *setup);
+void pool_claim(Pool *pool, bool is_confined, const Texts *environment, Claim *claim);
+/* Does nothing if the claim is not queued. */
+void pool_withdraw(Claim *claim);
+/* A launch has ended, so this is a good time to fork. */
+void pool_refill_soon(Pool *pool);
+/* Appends a line for each template. */
+void pool_describe(const Pool *pool, Buffer *text);
+/* Kills the templates and their waiting children. No claim is queued. */
+void pool_close(Pool *pool);

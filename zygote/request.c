@@ -1,0 +1,35 @@
+#include "zygote/request.h"
+
+Texts request_read_texts(Reader *reader, Arena *arena) {
+    Texts texts = {0};
+    uint32_t count = reader_u32(reader);
+    if (count > reader_remaining(reader)) reader->failed = true;
+    if (reader->failed) return texts;
+    VECTOR_RESERVE_IN(arena, &texts, count);
+    while (texts.count < count) {
+        size_t length = strnlen((const char *)reader->bytes + reader->position, reader_remaining(reader));
+        const uint8_t *text = reader_take(reader, length + 1);
+        if (!text) break;
+        VECTOR_PUSH_IN(arena, &texts, (const char *)text);
+    }
+    return texts;
+}
+
+void request_write_texts(Buffer *buffer, const Texts *texts) {
+    buffer_append_u32(buffer, (uint32_t)texts->count);
+    VECTOR_FOR_EACH (text, texts) buffer_append(buffer, *text, strlen(*text) + 1);
+}
+
+bool request_decode(Bytes bytes, Arena *arena, Request *request) {
+    Reader reader = reader_over(bytes);
+    uint32_t kind = reader_u32(&reader);
+    *request = (Request){.bytes = bytes, .kind = kind};
+    if (kind == REQUEST_RUN) {
+        request->umask = reader_u32(&reader);
+        for (int i = 0; i < WIRE_LIMIT_COUNT; i++) request->soft_limits[i] = reader_u64(&reader);
+        request->affinity = reader_take(&reader, WIRE_AFFINITY_BYTES);
+        request->arguments = request_read_texts(&reader, arena);
+        request->environment = request_read_texts(&reader, arena);
+    }
+    return kind <= REQUEST_STOP && !reader.failed && !reader_remaining(&reader);
+}

@@ -1,0 +1,27 @@
+/* A launcher's request, decoded: launcher/wire.h has the format. It points into the bytes that it came from. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/texts.h"
+#include "launcher/wire.h"
+
+typedef struct {
+    Bytes bytes; /* all that follows the header */
+    RequestKind kind;
+    uint32_t umask;
+    uint64_t soft_limits[WIRE_LIMIT_COUNT];
+    const uint8_t *affinity;
+    Texts arguments, environment;
+} Request;
+
+/* Returns false if the bytes are malformed. */
+MUST_CHECK bool request_decode(Bytes bytes, Arena *arena, Request *request);
+
+/* Whether NAME=VALUE sets LANG or one of LC_*. */
+static inline bool request_is_locale_variable(const char *variable) {
+    return text_after(variable, "LANG=") || text_after(variable, "LC_");
+}
+
+/* A list of texts in the wire's form. */
+Texts request_read_texts(Reader *reader, Arena *arena);
+void request_write_texts(Buffer *buffer, const Texts *texts);

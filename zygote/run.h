@@ -1,0 +1,21 @@
+/* The course of one `roe run` in the supervisor: options, grants, cache entry, child, exit status. */
+#pragma once
+
+#include "zygote/cache_jobs.h"
+#include "zygote/client.h"
+#include "zygote/pool.h"
+
+typedef struct Run Run;
+
+typedef struct {
+    const ZygoteSetup *setup;
+    Pool *pool;
+    CacheJobs *cache;
+    LIST_HEAD(, Run) all;
+    size_t count;
+} Runs;
+
+/* Replies to the client, now or later. */
+void run_start(Runs *runs, Client *client);
+/* Kills every app, and gives each caller `cause`. */
+void runs_cancel(Runs *runs, const char *cause);

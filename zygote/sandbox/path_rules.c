@@ -1,0 +1,118 @@
+#include "zygote/sandbox/path_rules.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef enum { FOR_ALL, FOR_NET, FOR_EXEC } Audience;
+
+/* A path that this system lacks is passed over. */
+static const struct {
+    Audience audience;
+    uint64_t access;
+    const char *paths[20];
+} system_paths[] = {
+    /* Libraries, locales, time zones and fonts. */
+    {FOR_ALL,
+     ACCESS_READ,
+     {"/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/local/lib", "/etc/ld.so.cache", "/usr/share/locale",
+      "/usr/share/zoneinfo", "/etc/localtime", "/etc/timezone", "/usr/share/fonts", "/etc/fonts"}},
+    /* Debian's JDK configuration; user and group names; what the JDK reads to size itself. */
+    {FOR_ALL,
+     ACCESS_READ,
+     {"/etc/java-17-openjdk", "/etc/mime.types", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/proc/self",
+      "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/proc/cgroups", "/sys/devices/system/cpu",
+      "/sys/fs/cgroup", "/dev/random", "/dev/urandom"}},
+    {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/zero", "/dev/full"}},
+    {FOR_NET,
+     ACCESS_READ,
+     {"/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/services", "/etc/ssl/certs",
+      "/etc/ssl/openssl.cnf", "/usr/share/ca-certificates", "/etc/pki/ca-trust/extracted"}},
+    {FOR_EXEC,
+     ACCESS_RUN,
+     {"/usr/bin", "/usr/sbin", "/bin", "/sbin", "/usr/local/bin", "/usr/libexec", "/usr/lib", "/usr/lib64", "/lib",
+      "/lib64"}},
+    {FOR_EXEC, ACCESS_READ, {"/usr/share"}},
+};
+
+typedef struct {
+    const Ruleset *ruleset;
+    const ZygoteSetup *setup;
+    Error *error;
+} Builder;
+
+/* What is absent, or closed to the user anyway, needs no rule. */
+static bool allow_path(const Builder *builder, const char *path, int open_flags, uint64_t access) {
+    AUTO_CLOSE int target = open(path, O_PATH | O_CLOEXEC | open_flags);
+    if (target < 0 && (errno == ENOENT || errno == ENOTDIR || errno == EACCES)) return true;
+    return (target >= 0 && ruleset_allow(builder->ruleset, target, access)) ||
+           error_set_errno(builder->error, "cannot grant %s", path);
+}
+
+/* A rule covers all below its folder. So a folder that holds one of roe's own may only be listed, and what lies in it
+ * is granted piece by piece. */
+static bool allow_around_own_folders(const Builder *builder, const char *path, int open_flags, uint64_t access) {
+    if (own_folder_around(builder->setup, path)) return true;
+    if (!own_folder_within(builder->setup, path)) return allow_path(builder, path, open_flags, access);
+    bool is_allowed = allow_path(builder, path, open_flags, LANDLOCK_ACCESS_FS_READ_DIR);
+    DIR *entries = opendir(path);
+    for (struct dirent *entry; is_allowed && entries && (entry = readdir(entries));) {
+        if (text_equals(entry->d_name, ".") || text_equals(entry->d_name, "..")) continue;
+        AUTO_FREE char *inner = memory_format("%s/%s", text_equals(path, "/") ? "" : path, entry->d_name);
+        is_allowed = allow_around_own_folders(builder, inner, O_NOFOLLOW, access);
+    }
+    if (entries) closedir(entries);
+    return is_allowed;
+}
+
+static bool allow_system_paths(const Builder *builder, Audience audience) {
+    for (size_t i = 0; i < COUNT_OF(system_paths); i++) {
+        if (system_paths[i].audience != audience) continue;
+        for (const char *const *path = system_paths[i].paths; *path; path++) {
+            if (!allow_around_own_folders(builder, *path, 0, system_paths[i].access)) return false;
+        }
+    }
+    return true;
+}
+
+bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, const char *temporary_folder,
+                           Error *error) {
+    Builder builder = {ruleset, setup, error};
+    return allow_system_paths(&builder, FOR_ALL) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ) &&
+           allow_around_own_folders(&builder, setup->private_folder, 0, ACCESS_READ) &&
+           allow_path(&builder, temporary_folder, O_NOFOLLOW, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
+}
+
+/* Pipes and sockets have no path, and Landlock leaves them alone. */
+static bool allow_stream(const Builder *builder, int stream) {
+    struct stat status;
+    if (fstat(stream, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISCHR(status.st_mode))) return true;
+    int flags = fcntl(stream, F_GETFL), mode = flags & O_ACCMODE;
+    uint64_t access =
+        (mode != O_WRONLY ? LANDLOCK_ACCESS_FS_READ_FILE : 0) | (mode != O_RDONLY ? ACCESS_CHANGE_FILE : 0);
+    return flags & O_PATH || ruleset_allow(builder->ruleset, stream, access) || errno == EBADFD ||
+           error_set_errno(builder->error, "cannot grant descriptor %d", stream);
+}
+
+bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, const Grants *grants, Error *error) {
+    Builder builder = {ruleset, setup, error};
+    /* What an app can read it could copy to its temporary folder and run there. */
+    uint64_t run = grants->exec ? LANDLOCK_ACCESS_FS_EXECUTE : 0;
+    VECTOR_FOR_EACH (path, &grants->readable) {
+        if (!allow_around_own_folders(&builder, *path, O_NOFOLLOW, ACCESS_READ | run)) return false;
+    }
+    VECTOR_FOR_EACH (path, &grants->writable) {
+        if (!allow_path(&builder, *path, O_NOFOLLOW, ACCESS_WRITE | run)) return false;
+    }
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (!allow_stream(&builder, stream)) return false;
+    }
+    return (!grants->net || allow_system_paths(&builder, FOR_NET)) &&
+           (!grants->exec ||
+            (allow_system_paths(&builder, FOR_EXEC) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_RUN)));
+}

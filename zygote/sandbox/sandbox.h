@@ -1,0 +1,22 @@
+/* The sandbox, step by step. docs/sandbox.md says what it promises. Each function runs in a process of one thread,
+ * before any app code, and a caller that gets false must not go on: nothing falls back to less. */
+#pragma once
+
+#include "zygote/sandbox/grants.h"
+#include "zygote/sandbox/landlock.h"
+
+typedef struct {
+    const ZygoteSetup *setup;
+    Ruleset paths;
+} Sandbox;
+
+/* 1. In the template, once: gives up privileges and installs the filters, for every child to inherit. `listener`
+ * receives the descriptor for the supervisor's referee, which no child may keep. */
+MUST_CHECK bool sandbox_confine_template(const ZygoteSetup *setup, int *listener, Error *error);
+/* 2. In a waiting child: makes the path rules that every app has. */
+MUST_CHECK bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, const char *temporary_folder, Error *error);
+/* 3. In the child, once it has its caller's standard streams: adds the grants, and enforces the rules. */
+MUST_CHECK bool sandbox_enter(const Sandbox *sandbox, const Grants *grants, Error *error);
+
+/* All at once, for a cache job. Afterwards it can use its descriptors, open no path, and dies with the supervisor. */
+MUST_CHECK bool sandbox_confine_job(Error *error);

@@ -1,0 +1,200 @@
+#include "zygote/supervisor.h"
+
+#include "base/memory.h"
+#include "zygote/listener.h"
+#include "zygote/run.h"
+#include "zygote/temporary.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum { ACCEPT_PAUSE_MS = 20, STOP_DEADLINE_MS = 5000 };
+
+/* A file that must stay as it was when the supervisor started. */
+typedef struct {
+    const char *path;
+    struct stat status; /* zeroed if it was absent */
+} Foundation;
+
+typedef enum {
+    SERVING,
+    RETIRING, /* takes no new connection, and lets its apps finish */
+    STOPPING, /* has killed everything, and waits for the ends */
+    STOPPED,
+} SupervisorState;
+
+struct Supervisor {
+    const ZygoteSetup *setup;
+    SupervisorState state;
+    EventLoop *loop;
+    Arena arena;
+    VECTOR(Foundation) foundations;
+    Listener listener;
+    DescriptorWatch connections, signals;
+    Timer idle, accept_pause, stop_deadline;
+    unsigned idle_seconds;
+    ClientHandlers handlers;
+    size_t client_count;
+    unsigned long launch_count;
+    Children children;
+    Runs runs;
+};
+
+static struct stat status_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status : (struct stat){0};
+}
+
+static void add_foundation(Supervisor *supervisor, const char *folder, const char *name) {
+    const char *path = arena_format(&supervisor->arena, "%s/%s", folder, name);
+    VECTOR_PUSH_IN(&supervisor->arena, &supervisor->foundations, (Foundation){path, status_of(path)});
+}
+
+static bool has_changed(const Foundation *foundation) {
+    struct stat then = foundation->status, now = status_of(foundation->path);
+    if (now.st_dev != then.st_dev || now.st_ino != then.st_ino) return true;
+    return !S_ISDIR(now.st_mode) && memcmp(&now.st_ctim, &then.st_ctim, sizeof now.st_ctim) != 0;
+}
+
+static void retire(Supervisor *supervisor) {
+    if (supervisor->state != SERVING) return;
+    supervisor->state = RETIRING;
+    listener_unlink(&supervisor->listener);
+    event_loop_close(supervisor->loop, &supervisor->connections);
+}
+
+/* Returns whether a launch should go to a successor. */
+static bool retire_if_outdated(void *context) {
+    Supervisor *supervisor = context;
+    VECTOR_FOR_EACH (foundation, &supervisor->foundations) {
+        if (has_changed(foundation)) retire(supervisor);
+    }
+    return supervisor->state != SERVING;
+}
+
+static void stop(Supervisor *supervisor) {
+    if (supervisor->state >= STOPPING) return;
+    retire(supervisor);
+    supervisor->state = STOPPING;
+    runs_cancel(&supervisor->runs, "the zygote was stopped");
+    pool_close(supervisor->runs.pool);
+    event_loop_start_timer(supervisor->loop, &supervisor->stop_deadline, STOP_DEADLINE_MS);
+}
+
+static void reply_with_status(const Supervisor *supervisor, Client *client) {
+    SCOPED_BUFFER(text);
+    buffer_format(&text, "zygote: pid %d, %zu running, %lu launched\nsocket: %s\njdk: %s", getpid(),
+                  supervisor->runs.count, supervisor->launch_count, supervisor->listener.path, supervisor->setup->jdk);
+    pool_describe(supervisor->runs.pool, &text);
+    client_reply(client, EXIT_SUCCESS, buffer_text(&text));
+}
+
+static void on_request(void *context, Client *client) {
+    Supervisor *supervisor = context;
+    if (client->request.kind == REQUEST_STATUS) {
+        reply_with_status(supervisor, client);
+    } else if (client->request.kind == REQUEST_STOP) {
+        stop(supervisor);
+        fcntl(client->connection.descriptor, F_DUPFD_CLOEXEC, 0); /* so that the connection ends when we do */
+        client_reply(client, EXIT_SUCCESS, NULL);
+    } else if (retire_if_outdated(supervisor)) {
+        client_reply(client, WIRE_STATUS_RETRY, NULL);
+    } else {
+        supervisor->launch_count++;
+        run_start(&supervisor->runs, client);
+    }
+}
+
+static void on_client_closed(void *context) {
+    Supervisor *supervisor = context;
+    if (--supervisor->client_count || !supervisor->idle_seconds) return;
+    event_loop_start_timer(supervisor->loop, &supervisor->idle, supervisor->idle_seconds * (int64_t)1000);
+}
+
+static void on_connection(void *context) {
+    Supervisor *supervisor = context;
+    int connection = listener_accept(supervisor->connections.descriptor);
+    if (connection >= 0) {
+        supervisor->client_count++;
+        client_start(&supervisor->handlers, connection);
+    } else if (errno != EAGAIN && errno != EPERM) {
+        /* Out of descriptors: callers wait in the socket's queue until some apps have ended. */
+        event_loop_pause(supervisor->loop, &supervisor->connections, true);
+        event_loop_start_timer(supervisor->loop, &supervisor->accept_pause, ACCEPT_PAUSE_MS);
+    }
+}
+
+static void resume_accepting(void *context) {
+    Supervisor *supervisor = context;
+    if (supervisor->connections.is_active) event_loop_pause(supervisor->loop, &supervisor->connections, false);
+}
+
+static void on_idle(void *context) {
+    Supervisor *supervisor = context;
+    if (!supervisor->client_count) retire(supervisor);
+}
+
+static void on_stop_signal(void *context) {
+    Supervisor *supervisor = context;
+    event_loop_close(supervisor->loop, &supervisor->signals);
+    stop(supervisor);
+}
+
+static void on_stop_deadline(void *context) {
+    ((Supervisor *)context)->state = STOPPED;
+}
+
+static int open_stop_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigned idle_seconds, Error *error) {
+    Supervisor *self = memory_allocate(1, sizeof *self);
+    EventLoop *loop = event_loop_new();
+    *self = (Supervisor){
+        .setup = setup,
+        .loop = loop,
+        .connections = {.on_readable = on_connection, .context = self},
+        .signals = {.on_readable = on_stop_signal, .context = self},
+        .idle = {.on_time = on_idle, .context = self},
+        .accept_pause = {.on_time = resume_accepting, .context = self},
+        .stop_deadline = {.on_time = on_stop_deadline, .context = self},
+        .idle_seconds = idle_seconds,
+        .handlers = {on_request, retire_if_outdated, on_client_closed, self, loop},
+        .children = {.loop = loop, .temporary_root = temporary_root_new(setup->folders.cache, error)},
+    };
+    if (!self->children.temporary_root) return NULL;
+    event_loop_watch(loop, &self->signals, open_stop_signals());
+    int descriptor = listener_open(&self->listener, socket, error);
+    if (descriptor < 0) {
+        rmdir(self->children.temporary_root);
+        return NULL;
+    }
+    event_loop_watch(loop, &self->connections, descriptor);
+    self->runs = (Runs){.setup = setup, .pool = pool_new(&self->children, setup), .cache = cache_jobs_new(loop, setup)};
+
+    add_foundation(self, setup->private_folder, "../../bin/roe-zygote");
+    add_foundation(self, setup->private_folder, "roe-template");
+    add_foundation(self, setup->private_folder, "boot.image");
+    add_foundation(self, setup->jdk, "lib/modules");
+    add_foundation(self, self->children.temporary_root, ".");
+    if (idle_seconds) event_loop_start_timer(loop, &self->idle, idle_seconds * (int64_t)1000);
+    return self;
+}
+
+void supervisor_run(Supervisor *supervisor) {
+    while (supervisor->state == SERVING || (supervisor->state == RETIRING && supervisor->client_count)) {
+        event_loop_turn(supervisor->loop);
+    }
+    stop(supervisor);
+    while (supervisor->state == STOPPING && supervisor->children.live_count) event_loop_turn(supervisor->loop);
+    rmdir(supervisor->children.temporary_root);
+}

@@ -1,0 +1,132 @@
+#include "zygote/template/app.h"
+
+#include "zygote/assignment.h"
+#include "zygote/channel.h"
+#include "zygote/sandbox/sandbox.h"
+#include "zygote/template/arguments.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/single_threaded.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+_Static_assert(sizeof(cpu_set_t) == WIRE_AFFINITY_BYTES, "the wire carries a whole cpu_set_t");
+
+void app_record_inheritance(Heritage *heritage) {
+    for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) getrlimit(resource, &heritage->limits[resource]);
+    sched_getaffinity(0, sizeof heritage->affinity, &heritage->affinity);
+    DIR *descriptors = opendir("/proc/self/fd");
+    CHECK(descriptors);
+    for (struct dirent *entry; (entry = readdir(descriptors));) {
+        int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        if (descriptor > TEMPLATE_CHANNEL && descriptor != dirfd(descriptors) && !launch_keeps_descriptor(descriptor)) {
+            close(descriptor);
+        }
+    }
+    closedir(descriptors);
+}
+
+/* Lets the caller go on before the kernel has torn the VM down. The app's files, locks and ports must be released
+ * first, and that is safe only if no other thread could still use their descriptors. */
+static void announce_exit(int status) {
+    if (!__libc_single_threaded) return;
+    close_range(0, TEMPLATE_CHANNEL - 1, 0);
+    close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
+    char unused;
+    if (channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_EXIT, .value = status})) {
+        TEMP_FAILURE_RETRY(read(TEMPLATE_CHANNEL, &unused, 1));
+    }
+}
+
+/* All that needs no request. */
+static bool prepare(const Heritage *heritage, const char *temporary_folder, Sandbox *sandbox, Error *error) {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != heritage->supervisor || setsid() < 0) {
+        return error_set_errno(error, "the zygote's child cannot start a session");
+    }
+    prctl(PR_SET_NAME, "roe-app");
+    if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0) {
+        return error_set_errno(error, "cannot create %s", temporary_folder);
+    }
+    if (heritage->is_confined && !sandbox_prepare(sandbox, &heritage->setup, temporary_folder, error)) return false;
+    launch_prepare_child(heritage->self);
+    return true;
+}
+
+static void take_limits(const Heritage *heritage, const Request *request) {
+    umask(request->umask);
+    for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) {
+        struct rlimit limit = heritage->limits[resource];
+        /* java raises the first to its hard limit, and does not size its stacks by the second. */
+        if (resource == RLIMIT_NOFILE || resource == RLIMIT_STACK) continue;
+        if (limit.rlim_cur == request->soft_limits[resource]) continue;
+        limit.rlim_cur = MIN(request->soft_limits[resource], limit.rlim_max);
+        setrlimit(resource, &limit);
+    }
+    cpu_set_t affinity;
+    memcpy(&affinity, request->affinity, sizeof affinity);
+    if (!CPU_EQUAL(&affinity, &heritage->affinity)) sched_setaffinity(0, sizeof affinity, &affinity);
+}
+
+static void take_environment(const Request *request, const RunOptions *options, Arena *arena) {
+    const char **variables = ARENA_ARRAY(arena, const char *, request->environment.count + 1), **next = variables;
+    VECTOR_FOR_EACH (variable, &request->environment) {
+        if (grants_allow_variable(options, *variable)) *next++ = *variable;
+    }
+    environ = (char **)variables;
+}
+
+static bool take_descriptors(const Message *message, Error *error) {
+    if (message->descriptor_count < REQUEST_DESCRIPTOR_COUNT) return error_set(error, "the app has no descriptors");
+    for (int stream = DESCRIPTOR_INPUT; stream <= DESCRIPTOR_ERROR; stream++)
+        dup2(message->descriptors[stream], stream);
+    if (fchdir(message->descriptors[DESCRIPTOR_DIRECTORY]) != 0) {
+        return error_set_errno(error, "cannot enter the working directory");
+    }
+    for (int i = 0; i < REQUEST_DESCRIPTOR_COUNT; i++) close(message->descriptors[i]);
+    return true;
+}
+
+static bool specialise(const Heritage *heritage, const Message *message, Sandbox *sandbox, RunOptions *options,
+                       Error *error) {
+    static Arena arena;
+    Assignment assignment;
+    if (!take_descriptors(message, error)) return false;
+    if (!assignment_decode(message->payload, &arena, &assignment)) return error_set(error, "malformed assignment");
+    const Request *request = &assignment.request;
+    if (!run_options_parse(request->arguments, true, &request->environment, &arena, options, error)) return false;
+    CHECK(options->allow_all != heritage->is_confined);
+    take_environment(request, options, &arena);
+    take_limits(heritage, request);
+    if (heritage->is_confined && !sandbox_enter(sandbox, &assignment.grants, error)) return false;
+    VECTOR_FOR_EACH (note, &assignment.notes) report("%s", *note);
+    return true;
+}
+
+void app_main(const Heritage *heritage, const char *temporary_folder) {
+    static MessageSpace space;
+    static RunOptions options;
+    static AppRequest app;
+    Sandbox sandbox;
+    Error error;
+    if (!prepare(heritage, temporary_folder, &sandbox, &error)) {
+        channel_send_failure(TEMPLATE_CHANNEL, &error);
+        _exit(EXIT_ROE_FAILED);
+    }
+    Message message = {.kind = MESSAGE_READY, .value = getpid()};
+    if (!channel_send(TEMPLATE_CHANNEL, &message) || !channel_receive(TEMPLATE_CHANNEL, &space, &message)) {
+        _exit(EXIT_ROE_FAILED);
+    }
+    if (!specialise(heritage, &message, &sandbox, &options, &error)) {
+        report("%s", error.message);
+        _exit(EXIT_ROE_FAILED);
+    }
+    bool has_entry = message.descriptor_count > REQUEST_DESCRIPTOR_COUNT;
+    app = (AppRequest){.options = &options.java,
+                       .odex_descriptor = has_entry ? message.descriptors[REQUEST_DESCRIPTOR_COUNT] : -1,
+                       .temporary_folder = temporary_folder,
+                       .on_exit = announce_exit};
+    launch_run(heritage->self, &app);
+}

@@ -1,0 +1,19 @@
+/* How the supervisor starts roe-template. Its environment is the locale variables of its configuration. */
+#pragma once
+
+/* Places on the command line. */
+enum {
+    TEMPLATE_PROGRAM,
+    TEMPLATE_MODE,
+    TEMPLATE_JDK,
+    TEMPLATE_CACHE_FOLDER,
+    TEMPLATE_RUNTIME_FOLDER,
+    TEMPLATE_DATA_FOLDER,
+    TEMPLATE_LANDLOCK_ABI,
+    TEMPLATE_ARGUMENT_COUNT,
+};
+
+#define TEMPLATE_CONFINED "confined"
+
+/* The descriptor of its channel. A child has its own channel there. */
+enum { TEMPLATE_CHANNEL = 3 };

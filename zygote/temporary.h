@@ -1,0 +1,20 @@
+/* The apps' private temporary folders: CACHE/tmp/SUPERVISOR/NUMBER. An app has filled its folder as it pleased, so
+ * removal follows no link, and is left to a process of its own unless the folder is empty. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sys/types.h>
+
+/* Makes this supervisor's folder, locks it for the life of the process, and removes those that no one has locked.
+ * Returns its path, over malloc. */
+MUST_CHECK char *temporary_root_new(const char *cache_folder, Error *error);
+/* `folder` is open for reading, at its start. */
+bool temporary_folder_is_empty(int folder);
+/* Returns 0 if the folder is gone, or else the pid of a child that is removing it. */
+pid_t temporary_folder_discard(const char *path);
+/* Removes a tree of any depth, whatever its permissions. Nothing else may be changing it. */
+bool temporary_folder_remove(const char *path);
+
+/* The option with which roe-zygote does nothing but temporary_folder_remove. */
+#define REMOVE_OPTION "--remove"

@@ -1,0 +1,140 @@
+/* roe-zygote: reads its options, sheds what it inherited, and becomes the supervisor. */
+#include "base/file.h"
+#include "base/java_options.h"
+#include "base/memory.h"
+#include "launcher/caller.h"
+#include "zygote/supervisor.h"
+#include "zygote/temporary.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DETACHED_IDLE_SECONDS = 30 * 60, STACK_LIMIT_BYTES = 8 * MIB };
+
+static const char usage[] = "usage: roe-zygote [OPTION...]\n"
+                            "\n"
+                            "Runs a zygote in the foreground. `roe run` starts one by itself when it needs to.\n"
+                            "\n"
+                            "  --socket PATH       listen there, and not where `roe run` looks\n"
+                            "  --cache FOLDER      --data FOLDER      --jdk FOLDER\n"
+                            "  --detach            go to the background once the socket listens\n"
+                            "  --idle-seconds N    exit after this long with no app; 0 is never\n"
+                            "  --landlock-abi N    use no Landlock feature newer than this\n";
+
+typedef struct {
+    const char *socket, *cache, *data, *jdk, *idle_seconds, *landlock_abi;
+    bool detach;
+} Options;
+
+static bool parse_options(Texts words, Options *options, Error *error) {
+    const struct {
+        const char *name, **value;
+    } known[] = {{"--socket", &options->socket},
+                 {"--cache", &options->cache},
+                 {"--data", &options->data},
+                 {"--jdk", &options->jdk},
+                 {"--idle-seconds", &options->idle_seconds},
+                 {"--landlock-abi", &options->landlock_abi}};
+    for (ArgumentCursor cursor = {.words = words}; cursor.next < words.count;) {
+        const char *option = words.items[cursor.next++];
+        size_t i = 0;
+        while (i < COUNT_OF(known) && !option_is(option, known[i].name)) i++;
+        if (i < COUNT_OF(known)) {
+            *known[i].value = argument_cursor_value(&cursor, option, error);
+            if (!*known[i].value) return false;
+        } else if (text_equals(option, "--detach")) {
+            options->detach = true;
+        } else {
+            return error_set(error, "unknown option %s", option);
+        }
+    }
+    return true;
+}
+
+/* Leaves `number` alone if there is no text. */
+static bool parse_number(const char *text, int *number, Error *error) {
+    uint64_t value = 0;
+    if (text && (!option_parse_size(text, &value) || value > INT32_MAX))
+        return error_set(error, "%s is not a number", text);
+    if (text) *number = (int)value;
+    return true;
+}
+
+static bool settle_folder(const char **path, Arena *arena, Error *error) {
+    if (!paths_make_user_folder(*path, error)) return false;
+    AUTO_FREE char *resolved = realpath(*path, NULL);
+    if (!resolved) return error_set_errno(error, "%s", *path);
+    *path = arena_format(arena, "%s", resolved);
+    return true;
+}
+
+/* What the options leave out follows the environment, as it does for `roe run`. */
+static bool settle_setup(Options *options, Arena *arena, ZygoteSetup *setup, Error *error) {
+    Texts environment = texts_over(environ);
+    UserFolders *folders = &setup->folders;
+    setup->private_folder = paths_private_folder(arena, error);
+    if (!setup->private_folder || !paths_user_folders(&environment, arena, folders, error)) return false;
+    setup->jdk = options->jdk ? options->jdk : paths_find_jdk(&environment, arena, error);
+    if (options->cache) folders->cache = options->cache;
+    if (options->data) folders->data = options->data;
+
+    Caller caller;
+    caller_describe(&caller, &environment, setup->private_folder);
+    const char *socket = options->socket ? options->socket : caller.socket.text, *slash = strrchr(socket, '/');
+    folders->runtime = slash ? arena_copy_text(arena, socket, (size_t)(slash - socket) + 1) : ".";
+    if (!setup->jdk || !settle_folder(&folders->runtime, arena, error)) return false;
+    options->socket = arena_format(arena, "%s/%s", folders->runtime, slash ? slash + 1 : socket);
+    return settle_folder(&folders->cache, arena, error) && settle_folder(&folders->data, arena, error) &&
+           parse_number(options->landlock_abi, &setup->landlock_abi, error);
+}
+
+/* Each app gets its own caller's soft limits and affinity, so the starter's must bind nobody. */
+static void shed_starter(void) {
+    for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) {
+        struct rlimit limit;
+        if (getrlimit(resource, &limit) != 0) continue;
+        rlim_t wanted = resource == RLIMIT_STACK ? STACK_LIMIT_BYTES : resource == RLIMIT_CORE ? 0 : RLIM_INFINITY;
+        limit.rlim_cur = MIN(wanted, limit.rlim_max);
+        setrlimit(resource, &limit);
+    }
+    cpu_set_t all;
+    memset(&all, UINT8_MAX, sizeof all);
+    sched_setaffinity(0, sizeof all, &all);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static bool serve(Texts words, Error *error) {
+    static Arena arena;
+    static ZygoteSetup setup;
+    static Supervisor *supervisor;
+    Options options = {0};
+    umask(S_IRWXG | S_IRWXO);
+    if (!parse_options(words, &options, error) || !settle_setup(&options, &arena, &setup, error)) return false;
+    int idle_seconds = options.detach ? DETACHED_IDLE_SECONDS : 0;
+    if (!parse_number(options.idle_seconds, &idle_seconds, error)) return false;
+    shed_starter();
+    if (options.detach && daemon(true, true) != 0) return error_set_errno(error, "cannot start the zygote");
+    supervisor = supervisor_new(&setup, options.socket, (unsigned)idle_seconds, error);
+    if (!supervisor) return false;
+    if (options.detach) {
+        AUTO_CLOSE int nowhere = open("/dev/null", O_RDWR);
+        for (int stream = 0; stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
+    }
+    supervisor_run(supervisor);
+    return true;
+}
+
+int main(int count, char **arguments) {
+    if (count == 3 && text_equals(arguments[1], REMOVE_OPTION)) return !temporary_folder_remove(arguments[2]);
+    if (count == 2 && text_equals(arguments[1], "--help")) return fputs(usage, stdout) < 0;
+    Error error;
+    if (serve(texts_over(arguments + 1), &error)) return EXIT_SUCCESS;
+    report("%s", error.message);
+    return EXIT_ROE_FAILED;
+}

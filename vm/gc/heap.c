@@ -27,7 +27,6 @@ static struct {
     HeapStatistics statistics;
     uint64_t resumed_nanoseconds; /* when the last collection ended */
     size_t stress_allocations_left;
-    bool uses_huge_pages;
 } heap = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 bool heap_reserve(Error *error) {
@@ -64,9 +63,7 @@ static Claim claim_from(Space *space, size_t size_bytes) {
 }
 
 static void grow_into_huge_pages(size_t size_bytes) {
-    if (heap.uses_huge_pages || size_bytes < LARGE_HEAP_BYTES) return;
-    heap.uses_huge_pages = true;
-    spaces_use_huge_pages();
+    if (size_bytes >= LARGE_HEAP_BYTES) spaces_use_huge_pages(true);
 }
 
 /* Claims at least `size_bytes`, or nothing if a collection is due. */
@@ -226,6 +223,7 @@ Bytes heap_freeze_image(const Ref *hot, size_t hot_count) {
     SCOPED_ARENA(arena);
     Ref *first = arena_copy(&arena, hot, hot_count * sizeof *hot);
     collect_all(SOFT_KEEP_RECENT, 0, first, hot_count);
+    spaces_use_huge_pages(false); /* whoever starts from the image starts small */
     Bytes image = image_absorb_old_space(first, hot_count);
     embedder_collection_finished(false);
     if (heap.options.check) check_heap("after freezing", true);

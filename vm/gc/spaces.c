@@ -37,9 +37,11 @@ void spaces_lay_out(size_t image_bytes) {
     spaces.old.object_starts = (Ref *)OBJECT_STARTS_BASE;
 }
 
-void spaces_use_huge_pages(void) {
+void spaces_use_huge_pages(bool is_wanted) {
+    if (spaces.uses_huge_pages == is_wanted) return;
+    spaces.uses_huge_pages = is_wanted;
     uint8_t *start = (uint8_t *)align_up((uintptr_t)spaces.nursery_base + HUGE_PAGE_BYTES, HUGE_PAGE_BYTES);
-    madvise(start, (size_t)(OLD_LIMIT - start), MADV_HUGEPAGE);
+    madvise(start, (size_t)(OLD_LIMIT - start), is_wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 void pages_release(void *start, void *end) {

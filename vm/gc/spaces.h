@@ -33,6 +33,7 @@ typedef struct {
     Space image, eden, survivor, spare_survivor, old;
     uint8_t *nursery_base; /* everything from here to OLD_BASE is young */
     bool is_stressed;      /* move objects to addresses that were not in use lately, and poison what they leave */
+    bool uses_huge_pages;
 } Spaces;
 
 extern Spaces spaces;
@@ -40,8 +41,8 @@ extern Spaces spaces;
 MUST_CHECK bool spaces_reserve(Error *error);
 /* Starts all but the image afresh, after an image of `image_bytes`. Their memory must be zero. */
 void spaces_lay_out(size_t image_bytes);
-/* Asks for huge pages, past the first megabytes of each space. For a heap that has outgrown those. */
-void spaces_use_huge_pages(void);
+/* Huge pages are for a heap that has outgrown its first megabytes, which never have them. */
+void spaces_use_huge_pages(bool is_wanted);
 /* Empties eden and the survivor space, whose live objects have moved. */
 void spaces_vacate_nursery(void);
 

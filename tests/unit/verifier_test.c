@@ -27,6 +27,7 @@ static Arena arena;
 static Buffer dex_bytes, loaded;
 static DexFile dex;
 static DexMember method;
+static uint16_t major_version = 61; /* 0 for a class that was not translated from a class file */
 
 static VerifierClass *find_class(const char *descriptor) {
     for (size_t i = 0; descriptor && i < COUNT_OF(classes); i++) {
@@ -73,7 +74,7 @@ static void build(const char *signature, const char *text, uint16_t first_argume
         .type_id = dex_writer_type(writer, "LT;"),
         .superclass_id = dex_writer_type(writer, "Lp/Base;"),
         .source_file_id = DEX_NO_INDEX,
-        .major_version = 61,
+        .major_version = major_version,
         .interface_count = 1,
         .interface_ids = &interface_id,
         .field_count = 1,
@@ -90,7 +91,7 @@ static void build(const char *signature, const char *text, uint16_t first_argume
     dex_writer_free(writer);
     ck_assert_msg(dex_file_open(buffer_bytes(&dex_bytes), &dex, &error), "%s", error.message);
     DexMembers members = dex_class_members(&dex, dex.class_defs);
-    ck_assert(dex_members_next_method(&members, &method));
+    CHECK(dex_members_next_method(&members, &method) && method.code);
 }
 
 static VerifyResult verify(Error *error) {
@@ -295,6 +296,15 @@ START_TEST(only_the_classes_that_decide_a_use_are_loaded) {
 }
 END_TEST
 
+START_TEST(foreign_dex_may_skip_a_constructor) {
+    major_version = 0;
+    build("f:()LB;", "new-instance v0 LB; | " INIT_A "return-object v0", FIRST_ARGUMENT);
+    expect(NULL);
+    build("f:()V", NEW_A "invoke-direct v0 LB;.<init>:()V | return-void", FIRST_ARGUMENT);
+    expect("a constructor of B cannot initialize");
+}
+END_TEST
+
 START_TEST(a_missing_class_is_not_a_verify_error) {
     Error error;
     build("f:(LA;)LMissing;", "return-object v4", FIRST_ARGUMENT);
@@ -363,6 +373,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_rule_is_applied, 0, COUNT_OF(rules));
     tcase_add_test(tests, damaged_instructions_are_rejected);
     tcase_add_loop_test(tests, only_the_classes_that_decide_a_use_are_loaded, 0, COUNT_OF(loads));
+    tcase_add_test(tests, foreign_dex_may_skip_a_constructor);
     tcase_add_test(tests, a_missing_class_is_not_a_verify_error);
     tcase_add_test(tests, quadratic_code_is_refused);
     tcase_add_loop_test(tests, maps_keep_locals_by_type_and_temporaries_by_liveness, 0, COUNT_OF(maps));

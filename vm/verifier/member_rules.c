@@ -108,6 +108,8 @@ static bool check_construction(const Checker *checker, uint32_t number, Type hol
     Type class = type_flow_constructed(checker->flow, receiver);
     if (receiver == TYPE_UNINITIALIZED_THIS && is_direct_superclass(checker, holder)) return true;
     if (class == holder) return check_method_protection(checker, class, holder);
+    /* ART lets an optimiser leave out constructors that only call their superclass's. */
+    if (!checker->is_translated && subtyping_is_assignable(checker->subtyping, class, holder)) return true;
     return CHECKER_REJECT(checker, "a constructor of %s cannot initialize a %s", type_describe(checker->table, holder),
                           type_describe(checker->table, class));
 }

@@ -12,3 +12,5 @@ endef
 
 $(BIN)/roevm: $(BUILD)/obj/vm/tools/roevm.o $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
+
+PRODUCTS += $(BIN)/roevm

@@ -19,9 +19,11 @@ public class ArraysOfEveryType {
         longs[1] >>>= 1;
         floats[2] *= 3;
         doubles[2] /= 4;
-        line(booleans.clone(), bytes.clone(), shorts.clone(), ints.clone(), longs.clone(), floats.clone(), doubles.clone());
+        line(booleans.clone(), bytes.clone(), shorts.clone(), ints.clone(), longs.clone(), floats.clone(),
+            doubles.clone());
         line(bytes[0] + 0, chars[1] + 0, chars.clone()[2] + 0, shorts[0] + 0, chars.length);
-        line(new boolean[1], new byte[1], new short[1], new int[0], new long[2], new float[1], new double[1], new String[2]);
+        line(new boolean[1], new byte[1], new short[1], new int[0], new long[2], new float[1], new double[1],
+            new String[2]);
         String[] strings = {"a", null};
         line(strings.clone(), strings.clone() != strings, strings.clone().getClass(), strings.equals(strings.clone()));
     }

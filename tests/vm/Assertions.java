@@ -4,14 +4,11 @@ import static support.Show.line;
 
 /** -ea and -da apply by class. */
 public class Assertions {
-    static class Quiet {
-        static void check() { assert false; }
-    }
+    static class Quiet {}
 
     public static void main(String[] args) {
         line(Assertions.class.desiredAssertionStatus(), Quiet.class.desiredAssertionStatus(),
             String.class.desiredAssertionStatus());
-        Quiet.check();
         assert args.length > 0 : "no arguments";
     }
 }

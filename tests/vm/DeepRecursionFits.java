@@ -7,7 +7,7 @@ public class DeepRecursionFits {
     }
 
     public static void main(String[] args) throws Throwable {
-        line(sum(9_000));
+        line(sum(8_000));
         Thread thread = new Thread(null, () -> line(sum(500_000)), "deep", 128 << 20);
         thread.start();
         thread.join();

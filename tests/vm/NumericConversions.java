@@ -3,7 +3,8 @@ import static support.Show.line;
 /** Conversions saturate, truncate and round as specified. */
 public class NumericConversions {
     public static void main(String[] args) {
-        double[] reals = {0, -0.0, 0.99, -0.99, 255.5, 65536.7, 2147483647, 2147483648.0, -2147483649.0, 0x1p63, -0x1p63,
+        double[] reals = {0, -0.0, 0.99, -0.99, 255.5, 65536.7, 2147483647, 2147483648.0, -2147483649.0, 0x1p63,
+            -0x1p63,
             0x1.fffffffffffffp62, 1e300, -1e300, 1e-300, 1 + 0x1p-24, Double.NaN, Double.NEGATIVE_INFINITY};
         for (double d : reals) {
             float f = (float) d;

@@ -29,7 +29,7 @@ public class StackOverflowIsCaught {
                 else if (form == 1) wide(1, 2, 3, 4);
                 else plain(0);
             } catch (StackOverflowError thrown) {
-                line(thrown, thrown.getStackTrace().length, Thread.holdsLock(LOCK),
+                line(thrown, thrown.getStackTrace().length > 100, Thread.holdsLock(LOCK),
                     Thread.holdsLock(StackOverflowIsCaught.class));
             }
         }

@@ -29,7 +29,8 @@ public class StackOverflowThroughNatives {
 
     public static void main(String[] args) throws Throwable {
         method = StackOverflowThroughNatives.class.getMethod("reflectively");
-        handle = MethodHandles.lookup().findStatic(StackOverflowThroughNatives.class, "byHandle", methodType(void.class));
+        handle = MethodHandles.lookup().findStatic(StackOverflowThroughNatives.class, "byHandle",
+            methodType(void.class));
         // Loads what the deepest frame will need.
         new InvocationTargetException(null);
         attempt("reflection", () -> reflectively());

@@ -13,8 +13,10 @@ public class StringOperations {
                 a.replace('a', 'ł'), a.repeat(2), new StringBuilder(a).reverse(), a.getBytes(UTF_8).length,
                 a.getBytes(StandardCharsets.ISO_8859_1), new String(a.getBytes(UTF_8), UTF_8).equals(a));
             for (String b : texts) {
-                line(a.compareTo(b), a.equals(b), a.indexOf(b), a.indexOf(b, 1), a.startsWith(b), a.compareToIgnoreCase(b),
-                    Arrays.mismatch(a.toCharArray(), b.toCharArray()), Arrays.equals(a.getBytes(UTF_8), b.getBytes(UTF_8)));
+                line(a.compareTo(b), a.equals(b), a.indexOf(b), a.indexOf(b, 1), a.startsWith(b),
+                    a.compareToIgnoreCase(b),
+                    Arrays.mismatch(a.toCharArray(), b.toCharArray()), Arrays.equals(a.getBytes(UTF_8),
+                    b.getBytes(UTF_8)));
             }
         }
     }

@@ -17,7 +17,8 @@ public class Switches {
             }
             switch (key) {}
             line(key, steps,
-                switch (key) { case Integer.MIN_VALUE -> 1; case -1000 -> 2; case 0 -> 3; case 0x7fffffff -> 4; default -> 0; },
+                switch (key) { case Integer.MIN_VALUE -> 1; case -1000 -> 2; case 0 -> 3; case 0x7fffffff -> 4;
+                default -> 0; },
                 switch (key) { case 0x7ffffffd -> 1; case 0x7ffffffe -> 2; case 0x7fffffff -> 3; default -> 0; },
                 switch (key) { case 0x80000000 -> 1; case 0x80000001 -> 2; case 0x80000002 -> 3; default -> 0; });
         }

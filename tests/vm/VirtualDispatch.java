@@ -31,7 +31,8 @@ public class VirtualDispatch {
     public static void main(String[] args) {
         for (Animal animal : new Animal[] {new Dog(), new Puppy()}) {
             Comparable<Animal> comparable = animal;
-            line(animal.sound(), animal.describe(), animal.kind(), animal.compareTo(null), comparable.compareTo(animal));
+            line(animal.sound(), animal.describe(), animal.kind(), animal.compareTo(null),
+                comparable.compareTo(animal));
             line(comparable.equals(animal), comparable.toString().equals("puppy"));
         }
     }

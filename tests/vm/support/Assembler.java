@@ -1,3 +1,5 @@
+// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+
 package support;
 
 import java.util.ArrayDeque;
@@ -54,7 +56,8 @@ public final class Assembler {
     static {
         for (var field : Opcodes.class.getFields()) {
             try {
-                if (field.getType() == int.class) NUMBERS.put(field.getName().toLowerCase(Locale.ROOT), field.getInt(null));
+                if (field.getType() == int.class) NUMBERS.put(field.getName().toLowerCase(Locale.ROOT),
+                    field.getInt(null));
             } catch (IllegalAccessException impossible) {
                 throw new AssertionError(impossible);
             }
@@ -102,7 +105,8 @@ public final class Assembler {
                 stackLimit = nextInt();
                 localsLimit = nextInt();
             }
-            case "try" -> method.visitTryCatchBlock(label(next()), label(next()), label(next()), skip("any") ? null : next());
+            case "try" -> method.visitTryCatchBlock(label(next()), label(next()), label(next()),
+                skip("any") ? null : next());
             default -> {
                 if (word.endsWith(":")) method.visitLabel(label(word.substring(0, word.length() - 1)));
                 else instruction(NUMBERS.get(word));
@@ -129,7 +133,8 @@ public final class Assembler {
         } else if (within(opcode, Opcodes.GETSTATIC, Opcodes.PUTFIELD)) {
             method.visitFieldInsn(opcode, next(), next(), next());
         } else if (within(opcode, Opcodes.INVOKEVIRTUAL, Opcodes.INVOKEINTERFACE)) {
-            method.visitMethodInsn(opcode, next(), next(), next(), opcode == Opcodes.INVOKEINTERFACE || skip("interface"));
+            method.visitMethodInsn(opcode, next(), next(), next(), opcode == Opcodes.INVOKEINTERFACE
+                || skip("interface"));
         } else if (opcode == Opcodes.NEW || opcode == Opcodes.ANEWARRAY
                 || within(opcode, Opcodes.CHECKCAST, Opcodes.INSTANCEOF)) {
             method.visitTypeInsn(opcode, next());

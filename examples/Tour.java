@@ -25,7 +25,8 @@ public class Tour {
                 .collect(Collectors.groupingBy(Planet::kind, TreeMap::new, Collectors.summingInt(Planet::moons)));
         System.out.println("Moons by kind of planet: " + moons);
 
-        int[] primes = CompletableFuture.supplyAsync(() -> IntStream.range(2, 40).filter(Tour::isPrime).toArray()).join();
+        int[] primes = CompletableFuture.supplyAsync(() -> IntStream.range(2, 40).filter(Tour::isPrime).toArray())
+            .join();
         System.out.println("Primes from another thread: " + Arrays.toString(primes));
 
         Path note = Files.writeString(Files.createTempFile("tour", ".txt"), "written and read back");

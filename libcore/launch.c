@@ -1,6 +1,7 @@
 /* launch_run: what the `java` launcher does once it has a VM. */
 #include "libcore/launch.h"
 
+#include "libcore/class_path.h"
 #include "libcore/reflect/assertions.h"
 #include "libcore/specialize.h"
 #include "libcore/system/by_name.h"
@@ -22,9 +23,9 @@
 static Thread *booted_thread;
 static const AppRequest *app_request;
 
-static NO_RETURN void fail(const Error *error) {
+static NO_RETURN void fail(const Error *error, int status) {
     report("%s", error->message);
-    process_exit(EXIT_ROE_FAILED);
+    process_exit(status);
 }
 
 static void configure_vm(const JavaOptions *options) {
@@ -34,7 +35,7 @@ static void configure_vm(const JavaOptions *options) {
                         .stress = options->gc_stress,
                         .check = options->check_heap,
                         .verbose = options->verbose_gc};
-    if (!heap_configure(&heap, &error)) fail(&error);
+    if (!heap_configure(&heap, &error)) fail(&error, EXIT_ROE_FAILED);
     runtime_options.verbose_class = options->verbose_class;
     runtime_options.enable_preview = options->enable_preview;
     runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
@@ -77,7 +78,7 @@ static void shut_down(Thread *main_thread, uintptr_t lowest_address) {
     thread_detach(main_thread);
     Error error;
     Thread *self = thread_attach(&error);
-    if (!self) fail(&error);
+    if (!self) fail(&error, EXIT_ROE_FAILED);
     thread_set_stack(self, lowest_address);
     HANDLE_SCOPE(self);
     Handle name = handle_new(self, string_from_utf8(self, "DestroyJavaVM"));
@@ -94,6 +95,8 @@ static NO_RETURN void run_app(uintptr_t lowest_address) {
     thread_set_stack(booted_thread, lowest_address);
     configure_vm(options);
     Thread *self = launch_specialize(booted_thread, app_request);
+    Error error;
+    if (!class_path_attach(options, app_request->odex_descriptor, &error)) fail(&error, EXIT_FAILURE);
     signals_install();
     if (print_version(self, options->version) && options->app) run_main(self, options);
 

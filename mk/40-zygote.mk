@@ -38,4 +38,4 @@ $(PRIVATE)/roe-template: $(BUILD)/obj/zygote/template/template_main.o $(ZYGOTE_A
                          $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
-PRODUCTS += $(BIN)/roe $(PRIVATE)/roe-command $(BIN)/roe-zygote
+PRODUCTS += $(BIN)/roe $(PRIVATE)/roe-command $(BIN)/roe-zygote $(PRIVATE)/roe-template

@@ -1,16 +1,69 @@
 #include "zygote/cache_jobs.h"
 
+#include "base/memory.h"
+#include "cache/store_lookup.h"
+
+#include <unistd.h>
+
+/* A query that waits for a job. */
+typedef struct {
+    CacheJobs *jobs;
+    CacheQuery *query;
+    StoreLookup lookup;
+    ProcessWatch job;
+} Waiting;
+
+struct CacheJobs {
+    EventLoop *loop;
+    Arena arena;
+    Store store;
+    bool has_store;
+};
+
 CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup) {
-    (void)loop, (void)setup;
-    return NULL;
+    CacheJobs *jobs = memory_allocate(1, sizeof *jobs);
+    jobs->loop = loop;
+    Error error;
+    jobs->has_store =
+        store_open(&jobs->store, setup->folders.cache, setup->private_folder, setup->jdk, &jobs->arena, &error);
+    if (!jobs->has_store) report("running without a cache: %s", error.message);
+    return jobs;
 }
 
-void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
-    (void)jobs;
-    query->entry = -1;
+static void advance(void *context, int status) {
+    (void)status; /* the next step finds what the job made, or sees that it made nothing */
+    Waiting *waiting = context;
+    StoreLookup *lookup = &waiting->lookup;
+    while (waiting->jobs->has_store && !store_lookup_step(lookup)) {
+        pid_t job = store_lookup_start_job(lookup, STDERR_FILENO);
+        if (job > 0 && event_loop_watch_process(waiting->jobs->loop, &waiting->job, job)) return;
+    }
+    CacheQuery *query = waiting->query;
+    query->entry = lookup->odex;
+    query->followed = lookup->followed;
+    query->refused = lookup->refused;
     query->on_answer(query->context);
 }
 
+void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
+    Waiting *waiting = query->waiting = ARENA_NEW(query->arena, Waiting);
+    *waiting = (Waiting){
+        .jobs = jobs,
+        .query = query,
+        .lookup = {.store = &jobs->store,
+                   .class_path = &query->options->class_path,
+                   .directory = query->directory,
+                   .may_follow = query->may_follow,
+                   .context = query->context,
+                   .confines_jobs = true,
+                   .arena = query->arena,
+                   .odex = -1},
+        .job = {advance, waiting},
+    };
+    advance(waiting, 0);
+}
+
+/* The job goes on, since the next launch will want what it makes. */
 void cache_jobs_cancel(CacheJobs *jobs, CacheQuery *query) {
-    (void)jobs, (void)query;
+    event_loop_forget_process(jobs->loop, &((Waiting *)query->waiting)->job);
 }

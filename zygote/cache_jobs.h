@@ -26,6 +26,8 @@ typedef struct {
     int entry;      /* a read-only descriptor, which the asker closes; or -1 */
     Texts followed; /* the Class-Path entries, direct or not, that may_follow accepted: the app is granted these */
     Texts refused;  /* those that exist and were not accepted: the caller is told the --allow-read for each */
+
+    void *waiting; /* the cache's own */
 } CacheQuery;
 
 CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup);

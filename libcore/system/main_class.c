@@ -2,7 +2,10 @@
  * order is found here, and anything else is left to it. */
 #include "libcore/system/main_class.h"
 
+#include "base/file.h"
+#include "classfile/jar.h"
 #include "dex/descriptor.h"
+#include "libcore/class_path.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/platform_string.h"
 #include "libcore/system/process.h"
@@ -14,7 +17,6 @@
 #include "runtime/object.h"
 #include "runtime/string.h"
 
-#include <minizip/unzip.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -36,7 +38,7 @@ static Method *find_with_helper(Thread *self, HelperMode mode, const char *what)
     return method;
 }
 
-static Method *find_in_class(Thread *self, const char *name) {
+static Method *find_quickly(Thread *self, const char *name) {
     SCOPED_ARENA(arena);
     const char *descriptor = descriptor_from_class_name(&arena, name);
     if (platform_text_is_ascii(name) && descriptor[0] == 'L' && descriptor_is_field_type(descriptor)) {
@@ -47,7 +49,12 @@ static Method *find_in_class(Thread *self, const char *name) {
         if (method) return method;
         exception_take(self);
     }
-    return find_with_helper(self, HELPER_CLASS, name);
+    return NULL;
+}
+
+static Method *find_in_class(Thread *self, const char *name) {
+    Method *method = find_quickly(self, name);
+    return method ? method : find_with_helper(self, HELPER_CLASS, name);
 }
 
 static NO_RETURN void refuse_jar(const char *reason, const char *path) {
@@ -56,12 +63,16 @@ static NO_RETURN void refuse_jar(const char *reason, const char *path) {
 }
 
 static Method *find_in_jar(Thread *self, const char *path) {
-    enum { IGNORING_CASE = 2 };
+    Method *method = class_path_main_class() ? find_quickly(self, class_path_main_class()) : NULL;
+    if (method) return method;
     if (access(path, R_OK) != 0) refuse_jar("Unable to access", path);
-    unzFile jar = unzOpen64(path);
-    if (!jar || unzLocateFile(jar, "META-INF/MANIFEST.MF", IGNORING_CASE) != UNZ_OK)
+    Bytes bytes;
+    Error error;
+    SCOPED_JAR(jar);
+    if (!file_map(path, &bytes, &error) || !jar_open(bytes, &jar, &error) || !jar.manifest_text.bytes) {
         refuse_jar("Invalid or corrupt", path);
-    unzClose(jar);
+    }
+    file_unmap(&bytes);
     return find_with_helper(self, HELPER_JAR, path);
 }
 
@@ -76,8 +87,10 @@ Method *main_method_find(Thread *self, const JavaOptions *options) {
     case JAVA_APP_MODULE: return find_with_helper(self, HELPER_MODULE, options->app);
     case JAVA_APP_SOURCE: return find_with_helper(self, HELPER_SOURCE, SOURCE_LAUNCHER);
     case JAVA_APP_DEX:
+        if (class_path_main_class()) return find_in_class(self, class_path_main_class());
+        break;
     case JAVA_APP_NONE: break;
     }
-    report("%s names no main class: run it as -cp %s MAIN", options->app, options->app);
+    report("%s has no main class, or more than one: run it as -cp %s MAIN", options->app, options->app);
     process_exit(EXIT_FAILURE);
 }

@@ -37,17 +37,19 @@ void file_unmap(Bytes *contents) {
     *contents = (Bytes){0};
 }
 
-bool file_read(const char *path, Buffer *contents, Error *error) {
-    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return error_set_errno(error, "%s", path);
+bool file_read_descriptor(int descriptor, Buffer *contents) {
     for (;;) {
         VECTOR_RESERVE(contents, PAGE_BYTES);
         size_t room_bytes = contents->capacity - contents->count;
         ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, contents->items + contents->count, room_bytes));
-        if (got < 0) return error_set_errno(error, "%s", path);
-        if (got == 0) return true;
+        if (got <= 0) return got == 0;
         contents->count += (size_t)got;
     }
+}
+
+bool file_read(const char *path, Buffer *contents, Error *error) {
+    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return (descriptor >= 0 && file_read_descriptor(descriptor, contents)) || error_set_errno(error, "%s", path);
 }
 
 bool file_write_all(int descriptor, const void *bytes, size_t size_bytes) {

@@ -11,7 +11,8 @@ void file_unmap(Bytes *contents);
 
 /* Appends a file, which may be a pipe or in /proc. */
 MUST_CHECK bool file_read(const char *path, Buffer *contents, Error *error);
-/* Leaves errno set on failure. */
+/* These two leave errno set on failure. */
+MUST_CHECK bool file_read_descriptor(int descriptor, Buffer *contents);
 MUST_CHECK bool file_write_all(int descriptor, const void *bytes, size_t size_bytes);
 /* Writes beside `path` and renames, so that a reader sees the old file or the whole new one. */
 MUST_CHECK bool file_replace(const char *path, Bytes contents, Error *error);

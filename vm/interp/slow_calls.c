@@ -33,8 +33,7 @@ static Method *select_for_super(const Frame *frame, uint32_t method_index, Metho
 Method *slow_select_callee(Thread *self, Frame *frame) {
     Instruction instruction;
     instruction_decode(frame->pc, &instruction);
-    InvokeKind kind =
-        instruction.opcode - (opcode_is_range(instruction.opcode) ? OP_INVOKE_VIRTUAL_RANGE : OP_INVOKE_VIRTUAL);
+    InvokeKind kind = opcode_invoke_kind(instruction.opcode);
     Method *method = resolve_method(self, frame->method->class, instruction.index, kind);
     if (!method) return NULL;
     if (kind == INVOKE_STATIC) {

@@ -12,9 +12,8 @@ static bool set_object(Frame *frame, uint32_t destination, const Object *object)
 }
 
 static bool access_field(Thread *self, Frame *frame, const Instruction *instruction) {
-    Opcode opcode = instruction->opcode;
-    bool is_static = opcode >= OP_SGET;
-    FieldAccess access = opcode >= (is_static ? OP_SPUT : OP_IPUT) ? FIELD_PUT : FIELD_GET;
+    bool is_static = opcode_is_static_access(instruction->opcode);
+    FieldAccess access = opcode_field_access(instruction->opcode);
     const Field *field = resolve_field(self, frame->method, instruction->index, is_static, access);
     if (!field) return false;
     if (is_static && !resolve_initialize_field(self, frame->method->unit, instruction->index, field)) return false;

@@ -207,7 +207,9 @@ static DexUnit *unit_from_translation(Loader *loader, Bytes translation, const C
     ClassGroup *group = definition->is_hidden && !definition->is_strong ? group_new(true) : loader->group;
     DexFile dex;
     dex_file_open_trusted(arena_copy(&group->records, translation.bytes, translation.size), &dex);
-    return dex_unit_new(loader, group, &dex);
+    DexUnit *unit = dex_unit_new(loader, group, &dex);
+    unit->origin = definition->origin;
+    return unit;
 }
 
 static bool throw_duplicate(Thread *self, const Class *earlier) {
@@ -230,14 +232,17 @@ static bool check_name(Thread *self, Loader *loader, const char *descriptor, con
         return throw_new(self, CLASS_SECURITY_EXCEPTION, "Prohibited package name: %.*s",
                          (int)package_name_length(descriptor), descriptor_to_class_name(&arena, descriptor));
     }
-    const Class *earlier = is_hidden ? NULL : loader_find_class(loader, descriptor);
-    return !earlier || throw_duplicate(self, earlier);
+    return true;
+}
+
+static Class *yield_to(Thread *self, Class *earlier, const ClassDefinition *definition) {
+    return definition->origin || throw_duplicate(self, earlier) ? earlier : NULL;
 }
 
 Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, Bytes class_file,
                                const ClassDefinition *definition) {
     SCOPED_BUFFER(translation);
-    TranslateOptions options = {name, runtime_options.enable_preview, loader == VM->boot_loader};
+    TranslateOptions options = {.expected_name = name, .enable_preview = runtime_options.enable_preview};
     Error error;
     if (!translate_class(class_file, &options, &translation, &error)) {
         throw_error(self, &error);
@@ -245,14 +250,18 @@ Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, B
     }
     DexFile dex;
     dex_file_open_trusted(translation.items, &dex);
-    if (!check_name(self, loader, dex_class_descriptor(&dex, dex.class_defs), name, definition->is_hidden)) return NULL;
+    const char *own_descriptor = dex_class_descriptor(&dex, dex.class_defs);
+    if (!check_name(self, loader, own_descriptor, name, definition->is_hidden)) return NULL;
+    if (!definition->is_hidden) {
+        Class *earlier = loader_find_class(loader, own_descriptor);
+        if (earlier) return yield_to(self, earlier, definition);
+        if (loader == VM->app_loader && app_classes.note_definition) app_classes.note_definition(own_descriptor);
+    }
     if (!loader->is_built_in || (definition->is_hidden && !definition->is_strong)) collect_for_metadata(self);
     DexUnit *unit = unit_from_translation(loader, buffer_bytes(&translation), definition);
     SCOPED_ARENA(arena);
     const char *descriptor = name && definition->is_hidden ? descriptor_from_class_name(&arena, name) : NULL;
     Class *class = define(self, unit, unit->dex.class_defs, definition, descriptor);
     if (!class && unit->group != loader->group) group_abandon(unit->group);
-    if (!class || class->unit == unit) return class;
-    throw_duplicate(self, class);
-    return NULL;
+    return !class || class->unit == unit ? class : yield_to(self, class, definition);
 }

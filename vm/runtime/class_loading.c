@@ -11,7 +11,7 @@
 #include "runtime/object.h"
 #include "runtime/string.h"
 
-Class *(*app_class_source)(Thread *self, const char *descriptor);
+AppClasses app_classes;
 
 static DexUnit *boot_unit(Loader *loader, uint32_t dex_number) {
     RUNTIME_LOCK_SCOPE();
@@ -45,7 +45,7 @@ Class *class_find_without_loader(Thread *self, Loader *loader, const char *descr
     /* Until java.base is defined it has no list of packages, and is the only module. */
     const Module *module = VM->java_base->object ? jdk_module_of_class(loader, descriptor) : VM->java_base;
     if (module) return load_jdk_class(self, module, descriptor);
-    return loader == VM->app_loader && app_class_source ? app_class_source(self, descriptor) : NULL;
+    return loader == VM->app_loader && app_classes.find ? app_classes.find(self, descriptor) : NULL;
 }
 
 static Class *call_load_class(Thread *self, Loader *loader, const char *descriptor) {

@@ -18,14 +18,20 @@ MUST_CHECK Class *class_array_of(Thread *self, Class *component);
 /* The named module in which a built-in loader would look for a class, or NULL. Never collects. */
 Module *jdk_module_of_class(const Loader *loader, const char *descriptor);
 
-/* Supplies the application loader with classes from outside the JDK, as class_find_without_loader does. */
-extern Class *(*app_class_source)(Thread *self, const char *descriptor);
+/* What supplies the application loader's classes from outside the JDK. Either function may be NULL. */
+typedef struct {
+    Class *(*find)(Thread *self, const char *descriptor); /* as class_find_without_loader */
+    void (*note_definition)(const char *descriptor);      /* the loader is about to define one from a class file */
+} AppClasses;
+
+extern AppClasses app_classes;
 
 /* A zeroed definition is an ordinary class with no protection domain. */
 typedef struct {
     Ref *protection_domain; /* root slots, or NULL */
     Ref *class_data;
     const char *source; /* for -verbose:class, or NULL */
+    const char *origin; /* the class-path folder, when the VM found the class itself: a race is then no error */
     bool is_verified;   /* ahead of time */
     bool is_hidden;
     bool is_strong;   /* a hidden class that lives as long as its loader */

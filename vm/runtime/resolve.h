@@ -9,11 +9,23 @@ MUST_CHECK Object *resolve_string(Thread *self, DexUnit *unit, uint32_t string_i
 
 typedef enum { FIELD_GET, FIELD_PUT } FieldAccess;
 
+static inline bool opcode_is_static_access(Opcode opcode) {
+    return opcode >= OP_SGET;
+}
+
+static inline FieldAccess opcode_field_access(Opcode opcode) {
+    return opcode >= (opcode_is_static_access(opcode) ? OP_SPUT : OP_IPUT) ? FIELD_PUT : FIELD_GET;
+}
+
 /* Neither of these initialises a class. */
 MUST_CHECK Field *resolve_field(Thread *self, const Method *referrer, uint32_t field_index, bool is_static,
                                 FieldAccess access);
 
 typedef enum { INVOKE_VIRTUAL, INVOKE_SUPER, INVOKE_DIRECT, INVOKE_STATIC, INVOKE_INTERFACE } InvokeKind;
+
+static inline InvokeKind opcode_invoke_kind(Opcode opcode) {
+    return (InvokeKind)(opcode - (opcode >= OP_INVOKE_VIRTUAL_RANGE ? OP_INVOKE_VIRTUAL_RANGE : OP_INVOKE_VIRTUAL));
+}
 
 MUST_CHECK Method *resolve_method(Thread *self, Class *referrer, uint32_t method_index, InvokeKind kind);
 /* The same, for a method that no DEX file names. A NULL `referrer` may access anything. */

@@ -1,8 +1,25 @@
 /* roevm: the VM started cold, with no zygote and no sandbox. It stands in for `java`. */
 #include "base/paths.h"
+#include "cache/store_lookup.h"
 #include "libcore/launch.h"
 
+#include <fcntl.h>
 #include <unistd.h>
+
+/* Jars run without a cache, so a failure here is only a miss. */
+static int find_odex(const JavaOptions *options, const Texts *environment, const char *java_home, Arena *arena) {
+    Error error;
+    UserFolders folders;
+    Store store;
+    const char *private_folder = paths_private_folder(arena, &error);
+    if (!private_folder || !paths_user_folders(environment, arena, &folders, &error) ||
+        !store_open(&store, folders.cache, private_folder, java_home, arena, &error)) {
+        return -1;
+    }
+    StoreLookup lookup = {.store = &store, .class_path = &options->class_path, .directory = AT_FDCWD, .arena = arena};
+    store_lookup_wait(&lookup, -1);
+    return lookup.odex;
+}
 
 int main(__attribute__((unused)) int argument_count, char **arguments) {
     static Arena arena; /* lasts as long as the process */
@@ -19,5 +36,6 @@ int main(__attribute__((unused)) int argument_count, char **arguments) {
         report("%s", error.message);
         return EXIT_ROE_FAILED;
     }
-    launch_run(self, &(AppRequest){.options = &options, .odex_descriptor = -1});
+    int odex = find_odex(&options, &environment, boot.java_home, &arena);
+    launch_run(self, &(AppRequest){.options = &options, .odex_descriptor = odex});
 }

@@ -1,0 +1,11 @@
+/* Loads the application loader's classes in the VM, from the app's odex and from folders, in class-path order. Where
+ * that cannot be sure of giving what the class library would, it finds nothing, and the class library takes over. */
+#pragma once
+
+#include "base/java_options.h"
+#include "runtime/types.h"
+
+/* Closes `odex_descriptor`, which may be -1. Fails if the class path has a DEX file that cannot be run. */
+MUST_CHECK bool class_path_attach(const JavaOptions *options, int odex_descriptor, Error *error);
+/* The main class of the class path's first file, if running it needs nothing else from the manifest; or NULL. */
+const char *class_path_main_class(void);

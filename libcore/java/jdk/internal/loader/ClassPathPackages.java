@@ -1,0 +1,31 @@
+package jdk.internal.loader;
+
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.util.jar.Manifest;
+import sun.net.www.ParseUtil;
+
+/** Defines the packages of the classes that the VM loads from the class path by itself. */
+final class ClassPathPackages {
+    private ClassPathPackages() {}
+
+    static Manifest readManifest(byte[] text) throws IOException {
+        return new Manifest(new ByteArrayInputStream(text));
+    }
+
+    /** {@code manifest} is null unless it describes packages. */
+    static void define(BuiltinClassLoader loader, String name, Manifest manifest, String path) throws IOException {
+        // Only a seal needs the URL, which costs a walk of the file system.
+        Package defined = loader.getDefinedPackage(name);
+        boolean maySeal = defined != null ? defined.isSealed() : manifest != null && mentionsSeal(manifest, name);
+        URL url = maySeal ? ParseUtil.fileToEncodedURL(new File(path).getCanonicalFile()) : null;
+        loader.defineOrCheckPackage(name, manifest, url);
+    }
+
+    private static boolean mentionsSeal(Manifest manifest, String name) {
+        return manifest.getMainAttributes().getValue("Sealed") != null
+                || manifest.getAttributes(name.replace('.', '/').concat("/")) != null;
+    }
+}

@@ -1,0 +1,21 @@
+/* Making the odex of a class path. This is what reads an app's files, so it runs in a confined job. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "cache/store_lookup.h"
+#include "dex/odex.h"
+#include "runtime/types.h"
+
+typedef struct {
+    PlaceMark mark;
+    const char *path;
+    Bytes contents; /* aligned to a page; empty for a folder */
+} AppInput;
+
+/* Appends the entries of the file's Class-Path, each with its terminator. A file that is no jar has none. */
+void app_input_references(const AppInput *input, Buffer *references);
+/* Translates the inputs into an odex whose tables are still empty. */
+MUST_CHECK bool app_odex_translate(const AppInput *inputs, size_t count, Buffer *odex, Error *error);
+/* Loads, verifies and links every class in a VM that runs no app, and records the results in the odex. */
+void app_odex_optimize(Thread *self, const Odex *odex);

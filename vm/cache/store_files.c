@@ -1,0 +1,140 @@
+#include "cache/store_files.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void store_hash_text(SHA2_CTX *hash, const char *text) {
+    SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
+}
+
+void store_hash_identity(SHA2_CTX *hash, const struct stat *status) {
+    const int64_t identity[] = {(int64_t)status->st_dev, (int64_t)status->st_ino, status->st_size,
+                                status->st_mtim.tv_sec,  status->st_mtim.tv_nsec, status->st_ctim.tv_sec,
+                                status->st_ctim.tv_nsec};
+    SHA256Update(hash, (const uint8_t *)identity, sizeof identity);
+}
+
+StoreName store_name(SHA2_CTX hash, const char *suffix) {
+    StoreName name;
+    SHA256End(&hash, name.text);
+    size_t length = strlen(name.text);
+    snprintf(name.text + length, sizeof name.text - length, "%s", suffix);
+    return name;
+}
+
+StoreName store_jar_name(const Store *store, const struct stat *status) {
+    SHA2_CTX hash = store->stamp;
+    store_hash_identity(&hash, status);
+    return store_name(hash, ".jar");
+}
+
+bool store_open(Store *store, const char *cache, const char *private_folder, const char *java_home, Arena *arena,
+                Error *error) {
+    *store = (Store){
+        .folder = arena_format(arena, "%s/odex", cache),
+        .cache = cache,
+        .job_program = arena_format(arena, "%s/roe-cache-job", private_folder),
+        .java_home = java_home,
+    };
+    SHA256Init(&store->stamp);
+    const char *const makers[] = {store->job_program, arena_format(arena, "%s/lib/modules", java_home)};
+    for (size_t i = 0; i < COUNT_OF(makers); i++) {
+        struct stat status;
+        if (stat(makers[i], &status) != 0) return error_set_errno(error, "%s", makers[i]);
+        store_hash_identity(&store->stamp, &status);
+    }
+    return true;
+}
+
+/* Whole even seconds, which every file system can keep, and long ago, so that no write could give the same. */
+static struct timespec time_for_size(off_t size_bytes) {
+    enum { SECONDS_IN_TEN_YEARS = 315360000 };
+    return (struct timespec){.tv_sec = SECONDS_IN_TEN_YEARS + 2 * (size_bytes % SECONDS_IN_TEN_YEARS)};
+}
+
+static char *path_of(const Store *store, const StoreName *name) {
+    return memory_format("%s/%s", store->folder, name->text);
+}
+
+int store_open_file(const Store *store, const StoreName *name) {
+    AUTO_FREE char *path = path_of(store, name);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    if (descriptor < 0 || (fstat(descriptor, &status) == 0 && status.st_uid == geteuid() &&
+                           status.st_mtim.tv_sec == time_for_size(status.st_size).tv_sec)) {
+        return descriptor;
+    }
+    close(descriptor);
+    return -1;
+}
+
+static char *partial_path_of(const Store *store) {
+    return memory_format("%s/%d.partial", store->folder, getpid());
+}
+
+static bool put_in_place(const Store *store, const char *partial, bool is_made, const StoreName *name, Error *error) {
+    AUTO_FREE char *path = path_of(store, name);
+    if (is_made && rename(partial, path) == 0) return true;
+    error_set_errno(error, "cannot write to the cache in %s", store->folder);
+    unlink(partial);
+    return false;
+}
+
+bool store_write_file(const Store *store, const StoreName *name, Bytes contents, Error *error) {
+    AUTO_FREE char *partial = partial_path_of(store);
+    unlink(partial);
+    AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR);
+    struct timespec times[] = {{.tv_nsec = UTIME_NOW}, time_for_size((off_t)contents.size)};
+    /* Synced first, so that a crash cannot leave a file that looks whole and is not. */
+    bool is_made = descriptor >= 0 && file_write_all(descriptor, contents.bytes, contents.size) &&
+                   (contents.size == 0 || fdatasync(descriptor) == 0) && futimens(descriptor, times) == 0;
+    return put_in_place(store, partial, is_made, name, error);
+}
+
+bool store_link(const Store *store, const StoreName *name, const StoreName *target, Error *error) {
+    AUTO_FREE char *partial = partial_path_of(store);
+    unlink(partial);
+    return put_in_place(store, partial, symlink(target->text, partial) == 0, name, error);
+}
+
+typedef struct {
+    const char *name;
+    time_t last_use;
+    size_t size_bytes;
+} StoredFile;
+
+static int compare_last_use(const void *left, const void *right) {
+    time_t a = ((const StoredFile *)left)->last_use, b = ((const StoredFile *)right)->last_use;
+    return (a > b) - (a < b);
+}
+
+void store_trim(const Store *store, size_t limit_bytes) {
+    DIR *folder = opendir(store->folder);
+    if (!folder) return;
+    SCOPED_ARENA(arena);
+    VECTOR(StoredFile) files = {0};
+    size_t total_bytes = 0;
+    struct stat status;
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
+            continue;
+        /* Small files count for more than they hold, which bounds their number too. */
+        size_t size_bytes = MAX((size_t)status.st_size, 16 * KIB);
+        VECTOR_PUSH_IN(&arena, &files,
+                       (StoredFile){arena_format(&arena, "%s", entry->d_name), status.st_atime, size_bytes});
+        total_bytes += size_bytes;
+    }
+    if (total_bytes > limit_bytes) {
+        qsort(files.items, files.count, sizeof *files.items, compare_last_use);
+        for (const StoredFile *file = files.items; total_bytes > limit_bytes / 4 * 3; file++) {
+            unlinkat(dirfd(folder), file->name, 0);
+            total_bytes -= file->size_bytes;
+        }
+    }
+    closedir(folder);
+}

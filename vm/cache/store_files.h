@@ -1,0 +1,44 @@
+/* The files of one user's cache of class paths. All are in one folder, named by a SHA-256, and appear by rename:
+ *
+ *   HASH.jar    the Class-Path of one jar's manifest, by that jar's identity
+ *   HASH.path   a link to the odex of a class path, by the identities of its files
+ *   HASH.odex   by the contents of those files
+ *
+ * A file's identity is what `stat` says of it. Every hash also covers roe's build and the JDK. A stored file's time of
+ * modification is set from its size, so any later write to it shows, and it is made again. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <sha2.h>
+#include <sys/stat.h>
+
+#define STORE_LIMIT_BYTES GIB
+
+typedef struct {
+    const char *folder;      /* it need not exist yet */
+    const char *cache;       /* its parent */
+    const char *job_program; /* roe-cache-job */
+    const char *java_home;
+    SHA2_CTX stamp; /* has taken in the build and the JDK */
+} Store;
+
+typedef struct {
+    char text[SHA256_DIGEST_STRING_LENGTH + sizeof ".path"];
+} StoreName;
+
+MUST_CHECK bool store_open(Store *store, const char *cache, const char *private_folder, const char *java_home,
+                           Arena *arena, Error *error);
+
+void store_hash_text(SHA2_CTX *hash, const char *text);
+void store_hash_identity(SHA2_CTX *hash, const struct stat *status);
+StoreName store_name(SHA2_CTX hash, const char *suffix);
+StoreName store_jar_name(const Store *store, const struct stat *status);
+
+/* A read-only descriptor, or -1 if the file is missing or has been changed. */
+int store_open_file(const Store *store, const StoreName *name);
+MUST_CHECK bool store_write_file(const Store *store, const StoreName *name, Bytes contents, Error *error);
+MUST_CHECK bool store_link(const Store *store, const StoreName *name, const StoreName *target, Error *error);
+/* If the folder holds more than `limit_bytes`, removes the least recently used files until it is well below that. */
+void store_trim(const Store *store, size_t limit_bytes);

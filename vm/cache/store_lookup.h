@@ -1,0 +1,41 @@
+/* Finding a class path's odex from `stat` alone, for the supervisor and for roevm. It parses none of the app's files.
+ * When something is missing it says which job would make it; the caller runs that, and looks again. */
+#pragma once
+
+#include "base/texts.h"
+#include "cache/store_files.h"
+
+#include <sys/types.h>
+
+/* How a job's arguments, and an odex's key, say what a path is: by a character in front of it. */
+typedef enum {
+    PLACE_GIVEN_FILE = 'g',
+    PLACE_LINKED_FILE = 'l', /* named by a manifest */
+    PLACE_LINKED_FOLDER = 'f',
+} PlaceMark;
+
+typedef struct {
+    const Store *store;
+    const Texts *class_path;
+    int directory; /* for relative paths; a real descriptor, or AT_FDCWD */
+    /* Whether a Class-Path entry may be used, given its path with links resolved. NULL allows all. */
+    bool (*may_follow)(void *context, const char *path);
+    void *context;
+    bool confines_jobs;
+    Arena *arena;
+
+    /* The answer. */
+    int odex;                /* a read-only descriptor, which the caller closes; or -1 */
+    Texts followed, refused; /* the Class-Path entries that exist, with links resolved */
+
+    Texts job; /* the lookup's own */
+    StoreName last_missing;
+    uint32_t job_count;
+} StoreLookup;
+
+/* Returns true when the answer is final, and false when store_lookup_start_job should come first. */
+MUST_CHECK bool store_lookup_step(StoreLookup *lookup);
+/* Returns the job's pid, or -1. Its messages go to `messages`, a descriptor or -1. */
+MUST_CHECK pid_t store_lookup_start_job(const StoreLookup *lookup, int messages);
+/* Steps and waits for each job, until the answer is final. */
+void store_lookup_wait(StoreLookup *lookup, int messages);

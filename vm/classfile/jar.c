@@ -1,0 +1,114 @@
+#include "classfile/jar.h"
+
+#include <minizip/unzip.h>
+#include <strings.h>
+
+static voidpf source_open(voidpf source, const void *name, int mode) {
+    (void)name, (void)mode;
+    return source;
+}
+
+static uLong source_read(voidpf source, voidpf stream, void *destination, uLong size_bytes) {
+    (void)stream;
+    size_bytes = MIN(size_bytes, reader_remaining(source));
+    if (size_bytes) memcpy(destination, reader_take(source, size_bytes), size_bytes);
+    return size_bytes;
+}
+
+static ZPOS64_T source_tell(voidpf source, voidpf stream) {
+    (void)stream;
+    return ((const Reader *)source)->position;
+}
+
+static long source_seek(voidpf source, voidpf stream, ZPOS64_T offset, int origin) {
+    (void)stream;
+    Reader *reader = source;
+    if (origin != ZLIB_FILEFUNC_SEEK_SET) offset += origin == ZLIB_FILEFUNC_SEEK_END ? reader->size : reader->position;
+    if (offset > reader->size) return -1;
+    reader->position = offset;
+    return 0;
+}
+
+static int source_is_fine(voidpf source, voidpf stream) {
+    (void)source, (void)stream;
+    return 0;
+}
+
+static bool has_name(const void *entry, const void *name) {
+    return text_equals(((const JarEntry *)entry)->name, name);
+}
+
+const JarEntry *jar_find(const Jar *jar, const char *name) {
+    return hash_table_find(&jar->by_name, hash_text(name), has_name, name);
+}
+
+static bool add_current_entry(Jar *jar, char name[UINT16_MAX + 1]) {
+    unz_file_info64 information;
+    unz64_file_pos position;
+    if (unzGetCurrentFileInfo64(jar->archive, &information, name, UINT16_MAX + 1, NULL, 0, NULL, 0) != UNZ_OK ||
+        unzGetFilePos64(jar->archive, &position) != UNZ_OK || strlen(name) != information.size_filename) {
+        return false;
+    }
+    JarEntry *entry = (JarEntry *)jar_find(jar, name);
+    if (!entry) {
+        entry = ARENA_NEW(&jar->arena, JarEntry);
+        entry->name = arena_copy_text(&jar->arena, name, information.size_filename);
+        hash_table_add(&jar->by_name, &jar->arena, hash_text(name), entry);
+        VECTOR_PUSH_IN(&jar->arena, &jar->entries, entry);
+    }
+    *entry =
+        (JarEntry){entry->name, information.uncompressed_size, position.pos_in_zip_directory, position.num_of_file};
+    return true;
+}
+
+static bool read_manifest(Jar *jar, Error *error) {
+    const JarEntry *found = NULL;
+    VECTOR_FOR_EACH (entry, &jar->entries) {
+        if (strcasecmp((*entry)->name, "META-INF/MANIFEST.MF") == 0) found = *entry;
+    }
+    if (!found) return true;
+    SCOPED_BUFFER(text);
+    if (!jar_read(jar, found, &text, error)) return false;
+    jar->manifest_text = (Bytes){arena_copy(&jar->arena, text.items, text.count), text.count};
+    jar->manifest = manifest_parse(jar->manifest_text, &jar->arena);
+    return true;
+}
+
+bool jar_open(Bytes bytes, Jar *jar, Error *error) {
+    *jar = (Jar){.source = reader_over(bytes)};
+    zlib_filefunc64_def functions = {
+        .zopen64_file = source_open,
+        .zread_file = source_read,
+        .ztell64_file = source_tell,
+        .zseek64_file = source_seek,
+        .zclose_file = source_is_fine,
+        .zerror_file = source_is_fine,
+        .opaque = &jar->source,
+    };
+    jar->archive = unzOpen2_64("", &functions);
+    if (!jar->archive) return error_set(error, "not a ZIP archive, or cut short");
+    char *name = ARENA_ARRAY(&jar->arena, char, UINT16_MAX + 1);
+    int status = unzGoToFirstFile(jar->archive);
+    while (status == UNZ_OK && add_current_entry(jar, name)) status = unzGoToNextFile(jar->archive);
+    if (status != UNZ_END_OF_LIST_OF_FILE) return error_set(error, "the ZIP directory is damaged");
+    return read_manifest(jar, error);
+}
+
+void jar_close(Jar *jar) {
+    if (jar->archive) unzClose(jar->archive);
+    arena_free(&jar->arena);
+}
+
+bool jar_read(Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
+    if (entry->size_bytes > JAR_ENTRY_LIMIT_BYTES) {
+        return error_set(error, "%s is larger than %zu MiB", entry->name, JAR_ENTRY_LIMIT_BYTES / MIB);
+    }
+    contents->count = 0;
+    uint8_t *destination = buffer_extend(contents, entry->size_bytes);
+    bool is_read =
+        unzGoToFilePos64(jar->archive, &(unz64_file_pos){entry->directory_offset, entry->number}) == UNZ_OK &&
+        unzOpenCurrentFile(jar->archive) == UNZ_OK &&
+        unzReadCurrentFile(jar->archive, destination, (unsigned)entry->size_bytes) == (int)entry->size_bytes &&
+        unzCloseCurrentFile(jar->archive) == UNZ_OK;
+    return is_read || error_set(error, "%s is damaged", entry->name);
+}

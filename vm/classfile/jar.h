@@ -1,0 +1,35 @@
+/* A ZIP archive in memory, read with minizip. Any bytes are safe to pass. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/hash_table.h"
+#include "classfile/manifest.h"
+
+/* No class, manifest or DEX file that we unpack may be larger. */
+#define JAR_ENTRY_LIMIT_BYTES (256 * MIB)
+
+typedef struct {
+    const char *name;
+    uint64_t size_bytes;
+    uint64_t directory_offset, number; /* minizip's position */
+} JarEntry;
+
+typedef struct {
+    Arena arena;
+    Reader source;
+    void *archive;
+    VECTOR(JarEntry *) entries; /* in the archive's order; of two with one name, the later, as in the class library */
+    HashTable by_name;
+    Bytes manifest_text; /* empty if there is none */
+    Manifest manifest;
+} Jar;
+
+/* The Jar must stay in place, and be closed even if this fails. */
+MUST_CHECK bool jar_open(Bytes bytes, Jar *jar, Error *error);
+void jar_close(Jar *jar);
+const JarEntry *jar_find(const Jar *jar, const char *name);
+/* Replaces the buffer's contents. Checks the size and the CRC. */
+MUST_CHECK bool jar_read(Jar *jar, const JarEntry *entry, Buffer *contents, Error *error);
+
+#define SCOPED_JAR(name) CLEANUP(jar_close) Jar name = {0}

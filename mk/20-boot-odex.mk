@@ -41,3 +41,5 @@ $(BOOT_ODEX): $(TRANSLATE_JDK) $(LIBCORE_CLASSES).stamp $(JDK_STAMP)
 	@$(TRANSLATE_JDK) '$(JDK)' $@ java.base=$(LIBCORE_CLASSES)
 
 PRODUCTS += $(TRANSLATE_JDK) $(BOOT_ODEX)
+
+$(BUILD)/obj/tests/unit/class_file_test.o build/lint/tests/unit/class_file_test.c.tidy: CPPFLAGS += -DJDK_PATH='"$(JDK)"'

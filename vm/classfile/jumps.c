@@ -35,7 +35,10 @@ static void replace_goto(Operations *operations, const Operation *old, uint32_t 
     }
     uint32_t test = target;
     while (test < at && test - target + 1 < LONGEST_COPIED_TEST && may_be_copied(&old[test])) test++;
-    if (test < at && is_conditional(&old[test])) {
+    bool has_test = test < at && is_conditional(&old[test]);
+    uint32_t way_out = has_test ? operations->labels.items[old[test].index] : 0;
+    /* Copying a test that stays in the loop either way would save nothing, and give the loop two entries. */
+    if (has_test && (way_out > at || way_out < target)) {
         for (uint32_t i = target; i < test; i++) append(operations, old[i]);
         Operation again = old[test];
         jump.index = again.index;
@@ -43,7 +46,7 @@ static void replace_goto(Operations *operations, const Operation *old, uint32_t 
         again.index = (uint32_t)operations->labels.count;
         VECTOR_PUSH_IN(operations->body->arena, &operations->labels, test + 1);
         append(operations, again);
-        if (operations->labels.items[jump.index] == at + 1) return;
+        if (way_out == at + 1) return;
     }
     append(operations, jump);
 }
@@ -61,7 +64,29 @@ static void skip_chains(Operations *operations) {
     }
 }
 
+/* An if-* over a forward goto becomes the opposite if-*. The goto then leads nowhere but on, and so is dropped. */
+static void merge_tests_with_gotos(Operations *operations) {
+    const uint32_t *labels = operations->labels.items;
+    bool *is_target = ARENA_ARRAY(operations->body->arena, bool, operations->list.count);
+    VECTOR_FOR_EACH (operation, &operations->list) {
+        if (operation_has_flow(operation, FLOW_BRANCHES)) is_target[labels[operation->index]] = true;
+        uint32_t case_count = operation->opcode == OP_SPARSE_SWITCH ? bytecode_case_count(operation->selection) : 0;
+        for (uint32_t i = 0; i < case_count; i++) is_target[labels[operation->selection->cases[i].target]] = true;
+    }
+    for (uint32_t at = 1; at < operations->list.count; at++) {
+        Operation *jump = &operations->list.items[at];
+        Operation *test = jump - 1;
+        if (jump->opcode != OP_GOTO || is_target[at] || labels[jump->index] <= at) continue;
+        if (!is_conditional(test) || labels[test->index] != at + 1) continue;
+        uint32_t next = test->index;
+        test->opcode = opposite_condition(test->opcode);
+        test->index = jump->index;
+        jump->index = next;
+    }
+}
+
 void operations_shorten_jumps(Operations *operations) {
+    merge_tests_with_gotos(operations);
     skip_chains(operations);
     const Operation *old = operations->list.items;
     uint32_t count = (uint32_t)operations->list.count;

@@ -13,7 +13,8 @@ public class AccessIsChecked {
         class public p/A | constructor
         field private static secret I | field static local I | field protected static family I | field protected own I
         method private static secret ()V | return | method static local ()V | return
-        method protected static family ()V | return | method protected <init> (I)V | aload 0 | invokespecial p/A <init> ()V | return
+        method protected static family ()V | return | method protected <init> (I)V | aload 0
+        invokespecial p/A <init> ()V | return
         class p/Hidden | field public static visible I
         class public Host | member Main | field private static secret I
         class public Neighbour | field private static secret I | field protected static family I

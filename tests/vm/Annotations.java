@@ -52,11 +52,11 @@ public class Annotations {
         for (Method element : elements) line(element.getName(), element.getDefaultValue(), element.invoke(inherited));
         line(Parent.class.getAnnotationsByType(Tag.class), Parent.class.getAnnotations().length,
             Child.class.getAnnotations().length);
-        line(Parent.class.getDeclaredField("field").getAnnotations(), Parent.class.getDeclaredConstructor()
-            .getAnnotations());
+        line(Parent.class.getDeclaredField("field").getAnnotations(),
+            Parent.class.getDeclaredConstructor().getAnnotations());
         Everything plain = Parent.class.getDeclaredMethod("method").getAnnotation(Everything.class);
-        line(plain.equals(inherited), plain.equals(plain), plain.annotationType(), Tag.class.getMethod("value")
-            .getDefaultValue());
+        line(plain.equals(inherited), plain.equals(plain), plain.annotationType(),
+            Tag.class.getMethod("value").getDefaultValue());
         line(Runnable.class.getAnnotations(), Thread.class.getMethod("stop").getAnnotation(Deprecated.class).since());
     }
 }

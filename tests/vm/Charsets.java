@@ -17,8 +17,8 @@ public class Charsets {
         for (String name : List.of("US-ASCII", "ISO-8859-1", "UTF-8", "UTF-16", "UTF-32LE", "windows-1252", "Shift_JIS",
             "IBM037", "ISO-2022-JP")) {
             Charset charset = Charset.forName(name);
-            line(charset, HexFormat.of().formatHex(text.getBytes(charset)), new String(text.getBytes(charset),
-                charset));
+            line(charset, HexFormat.of().formatHex(text.getBytes(charset)),
+                new String(text.getBytes(charset), charset));
         }
         byte[] malformed = {'a', (byte) 0xc3, '(', (byte) 0xff};
         line(Charset.defaultCharset(), new String(malformed, UTF_8), Base64.getEncoder().encodeToString(malformed));

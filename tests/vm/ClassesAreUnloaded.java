@@ -12,9 +12,11 @@ import support.Loader;
 public class ClassesAreUnloaded {
     static final String SOURCE = """
         class public A implements java/util/function/Supplier | constructor | field static kept Ljava/lang/Object;
-        method static <clinit> ()V | new A | dup | invokespecial A <init> ()V | putstatic A kept Ljava/lang/Object; | return
+        method static <clinit> ()V | new A | dup | invokespecial A <init> ()V
+        putstatic A kept Ljava/lang/Object; | return
         method public get ()Ljava/lang/Object; | invokestatic java/lang/System gc ()V | ldc 'alive | areturn
-        method public static fail ()Ljava/lang/Object; | new java/lang/Error | dup | invokespecial java/lang/Error <init> ()V | areturn
+        method public static fail ()Ljava/lang/Object; | new java/lang/Error | dup
+        invokespecial java/lang/Error <init> ()V | areturn
         """;
     static Object anchor;
 

@@ -38,7 +38,8 @@ public class DefaultMethods {
 
     public static void main(String[] args) {
         Top[] all = {new OnlyTop(), new Diamond(), new LaterLeft(), new ClassWins(), new Explicit(), new Chooses()};
-        for (Top top : all) line(top.name(), top.viaPrivate(),
-            top instanceof OnlyTop only ? only.name() : Top.shared());
+        for (Top top : all) {
+            line(top.name(), top.viaPrivate(), top instanceof OnlyTop only ? only.name() : Top.shared());
+        }
     }
 }

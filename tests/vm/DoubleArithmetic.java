@@ -7,8 +7,9 @@ public class DoubleArithmetic {
 
     public static void main(String[] args) {
         for (double a : VALUES) {
-            for (double b : VALUES) line(bits(a + b), bits(a - b), bits(a * b), bits(a / b), bits(a % b),
-                bits(a * b + a));
+            for (double b : VALUES) {
+                line(bits(a + b), bits(a - b), bits(a * b), bits(a / b), bits(a % b), bits(a * b + a));
+            }
             line(a, -a, 0 - a);
         }
         line(Long.toHexString(Double.doubleToRawLongBits(Double.longBitsToDouble(0x7ff8000000001234L))));

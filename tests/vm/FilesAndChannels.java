@@ -28,8 +28,8 @@ public class FilesAndChannels {
             MappedByteBuffer mapped = channel.map(FileChannel.MapMode.READ_WRITE, 2, 4);
             mapped.putShort((short) 0x4142);
             mapped.force();
-            channel.write(new ByteBuffer[] {ByteBuffer.wrap("x".getBytes()), ByteBuffer.allocateDirect(1)
-                .put(0, (byte) 'y')});
+            channel.write(new ByteBuffer[] {ByteBuffer.wrap("x".getBytes()),
+                ByteBuffer.allocateDirect(1).put(0, (byte) 'y')});
             channel.truncate(8);
             line(Files.readString(file), channel.position(), lock.isValid());
         }

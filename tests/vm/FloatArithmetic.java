@@ -7,8 +7,9 @@ public class FloatArithmetic {
 
     public static void main(String[] args) {
         for (float a : VALUES) {
-            for (float b : VALUES) line(bits(a + b), bits(a - b), bits(a * b), bits(a / b), bits(a % b),
-                bits(a * b + a));
+            for (float b : VALUES) {
+                line(bits(a + b), bits(a - b), bits(a * b), bits(a / b), bits(a % b), bits(a * b + a));
+            }
             line(a, -a, 0 - a);
         }
     }

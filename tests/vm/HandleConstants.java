@@ -15,8 +15,8 @@ public class HandleConstants {
             "getstatic Main missing I", "getstatic Main own I", "getfield java/lang/String hash I"}) {
             Loader loader = new Loader("main | ldc handle " + handle
                 + "| areturn | constructor | field own I | field static shared J | method private secret ()V | return");
-            attempt(handle, () -> loader.call("Main", "run") + " " + (loader.call("Main", "run") == loader.call("Main",
-                "run")));
+            attempt(handle, () -> loader.call("Main", "run") + " "
+                + (loader.call("Main", "run") == loader.call("Main", "run")));
         }
         runAssembly("a method type", "main | ldc type (I[Ljava/lang/String;)J | areturn");
     }

@@ -20,8 +20,9 @@ public class HeapIsSharedByThreads {
                     int[] copies = new int[1 + step % 1500];
                     copies[0] = copies[copies.length - 1] = step;
                     Box box = slots.getAndSet(step * 7 % 64, new Box(step, copies));
-                    if (box != null && box.copies[0]
-                        + box.copies[box.copies.length - 1] != 2 * box.value) damaged.incrementAndGet();
+                    if (box != null && box.copies[0] + box.copies[box.copies.length - 1] != 2 * box.value) {
+                        damaged.incrementAndGet();
+                    }
                     if (step == 2000) System.gc();
                 }
             })).start();

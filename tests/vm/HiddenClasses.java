@@ -20,7 +20,8 @@ public class HiddenClasses {
             method static <clinit> ()V | ldc type LGhost; | putstatic Ghost self Ljava/lang/Class; | return
             method public static self ()Ljava/lang/Object; | getstatic Ghost self Ljava/lang/Class; | areturn
             method public static peek ()Ljava/lang/Object; | getstatic HiddenClasses secret Ljava/lang/String; | areturn
-            method public static trace ()Ljava/lang/Object; | new java/lang/Error | dup | invokespecial java/lang/Error <init> ()V | areturn
+            method public static trace ()Ljava/lang/Object; | new java/lang/Error | dup
+            invokespecial java/lang/Error <init> ()V | areturn
             """);
         Lookup own = MethodHandles.lookup();
         Lookup mate = own.defineHiddenClassWithClassData(bytes, "data", true, Lookup.ClassOption.NESTMATE);

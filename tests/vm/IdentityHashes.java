@@ -15,12 +15,13 @@ public class IdentityHashes {
         System.gc();
         System.gc();
         for (int i = 0; i < objects.length; i++) {
-            if (System.identityHashCode(objects[i]) != hashes[i] || objects[i] instanceof long[] own
-                && own[0] != i) changed++;
+            if (System.identityHashCode(objects[i]) != hashes[i] || objects[i] instanceof long[] own && own[0] != i) {
+                changed++;
+            }
         }
         line(changed, ofClass == String.class.hashCode(), System.identityHashCode(null));
-        line(Arrays.stream(hashes).distinct().count() > 1990, Arrays.stream(hashes).map(hash -> hash & 15).distinct()
-            .count(),
+        line(Arrays.stream(hashes).distinct().count() > 1990,
+            Arrays.stream(hashes).map(hash -> hash & 15).distinct().count(),
             Arrays.stream(hashes).allMatch(hash -> hash >= 0));
     }
 }

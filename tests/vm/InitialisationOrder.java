@@ -11,8 +11,8 @@ public class InitialisationOrder {
     interface Defaulting { int DEFAULTING = note("Defaulting"); default void method() {} }
     interface Below extends Defaulting { int BELOW = note("Below"); }
     static class Parent { static int inherited = note("Parent"); static void method2() {} }
-    static class Child extends Parent implements Plain, Below { static final int CONSTANT = 5;
-        static { note("Child"); } }
+    static class Child extends Parent implements Plain,
+        Below { static final int CONSTANT = 5; static { note("Child"); } }
     static class Argument { static { note("Argument"); } Argument(int value) {} }
     static class Written { static int field = note("Written"); }
     static class Named { static { note("Named"); } }

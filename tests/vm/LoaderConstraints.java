@@ -21,10 +21,12 @@ public class LoaderConstraints {
                 attempt(use + own, () -> child.call("Main", "run"));
             }
         }
-        Loader late = new Loader("main | invokestatic Library make ()LValue; | pop | ldc type LValue; | areturn | class public Value", new Loader(library));
+        Loader late = new Loader("main | invokestatic Library make ()LValue; | pop | ldc type LValue; |"
+            + "areturn | class public Value", new Loader(library));
         attempt("loaded after the call", () -> late.call("Main", "run"));
         Loader parent = new Loader(library);
-        Loader heir = new Loader("class public Heir extends Library | method public take (LValue;)V | return | class public Value", parent);
+        Loader heir = new Loader("class public Heir extends Library | method public take (LValue;)V |"
+            + "return | class public Value", parent);
         parent.loadClass("Value");
         heir.loadClass("Value");
         attempt("overriding", () -> Class.forName("Heir", true, heir));

@@ -45,7 +45,7 @@ public class MethodHandlesCombined {
             MethodHandles.exactInvoker(subtract.type()).invoke(subtract, 2, 1),
             MethodHandles.arrayElementGetter(String[].class).bindTo(new String[] {"element"}).invoke(0),
             MethodHandleProxies.asInterfaceInstance(IntBinaryOperator.class, subtract).applyAsInt(8, 1));
-        attempt("throwing", () -> MethodHandles.throwException(void.class, IOException.class)
-            .invoke(new IOException()));
+        attempt("throwing", () -> MethodHandles.throwException(void.class,
+            IOException.class).invoke(new IOException()));
     }
 }

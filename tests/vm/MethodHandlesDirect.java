@@ -41,22 +41,22 @@ public class MethodHandlesDirect {
         MethodType text = methodType(String.class);
         Child child = (Child) lookup.findConstructor(Child.class, methodType(void.class, int.class)).invokeExact(1);
         MethodHandle name = lookup.findVirtual(Parent.class, "name", text);
-        line((String) name.invokeExact((Parent) child), name.invoke(new Parent()), lookup.findVirtual(Greeter.class,
-            "greet", text).invoke(child),
+        line((String) name.invokeExact((Parent) child), name.invoke(new Parent()),
+            lookup.findVirtual(Greeter.class, "greet", text).invoke(child),
             MethodHandles.privateLookupIn(Child.class, lookup).findSpecial(Parent.class, "name", text, Child.class)
             .invoke(child),
             (long) lookup.findStatic(Greeter.class, "utility", methodType(int.class)).invoke(),
             lookup.revealDirect(name));
         MethodHandle mix = lookup.unreflect(Child.class.getDeclaredMethod("mix", byte.class, long.class, float.class,
             char.class, double.class, boolean.class));
-        line((float) mix.invokeExact((byte) -1, 2L, 3f, 'a', 0.5, true), mix.invokeWithArguments((byte) 1, 1, 1, 'a', 1,
-            true));
+        line((float) mix.invokeExact((byte) -1, 2L, 3f, 'a', 0.5, true),
+            mix.invokeWithArguments((byte) 1, 1, 1, 'a', 1, true));
         lookup.findSetter(Child.class, "real", double.class).invoke(child, 2);
         lookup.findStaticSetter(Parent.class, "shared", long.class).invokeExact(-5L);
-        line(lookup.findGetter(Parent.class, "real", double.class).invoke(child), lookup.findStaticGetter(Child.class,
-            "shared", long.class).invoke());
-        line(MethodHandles.publicLookup().findVirtual(int[].class, "clone", methodType(Object.class))
-            .invoke(new int[] {1}),
+        line(lookup.findGetter(Parent.class, "real", double.class).invoke(child),
+            lookup.findStaticGetter(Child.class, "shared", long.class).invoke());
+        line(MethodHandles.publicLookup().findVirtual(int[].class, "clone",
+            methodType(Object.class)).invoke(new int[] {1}),
             lookup.findStatic(Arrays.class, "asList", methodType(List.class, Object[].class)).invoke(1, "two"),
             MethodHandles.reflectAs(Method.class, name));
         MethodHandle touch = lookup.findStatic(Lazy.class, "touch", methodType(void.class));

@@ -8,8 +8,8 @@ import support.Loader;
 /** Which method a call selects when classes were compiled apart. */
 public class MethodSelection {
     static String method(String flags, String result) {
-        return "| method " + flags + " m ()Ljava/lang/Object; |" + (result == null ? "" : "ldc '" + result
-            + "| areturn |");
+        return "| method " + flags + " m ()Ljava/lang/Object; |"
+            + (result == null ? "" : "ldc '" + result + "| areturn |");
     }
 
     static void call(String label, String invocation, String classes) {
@@ -18,16 +18,16 @@ public class MethodSelection {
     }
 
     public static void main(String[] args) {
-        String defaultI = "class interface I" + method("public", "I"), defaultJ = "class interface J" + method("public",
-            "J");
+        String defaultI = "class interface I" + method("public", "I"), defaultJ = "class interface J"
+            + method("public", "J");
         String both = "class C implements I J | constructor |", base = "class A | constructor" + method("public", "A");
         for (String invocation : new String[] {"invokeinterface I", "invokevirtual C"}) {
             call("a default and an abstract", invocation, both + defaultI + "class interface J"
                 + method("public abstract", null));
             call("abstract again", invocation, both + defaultI + "class interface J implements I"
                 + method("public abstract", null));
-            call("a default and a static", invocation, both + defaultI + "class interface J" + method("public static",
-                "J"));
+            call("a default and a static", invocation, both + defaultI + "class interface J"
+                + method("public static", "J"));
             call("a default and a private", invocation, both + defaultI + "class interface J" + method("private", "J"));
             Loader loader = new Loader("main | new C | dup | invokespecial C <init> ()V |" + invocation
                 + " m ()Ljava/lang/Object; | areturn |" + both + defaultI + defaultJ);
@@ -43,8 +43,8 @@ public class MethodSelection {
         call("a package method for an interface's", "invokeinterface I", "class C implements I | constructor"
             + method("", "C") + defaultI);
         for (String flags : new String[] {"private", "public static", "protected", ""}) {
-            call("below it: " + flags, "invokevirtual A", base + "class C extends A | constructor" + method(flags,
-                "C"));
+            call("below it: " + flags, "invokevirtual A", base + "class C extends A | constructor"
+                + method(flags, "C"));
         }
         call("abstract below concrete", "invokevirtual A", base + "class abstract B extends A | constructor"
             + method("public abstract", null) + "class C extends B | constructor");

@@ -42,10 +42,10 @@ public class ModulesInOwnLayer {
             @Override public Optional<ModuleReference> find(String name) { return Optional.ofNullable(modules.get(name)); }
             @Override public Set<ModuleReference> findAll() { return Set.copyOf(modules.values()); }
         };
-        Loader loader = new Loader(CLASSES + client("user/A", "library/api/Open") + client("user/B",
-            "library/inner/Closed")
-            + client("user/C", "library/inner/Closed") + client("stranger/A", "library/api/Open") + client("stranger/B",
-            "library/api/Open"));
+        Loader loader = new Loader(CLASSES + client("user/A", "library/api/Open")
+            + client("user/B", "library/inner/Closed")
+            + client("user/C", "library/inner/Closed") + client("stranger/A", "library/api/Open")
+            + client("stranger/B", "library/api/Open"));
         Configuration configuration = ModuleLayer.boot().configuration().resolve(finder, ModuleFinder.of(),
             modules.keySet());
         ModuleLayer.Controller controller = ModuleLayer.defineModules(configuration, List.of(ModuleLayer.boot()),

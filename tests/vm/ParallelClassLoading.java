@@ -20,7 +20,8 @@ public class ParallelClassLoading {
         static { registerAsParallelCapable(); }
 
         final Map<String, byte[]> classes = Assembler.assemble(
-            "class public A extends B implements I | class public B extends C | class public C implements I | class interface I");
+            "class public A extends B implements I | class public B extends C | class public C implements I |"
+                + "class interface I");
         final AtomicInteger definitions = new AtomicInteger();
 
         @Override protected Class<?> findClass(String name) {
@@ -35,8 +36,9 @@ public class ParallelClassLoading {
         for (int round = 0; round < 10; round++) {
             Racing loader = new Racing();
             List<Callable<Class<?>>> tasks = new ArrayList<>();
-            for (String name : List.of("A", "C", "A", "B", "I", "A")) tasks.add(() -> Class.forName(name, true,
-                loader));
+            for (String name : List.of("A", "C", "A", "B", "I", "A")) {
+                tasks.add(() -> Class.forName(name, true, loader));
+            }
             Set<Class<?>> distinct = new HashSet<>();
             for (Future<Class<?>> result : pool.invokeAll(tasks)) distinct.add(result.get());
             line(distinct.size(), loader.definitions);

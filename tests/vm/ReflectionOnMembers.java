@@ -32,8 +32,9 @@ public class ReflectionOnMembers {
 
     static void list(Executable[] members) {
         Arrays.sort(members, Comparator.comparing(Executable::toString));
-        for (Executable member : members) line(member, member.getModifiers(), member.isVarArgs(),
-            member.getParameters());
+        for (Executable member : members) {
+            line(member, member.getModifiers(), member.isVarArgs(), member.getParameters());
+        }
     }
 
     public static void main(String[] args) {

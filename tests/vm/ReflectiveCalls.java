@@ -28,18 +28,19 @@ public class ReflectiveCalls {
         Method name = Callee.class.getMethod("name");
         Constructor<Callee> constructor = Callee.class.getDeclaredConstructor(long.class);
         for (int round = 0; round < 2; round++) {
-            line(widen.invoke(null, (byte) -1, 'a', 1, 2L, 0.5f), name.invoke(heir), constructor.newInstance('c')
-                .name());
+            line(widen.invoke(null, (byte) -1, 'a', 1, 2L, 0.5f), name.invoke(heir),
+                constructor.newInstance('c').name());
             attempt("narrowing", () -> widen.invoke(null, 1, 1, 1, 1, 1));
             attempt("too few", () -> widen.invoke(null));
             attempt("no receiver", () -> name.invoke(null));
             attempt("a failing constructor", () -> constructor.newInstance(-1));
             // The library switches to generated classes after 15 calls.
-            for (int i = 0; i < 20; i++) name.invoke(constructor.newInstance((int) (double) widen.invoke(null, (byte) 1,
-                1, 1, 1, 1)));
+            for (int i = 0; i < 20; i++) {
+                name.invoke(constructor.newInstance((int) (double) widen.invoke(null, (byte) 1, 1, 1, 1, 1)));
+            }
         }
-        line(Callee.class.getDeclaredMethod("own").invoke(heir), Callee.class.getMethod("letter", boolean.class)
-            .invoke(heir, true),
+        line(Callee.class.getDeclaredMethod("own").invoke(heir),
+            Callee.class.getMethod("letter", boolean.class).invoke(heir, true),
             Callee.class.getMethod("nothing").invoke(null), CharSequence.class.getMethod("length").invoke("four"));
         attempt("null for a primitive", () -> Callee.class.getMethod("letter", boolean.class).invoke(null,
             (Object) null));

@@ -54,8 +54,8 @@ public class Serialization {
         link.payload = new TreeMap<>(Map.of("point", new Point(1, Thread.State.NEW)));
         link = copy(link);
         line(link.constructed, link.values, link.skipped, link.next == link, link.payload);
-        line(ObjectStreamClass.lookup(Link.class).getSerialVersionUID(), ObjectStreamClass.lookup(int[].class)
-            .getSerialVersionUID());
+        line(ObjectStreamClass.lookup(Link.class).getSerialVersionUID(),
+            ObjectStreamClass.lookup(int[].class).getSerialVersionUID());
         int captured = args.length + 5;
         line(copy((IntSupplier & Serializable) () -> captured).getAsInt());
         attempt("not serializable", () -> copy(new Plain()));

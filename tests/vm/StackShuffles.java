@@ -16,8 +16,8 @@ public class StackShuffles {
             {"-", "-", "-", "JJJ", "-", "JJJ", "-", "-", "J"}};
         for (int i = 0; i < stacks.length; i++) {
             for (int j = 0; j < shuffles.length; j++) {
-                StringBuilder code = new StringBuilder("main | ldc ' | astore 0 | ldc " + String.join("| ldc ",
-                    stacks[i]));
+                StringBuilder code = new StringBuilder("main | ldc ' | astore 0 | ldc "
+                    + String.join("| ldc ", stacks[i]));
                 code.append("|" + shuffles[j] + "|");
                 for (char kind : results[i][j].replace("-", "").toCharArray()) {
                     code.append("invokestatic java/lang/String valueOf (" + kind + ")Ljava/lang/String; | aload 0 |"

@@ -22,8 +22,9 @@ public class StacksOfOtherThreads {
         line(thread.getStackTrace().length);
         thread.start();
         while (thread.getState() != Thread.State.WAITING) Thread.sleep(1);
-        for (StackTraceElement frame : thread.getStackTrace()) line(frame.getClassName(), frame.getMethodName(),
-            frame.getLineNumber());
+        for (StackTraceElement frame : thread.getStackTrace()) {
+            line(frame.getClassName(), frame.getMethodName(), frame.getLineNumber());
+        }
         Map<Thread, StackTraceElement[]> all = Thread.getAllStackTraces();
         line(Arrays.equals(all.get(thread), thread.getStackTrace()), all.containsKey(Thread.currentThread()));
         latch.countDown();

@@ -15,8 +15,8 @@ public class StringOperations {
             for (String b : texts) {
                 line(a.compareTo(b), a.equals(b), a.indexOf(b), a.indexOf(b, 1), a.startsWith(b),
                     a.compareToIgnoreCase(b),
-                    Arrays.mismatch(a.toCharArray(), b.toCharArray()), Arrays.equals(a.getBytes(UTF_8),
-                    b.getBytes(UTF_8)));
+                    Arrays.mismatch(a.toCharArray(), b.toCharArray()),
+                    Arrays.equals(a.getBytes(UTF_8), b.getBytes(UTF_8)));
             }
         }
     }

@@ -9,8 +9,8 @@ public class Subroutines {
 
     public static void main(String[] args) {
         for (int version : new int[] {45, 49, 50, 51}) {
-            runAssembly("called twice in version " + version, "version " + version
-                + "| main | iconst_1 | istore 0 | jsr sub | jsr sub"
+            runAssembly("called twice in version " + version,
+                "version " + version + "| main | iconst_1 | istore 0 | jsr sub | jsr sub"
                 + RETURN_LOCAL + "sub: astore 1 | iinc 0 10 | ret 1");
         }
         runAssembly("nested", "version 49 | main | iconst_0 | istore 0 | jsr outer | jsr outer" + RETURN_LOCAL + """
@@ -18,7 +18,8 @@ public class Subroutines {
             inner: astore 2 | iinc 0 1 | ret 2
             """);
         runAssembly("a local of two types", """
-            version 49 | main | iconst_5 | istore 0 | jsr sub | iload 0 | pop | ldc 'kept | astore 0 | jsr sub | aload 0 | areturn
+            version 49 | main | iconst_5 | istore 0 | jsr sub | iload 0 | pop | ldc 'kept | astore 0
+            jsr sub | aload 0 | areturn
             sub: astore 1 | invokestatic java/lang/System gc ()V | ret 1
             """);
         runAssembly("finally after a throw", """
@@ -30,7 +31,8 @@ public class Subroutines {
             """);
         runAssembly("never returns",
             "version 49 | main | iconst_2 | istore 0 | jsr sub | aconst_null | areturn | sub: pop" + RETURN_LOCAL);
-        runAssembly("recursive", "version 49 | main | jsr sub | aconst_null | areturn | sub: astore 0 | jsr sub | ret 0");
+        runAssembly("recursive", "version 49 | main | jsr sub | aconst_null | areturn | sub: astore 0 |"
+            + "jsr sub | ret 0");
         runAssembly("ret of an int", "version 49 | main | iconst_0 | istore 0 | ret 0");
     }
 }

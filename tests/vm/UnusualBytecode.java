@@ -21,14 +21,18 @@ public class UnusualBytecode {
         runAssembly("dead code", "version 49 | main | iconst_1" + BOX + "iconst_2 | pop | aconst_null | areturn");
         runAssembly("values on the stack at return", "main | lconst_1 | aconst_null | iconst_4" + BOX);
         runAssembly("a value on the stack across a loop", """
-            version 49 | main | iconst_1 | iconst_5 | top: swap | iconst_3 | imul | swap | iconst_1 | isub | dup | ifgt top | pop
+            version 49 | main | iconst_1 | iconst_5 | top: swap | iconst_3 | imul | swap | iconst_1 | isub
+            dup | ifgt top | pop
             """ + BOX);
         runAssembly("an uninitialised object in a local", """
-            version 49 | main | new java/lang/StringBuilder | astore 0 | aload 0 | astore 1 | invokestatic java/lang/System gc ()V
-            aload 0 | ldc 'built | invokespecial java/lang/StringBuilder <init> (Ljava/lang/String;)V | aload 1 | areturn
+            version 49 | main | new java/lang/StringBuilder | astore 0 | aload 0 | astore 1
+            invokestatic java/lang/System gc ()V
+            aload 0 | ldc 'built | invokespecial java/lang/StringBuilder <init> (Ljava/lang/String;)V
+            aload 1 | areturn
             """);
         runAssembly("falling into a handler", """
-            version 49 | main | try from to to any | from: new java/lang/Error | dup | invokespecial java/lang/Error <init> ()V
+            version 49 | main | try from to to any | from: new java/lang/Error | dup
+            invokespecial java/lang/Error <init> ()V
             to: areturn
             """);
         runAssembly("overloading by return and field type",
@@ -44,7 +48,8 @@ public class UnusualBytecode {
             "main | new Main | dup | invokespecial Main <init> ()V | getfield Main f I" + BOX
             + "constructor | field final f I 9");
         runAssembly("monitors released out of order",
-            "main | ldc 'a | monitorenter | ldc 'b | monitorenter | ldc 'a | monitorexit | ldc 'b | monitorexit | iconst_0" + BOX);
+            "main | ldc 'a | monitorenter | ldc 'b | monitorenter | ldc 'a | monitorexit | ldc 'b |"
+                + "monitorexit | iconst_0" + BOX);
         runAssembly("exit without enter", "main | ldc 'a | monitorexit | iconst_0" + BOX);
     }
 }

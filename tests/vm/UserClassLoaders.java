@@ -54,11 +54,12 @@ public class UserClassLoaders {
                 loader.loaded(name) == type,
                 type.arrayType().getClassLoader() == loader, type.getModule() == loader.getUnnamedModule());
         }
-        line(Collections.frequency(first.requests, name), Collections.frequency(first.requests,
-            "java.lang.StringBuilder"),
+        line(Collections.frequency(first.requests, name),
+            Collections.frequency(first.requests, "java.lang.StringBuilder"),
             first.loaded("java.lang.StringBuilder"), Counter.count);
         attempt("defined twice", () -> first.define(name));
-        for (String odd : List.of("Nothing", "Impostor", "Trouble")) attempt(odd, () -> Class.forName(odd, false,
-            first));
+        for (String odd : List.of("Nothing", "Impostor", "Trouble")) {
+            attempt(odd, () -> Class.forName(odd, false, first));
+        }
     }
 }

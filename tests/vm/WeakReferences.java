@@ -12,8 +12,8 @@ public class WeakReferences {
 
     public static void main(String[] args) throws Throwable {
         ReferenceQueue<Object> queue = new ReferenceQueue<>();
-        WeakReference<Object> kept = new WeakReference<>(strong, queue), lost = new WeakReference<>(new int[50_000],
-            queue);
+        WeakReference<Object> kept = new WeakReference<>(strong, queue),
+            lost = new WeakReference<>(new int[50_000], queue);
         WeakReference<Object> cleared = new WeakReference<>(new Object(), queue);
         cleared.clear();
         System.gc();

@@ -34,8 +34,8 @@ public class ZipAndJar {
         try (OutputStream out = new GZIPOutputStream(packed)) {
             out.write(text);
         }
-        line(packed.size(), Arrays.equals(text, new GZIPInputStream(new ByteArrayInputStream(packed.toByteArray()))
-            .readAllBytes()));
+        line(packed.size(), Arrays.equals(text,
+            new GZIPInputStream(new ByteArrayInputStream(packed.toByteArray())).readAllBytes()));
         for (Checksum checksum : List.of(new CRC32(), new CRC32C(), new Adler32())) {
             checksum.update(text, 1, 1000);
             checksum.update(ByteBuffer.allocateDirect(100));

@@ -30,6 +30,7 @@ import jdk.internal.org.objectweb.asm.Type;
  * method FLAG... NAME DESCRIPTOR              "main" is short for class Main with a static Object run()
  * limits STACK LOCALS                         16 and 16 otherwise
  * try FROM TO HANDLER TYPE|any
+ * repeat COUNT INSTRUCTION
  * LABEL:
  * iload 1, goto LABEL, new C, getfield C name I, invokestatic C name ()V [interface], ldc CONSTANT
  * invokedynamic NAME DESCRIPTOR HANDLE CONSTANT...
@@ -70,7 +71,9 @@ public final class Assembler {
     public static Map<String, byte[]> assemble(String source) {
         Assembler assembler = new Assembler();
         for (Object statement : Collections.list(new StringTokenizer(source, "\n|"))) {
-            for (Object word : Collections.list(new StringTokenizer((String) statement))) assembler.words.add((String) word);
+            for (Object word : Collections.list(new StringTokenizer((String) statement))) {
+                assembler.words.add((String) word);
+            }
             while (!assembler.words.isEmpty()) assembler.statement(assembler.next());
         }
         assembler.endClass();
@@ -104,6 +107,10 @@ public final class Assembler {
             case "limits" -> {
                 stackLimit = nextInt();
                 localsLimit = nextInt();
+            }
+            case "repeat" -> {
+                int count = nextInt(), opcode = NUMBERS.get(next());
+                for (int i = 0; i < count; i++) method.visitInsn(opcode);
             }
             case "try" -> method.visitTryCatchBlock(label(next()), label(next()), label(next()),
                 skip("any") ? null : next());

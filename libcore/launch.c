@@ -18,6 +18,7 @@
 #include <sys/single_threaded.h>
 
 #define DEFAULT_STACK_BYTES MIB
+#define SMALLEST_STACK_BYTES (64 * KIB) /* the class library needs some just to start */
 
 /* What launch_run passes to the function that runs on the main stack. */
 static Thread *booted_thread;
@@ -26,6 +27,10 @@ static const AppRequest *app_request;
 static NO_RETURN void fail(const Error *error, int status) {
     report("%s", error->message);
     process_exit(status);
+}
+
+static size_t java_stack_bytes(const JavaOptions *options) {
+    return options->stack_bytes ? MAX(options->stack_bytes, SMALLEST_STACK_BYTES) : DEFAULT_STACK_BYTES;
 }
 
 static void configure_vm(const JavaOptions *options) {
@@ -39,7 +44,7 @@ static void configure_vm(const JavaOptions *options) {
     runtime_options.verbose_class = options->verbose_class;
     runtime_options.enable_preview = options->enable_preview;
     runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
-    if (options->stack_bytes) thread_set_default_stack_bytes(options->stack_bytes);
+    thread_set_default_stack_bytes(java_stack_bytes(options));
     assertions_configure(options);
 }
 
@@ -110,6 +115,5 @@ void launch_run(Thread *self, const AppRequest *request) {
     process_begin(request);
     booted_thread = self;
     app_request = request;
-    size_t java_bytes = request->options->stack_bytes;
-    main_stack_run(thread_stack_bytes_for(java_bytes ? java_bytes : DEFAULT_STACK_BYTES), run_app);
+    main_stack_run(thread_stack_bytes_for(java_stack_bytes(request->options)), run_app);
 }

@@ -61,6 +61,8 @@ test_version_goes_to_the_stream_asked_for() {
 
 test_main_thread_gets_the_stack_asked_for() {
     assert_like_java -Xss64m -cp "$WORK/classes" Recurses 300000
+    run "$ROEVM" -Xss1k -cp "$WORK/classes" Recurses 10
+    assert_stdout 10
     ulimit -s 512
     assert_like_java -Xss2m -cp "$WORK/classes" Recurses 10000
 }

@@ -201,7 +201,10 @@ static void *run_started_thread(void *record) {
     take_identity(self);
     thread_set_stack(self, pthread_stack_bottom());
     thread_enter_vm(self);
-    invoke_virtual(self, METHOD_THREAD_RUN, ref_decode(self->peer));
+    /* Thread.stop can come before the start. */
+    if (!OBJECT_FIELD(bool, ref_decode(self->peer), FIELD_THREAD_STILLBORN)) {
+        invoke_virtual(self, METHOD_THREAD_RUN, ref_decode(self->peer));
+    }
     thread_detach(self);
     return NULL;
 }

@@ -1,0 +1,46 @@
+#!/bin/bash
+# A malformed, stalled or foreign client is refused, and disturbs nobody.
+source "$(dirname "$0")/common.bash"
+"$ROE" zygote start >/dev/null || exit
+RAW_CLIENT=("$JAVA" -XX:-UsePerfData -cp "$CLASSES" RawClient "$(zygote_socket)")
+VERSION=726f6501
+STATUS_REQUEST="$VERSION 04000000 01000000"
+
+test_malformed_requests_are_named() {
+    local fixed=$(printf '%0520d' 0) zygote=$(zygote_pids)
+    run "${RAW_CLIENT[@]}" "00000000 00000000" "$VERSION ffffffff" "$VERSION 00000000" "$VERSION 04000000 09000000" \
+        "$VERSION 0c010000 00000000 $fixed ffffff7f" "$VERSION 0e010000 00000000 $fixed 01000000 4141" \
+        "$VERSION 10010000 00000000 $fixed 00000000 00000000"
+    assert_stdout "sent
+125 the zygote is another version of roe
+125 the request is too large
+125 the zygote received a malformed request
+125 the zygote received a malformed request
+125 the zygote received a malformed request
+125 the zygote received a malformed request
+125 the zygote did not receive the caller's descriptors"
+    probe "[]" -- arguments
+    assert_equal "$zygote" "$(zygote_pids)"
+}
+
+test_stalled_clients_delay_nobody_and_time_out() {
+    timeout 30 "${RAW_CLIENT[@]}" "" 72 "$VERSION 00100000 00" >output &
+    eventually test -s output
+    probe "[]" -- arguments
+    assert_equal sent "$(<output)"
+    wait
+    assert_equal 3 "$(grep -c '^125 the request did not reach the zygote in time' output)"
+}
+
+if ((EUID == 0)); then
+    test_another_user_is_refused() {
+        run "${RAW_CLIENT[@]}" "$STATUS_REQUEST"
+        assert_stdout_contains "0 zygote: pid"
+        chmod 711 "$SCRATCH" "$ROE_HOME" "$ROE_HOME/run"
+        chmod -R a+rX "$WORK"
+        chmod 777 "$(zygote_socket)"
+        run "${AS_NOBODY[@]}" "${RAW_CLIENT[@]}" "$STATUS_REQUEST"
+        assert_stdout $'sent\nno answer'
+    }
+fi
+run_tests "$@"

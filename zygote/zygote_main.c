@@ -109,6 +109,28 @@ static void shed_starter(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+/* Returns in a new process, with the descriptor for release_starter. The old one exits, with success only after that.
+ */
+static int go_to_background(Error *error) {
+    int ends[2];
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid < 0) {
+        error_set_errno(error, "cannot start the zygote");
+        return -1;
+    }
+    close(ends[pid > 0]);
+    if (pid > 0) _exit(read(ends[0], &(char){0}, 1) == 1 ? EXIT_SUCCESS : EXIT_ROE_FAILED);
+    setsid();
+    return ends[1];
+}
+
+static void release_starter(int readiness) {
+    AUTO_CLOSE int nowhere = open("/dev/null", O_RDWR);
+    for (int stream = 0; stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
+    dprintf(readiness, "ready"); /* if the starter has been killed, others may still come */
+    close(readiness);
+}
+
 static bool serve(Texts words, Error *error) {
     static Arena arena;
     static ZygoteSetup setup;
@@ -119,13 +141,11 @@ static bool serve(Texts words, Error *error) {
     int idle_seconds = options.detach ? DETACHED_IDLE_SECONDS : 0;
     if (!parse_number(options.idle_seconds, &idle_seconds, error)) return false;
     shed_starter();
-    if (options.detach && daemon(true, true) != 0) return error_set_errno(error, "cannot start the zygote");
+    int readiness = options.detach ? go_to_background(error) : 0;
+    if (readiness < 0) return false;
     supervisor = supervisor_new(&setup, options.socket, (unsigned)idle_seconds, error);
     if (!supervisor) return false;
-    if (options.detach) {
-        AUTO_CLOSE int nowhere = open("/dev/null", O_RDWR);
-        for (int stream = 0; stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
-    }
+    if (options.detach) release_starter(readiness);
     supervisor_run(supervisor);
     return true;
 }

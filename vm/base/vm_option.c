@@ -23,8 +23,6 @@ static const struct {
     {"-XX:-ExitOnOutOfMemoryError", FIELD(exit_on_out_of_memory), false},
     {"-XX:+DisableExplicitGC", FIELD(disable_explicit_gc), true},
     {"-XX:-DisableExplicitGC", FIELD(disable_explicit_gc), false},
-    {"-XX:+ShowCodeDetailsInExceptionMessages", FIELD(terse_exception_messages), false},
-    {"-XX:-ShowCodeDetailsInExceptionMessages", FIELD(terse_exception_messages), true},
     {"-XX:+StackTraceInThrowable", FIELD(omit_stack_traces), false},
     {"-XX:-StackTraceInThrowable", FIELD(omit_stack_traces), true},
     {"--gc-stress", FIELD(gc_stress), true},
@@ -108,11 +106,13 @@ static const char *const tuning_options[] = {
     "-XX:[+-]ExplicitGCInvokesConcurrent",
     "-XX:[+-]DisableAttachMechanism",
     "-XX:-HeapDumpOnOutOfMemoryError",
+    "-XX:-ShowCodeDetailsInExceptionMessages",
 };
 
 /* Patterns for java's options that a program could observe, and that roe does not have. */
 static const char *const unsupported_options[] = {
     "-XX:+HeapDumpOnOutOfMemoryError",
+    "-XX:+ShowCodeDetailsInExceptionMessages",
     "-XX:HeapDumpPath=*",
     "-XX:*RAMPercentage=*",
     "-XX:OnOutOfMemoryError=*",

@@ -78,6 +78,9 @@ START_TEST(faults_have_hotspots_words) {
         class_build(&plan, &file);
         assert_refused(buffer_bytes(&file), cases[i].kind, cases[i].message);
     }
+    open_image();
+    assert_refused(find_resource("/java.sql/module-info.class"), ERROR_NO_CLASS,
+                   "T is not a class because access_flag ACC_MODULE is set");
     assert_refused(BYTES(0, 0, 0, 1, 0, 0, 0, 0), ERROR_FORMAT, "Incompatible magic value 1 in class file T");
 }
 END_TEST
@@ -117,7 +120,7 @@ START_TEST(a_set_rolls_over_and_refuses_duplicates) {
             ck_assert(!multidex_add_class(multidex, resource.contents, &(TranslateOptions){0}, &error));
     }
     CLEANUP(dex_buffers_free) DexBuffers files = {0};
-    ck_assert(multidex_finish(multidex, &files, &error));
+    multidex_finish(multidex, &files);
     multidex_free(multidex);
     ck_assert_uint_gt(files.count, 1);
     VECTOR_FOR_EACH (file, &files) {

@@ -24,6 +24,7 @@ static const char *translate(ClassPlan plan) {
     DexMember method = {0};
     ck_assert(dex_members_next_method(&members, &method));
     code = method.code;
+    CHECK(code);
     listing.count = 0;
     for (uint32_t pc = 0; pc < code->insns_size && !instruction_is_payload(code->insns + pc);) {
         if (pc) buffer_append_text(&listing, " | ");

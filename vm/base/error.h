@@ -6,9 +6,10 @@
 /* Says which Java error stands for the fault when it reaches a running program. */
 typedef enum {
     ERROR_GENERAL,
-    ERROR_FORMAT,  /* ClassFormatError */
-    ERROR_VERSION, /* UnsupportedClassVersionError */
-    ERROR_VERIFY,  /* VerifyError */
+    ERROR_FORMAT,   /* ClassFormatError */
+    ERROR_VERSION,  /* UnsupportedClassVersionError */
+    ERROR_VERIFY,   /* VerifyError */
+    ERROR_NO_CLASS, /* NoClassDefFoundError */
 } ErrorKind;
 
 typedef struct {

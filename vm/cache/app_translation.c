@@ -123,7 +123,7 @@ static bool translate_entry(Translation *translation, Jar *jar, const JarEntry *
            multidex_add_class(multidex, buffer_bytes(&contents), &(TranslateOptions){.expected_name = name}, &error);
 }
 
-static bool add_class_files(Translation *translation, Jar *jar, Error *error) {
+static void add_class_files(Translation *translation, Jar *jar) {
     Arena *arena = &translation->arena;
     Texts excluded = {0};
     /* Signatures are the class library's to check. */
@@ -136,20 +136,19 @@ static bool add_class_files(Translation *translation, Jar *jar, Error *error) {
         }
     }
     size_t first = translation->dex_files.count;
-    bool is_done = multidex_finish(multidex, &translation->dex_files, error);
+    multidex_finish(multidex, &translation->dex_files);
     multidex_free(multidex);
-    if (is_done && first == translation->dex_files.count) {
+    if (first == translation->dex_files.count) {
         VECTOR_PUSH(&translation->dex_files, (Buffer){0});
         DexWriter *writer = dex_writer_new(); /* an empty file, to carry the excluded names */
         dex_writer_finish(writer, DEX_FINISH_UNSIGNED, &translation->dex_files.items[first]);
         dex_writer_free(writer);
     }
-    for (size_t i = first; is_done && i < translation->dex_files.count; i++) {
+    for (size_t i = first; i < translation->dex_files.count; i++) {
         OdexInput input = {buffer_bytes(&translation->dex_files.items[i]), "", excluded.items,
                            i == first ? (uint32_t)excluded.count : 0};
         VECTOR_PUSH_IN(arena, &translation->inputs, input);
     }
-    return is_done;
 }
 
 static bool has_class_files(const Jar *jar) {
@@ -168,9 +167,10 @@ static PlaceKind add_file(Translation *translation, const AppInput *input, Place
         return text_ends_with(input->path, ".apk") ? PLACE_BROKEN : PLACE_OPAQUE;
     } else if (jar_find(&jar, "classes.dex") && !has_class_files(&jar)) {
         if (!add_multidex(translation, &jar, &mains, error)) return PLACE_BROKEN;
-    } else if (jar.manifest.is_irregular || jar_find(&jar, "META-INF/INDEX.LIST") ||
-               !add_class_files(translation, &jar, error)) {
+    } else if (jar.manifest.is_irregular || jar_find(&jar, "META-INF/INDEX.LIST")) {
         return PLACE_OPAQUE;
+    } else {
+        add_class_files(translation, &jar);
     }
     const char *main_class = jar.manifest.main_class;
     if (!main_class && mains.count == 1) main_class = descriptor_to_class_name(&translation->arena, mains.descriptor);

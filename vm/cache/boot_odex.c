@@ -122,7 +122,8 @@ static bool translate_module(BootModule *module, Multidex *multidex) {
             return error_prefix(&module->error, "%s/%s", module->name, class->name);
         }
     }
-    return multidex_finish(multidex, &module->files, &module->error);
+    multidex_finish(multidex, &module->files);
+    return true;
 }
 
 static void *translate_modules(void *argument) {

@@ -2,6 +2,7 @@
  * anywhere else it is skipped, as an unknown one is. */
 #include "classfile/parser.h"
 #include "dex/access_flags.h"
+#include "dex/descriptor.h"
 
 typedef enum {
     IN_CLASS = 1,
@@ -133,7 +134,7 @@ static bool read_line_numbers(Parser *parser, const Owner *owner) {
     return true;
 }
 
-static bool check_local_variables(Parser *parser, const Owner *owner) {
+static bool check_variable_table(Parser *parser, const Owner *owner, bool is_generic) {
     const CodeAttribute *code = owner->method->code;
     for (uint32_t count = parser_u16(parser); count > 0; count--) {
         uint32_t start_pc = parser_u16(parser);
@@ -141,21 +142,29 @@ static bool check_local_variables(Parser *parser, const Owner *owner) {
         const char *name;
         const char *type;
         if (start_pc >= code->bytecode.size) {
-            return parser_fail_in_file(parser, "Invalid pc %u in LocalVariableTable", start_pc);
+            return parser_fail_in_file(parser, "Invalid start_pc %u in LocalVariableTable", start_pc);
         }
         if (start_pc + length > code->bytecode.size) {
             return parser_fail_in_file(parser, "Invalid length %u in LocalVariableTable", length);
         }
-        if (!parser_read_text(parser, "local variable name", &name) ||
-            !parser_read_text(parser, "local variable signature", &type)) {
-            return false;
-        }
+        bool is_named = is_generic ? parser_read_text(parser, "local variable name", &name) &&
+                                         parser_read_text(parser, "local variable signature", &type)
+                                   : parser_read_name_and_descriptor(parser, false, &name, &type);
+        if (!is_named) return false;
         uint32_t slot = parser_u16(parser);
-        if (slot + (type[0] == 'J' || type[0] == 'D') >= code->max_locals) {
+        if (slot + (!is_generic && descriptor_is_wide(type[0])) >= code->max_locals) {
             return parser_fail_in_file(parser, "Invalid index %u in LocalVariableTable", slot);
         }
     }
     return true;
+}
+
+static bool check_local_variables(Parser *parser, const Owner *owner) {
+    return check_variable_table(parser, owner, false);
+}
+
+static bool check_local_variable_types(Parser *parser, const Owner *owner) {
+    return check_variable_table(parser, owner, true);
 }
 
 static bool read_exceptions(Parser *parser, const Owner *owner) {
@@ -287,7 +296,7 @@ static const AttributeKind attribute_kinds[] = {
     {"LineNumberTable", read_line_numbers, JAVA_1_1, IN_CODE, true},
     {"LocalVariableTable", check_local_variables, JAVA_1_1, IN_CODE, true},
     {"StackMapTable", skip_contents, JAVA_6, IN_CODE, false},
-    {"LocalVariableTypeTable", check_local_variables, JAVA_5, IN_CODE, true},
+    {"LocalVariableTypeTable", check_local_variable_types, JAVA_5, IN_CODE, true},
     {"Signature", read_signature, JAVA_5, IN_DECLARATION, false},
     {"Exceptions", read_exceptions, JAVA_1_1, IN_METHOD, true},
     {"ConstantValue", read_constant_value, JAVA_1_1, IN_FIELD, false},

@@ -9,6 +9,8 @@
 #include <stdio.h>
 
 enum { PREVIEW_MINOR_VERSION = 65535 };
+/* Any two bytes of the file may stand for its longest name or descriptor, which DEX then has to look up. */
+#define SIZE_TIMES_NAME_LIMIT (8 * GIB)
 
 static bool fail_with(Parser *parser, const char *place, const char *name, const char *format, va_list arguments) {
     if (parser->reader.failed) return error_set_kind(parser->error, ERROR_FORMAT, "Truncated class file");
@@ -95,10 +97,9 @@ static bool declare(Parser *parser, HashTable *seen, const char *name, const cha
 static bool read_this_and_super(Parser *parser) {
     ClassFile *file = parser->file;
     file->access_flags = parser_u16(parser);
-    if (!parser_check_class_flags(parser, &file->access_flags, false) ||
-        !parser_read_index(parser, CONSTANT_CLASS, "this class", &file->this_class)) {
-        return false;
-    }
+    if (!parser_check_class_flags(parser, &file->access_flags, false)) return false;
+    if (parser->module_tag) return parser_fail_in_file(parser, "Unknown constant tag %u", parser->module_tag);
+    if (!parser_read_index(parser, CONSTANT_CLASS, "this class", &file->this_class)) return false;
     file->name = file->constants[file->this_class].text;
     if (file->name[0] == '[') return parser_fail_in_file(parser, "Bad class name");
     parser->name = file->name;
@@ -208,6 +209,10 @@ bool class_file_read(ClassFile *file, Bytes bytes, const TranslateOptions *optio
         !read_this_and_super(&parser) || !read_interfaces(&parser) || !read_fields(&parser) || !read_methods(&parser) ||
         !parser_read_class_attributes(&parser)) {
         return false;
+    }
+    if (bytes.size * file->longest_name_bytes > SIZE_TIMES_NAME_LIMIT) {
+        return parser_fail_in_file(&parser, "A name of %zu bytes is too long for roe, given the size of the class,",
+                                   file->longest_name_bytes);
     }
     return !reader_remaining(&parser.reader) ||
            parser_fail(&parser, "Extra bytes at the end of class file %s", parser.name);

@@ -60,8 +60,8 @@ typedef enum {
 typedef struct {
     uint8_t tag;
     uint8_t legal_as; /* UTF8: the grammars that the text is known to fit */
-    /* The two indexes or numbers in the entry, in its order. A member's `first` is its class, a dynamic entry's its
-     * bootstrap method, and a method handle's its JvmReferenceKind, with the member as `second`. */
+    /* The two indexes or numbers in the entry, in its order. A text's `first` is its size, a member's its class, a
+     * dynamic entry's its bootstrap method, and a method handle's its JvmReferenceKind, with the member as `second`. */
     uint16_t first, second;
     union {
         uint64_t bits; /* numbers */
@@ -78,6 +78,7 @@ typedef struct {
 } IndexTable;
 
 static inline uint16_t index_table_get(IndexTable table, size_t index) {
+    ASSERT(table.bytes && index < table.count);
     return (uint16_t)(table.bytes[2 * index] << 8 | table.bytes[2 * index + 1]);
 }
 
@@ -126,7 +127,7 @@ typedef struct {
 typedef struct {
     uint16_t major_version, minor_version, access_flags;
     uint32_t constant_count, field_count, method_count, bootstrap_method_count, record_component_count;
-    size_t size_bytes;
+    size_t size_bytes, longest_name_bytes;
     Constant *constants;
     const char *name;
     uint16_t this_class, super_class; /* only java/lang/Object has no superclass */

@@ -21,7 +21,7 @@ static const char *respell(Parser *parser, const char *text, size_t size_bytes) 
 }
 
 static bool read_utf8(Parser *parser, Constant *constant) {
-    uint16_t size_bytes = parser_u16(parser);
+    uint16_t size_bytes = constant->first = parser_u16(parser);
     const char *text = (const char *)reader_take(&parser->reader, size_bytes);
     if (!parser_is_intact(parser)) return false;
     if (mutf8_is_valid(text, size_bytes)) {
@@ -37,6 +37,8 @@ static uint16_t first_version_with(ConstantTag tag) {
     case CONSTANT_METHOD_HANDLE:
     case CONSTANT_METHOD_TYPE:
     case CONSTANT_INVOKE_DYNAMIC: return JAVA_7;
+    case CONSTANT_MODULE:
+    case CONSTANT_PACKAGE: return JAVA_9;
     case CONSTANT_DYNAMIC: return JAVA_11;
     default: return JAVA_1_1;
     }
@@ -57,6 +59,11 @@ static bool read_constant(Parser *parser, Constant *constant) {
     case CONSTANT_CLASS:
     case CONSTANT_STRING:
     case CONSTANT_METHOD_TYPE: constant->first = parser_u16(parser); return true;
+    case CONSTANT_MODULE:
+    case CONSTANT_PACKAGE:
+        parser->module_tag = constant->tag;
+        constant->first = parser_u16(parser);
+        return true;
     case CONSTANT_METHOD_HANDLE:
         constant->first = reader_u8(reader);
         constant->second = parser_u16(parser);
@@ -84,8 +91,12 @@ static bool is_class_name(const char *name) {
     }
 }
 
+static void note_length(Parser *parser, const Constant *utf8) {
+    parser->file->longest_name_bytes = MAX(parser->file->longest_name_bytes, utf8->first);
+}
+
 /* Remembers the answer, so that many entries naming one long text cost no more than their own size. */
-static bool fits_grammar(Constant *utf8, Grammar grammar) {
+static bool fits_grammar(Parser *parser, Constant *utf8, Grammar grammar) {
     static bool (*const tests[])(const char *) = {
         [FIELD_NAME] = descriptor_is_field_name,
         [METHOD_NAME] = descriptor_is_method_name,
@@ -93,7 +104,9 @@ static bool fits_grammar(Constant *utf8, Grammar grammar) {
         [FIELD_DESCRIPTOR] = descriptor_is_field_type,
         [METHOD_DESCRIPTOR] = descriptor_is_method,
     };
-    if (!(utf8->legal_as & 1U << grammar) && !tests[grammar](utf8->text)) return false;
+    if (utf8->legal_as & 1U << grammar) return true;
+    if (!tests[grammar](utf8->text)) return false;
+    note_length(parser, utf8);
     utf8->legal_as |= 1U << grammar;
     return true;
 }
@@ -101,11 +114,11 @@ static bool fits_grammar(Constant *utf8, Grammar grammar) {
 static bool check_name_and_descriptor(Parser *parser, bool is_method, uint16_t name_index, uint16_t descriptor_index) {
     Constant *name = &parser->file->constants[name_index];
     Constant *descriptor = &parser->file->constants[descriptor_index];
-    if (!fits_grammar(name, is_method ? METHOD_NAME : FIELD_NAME)) {
+    if (!fits_grammar(parser, name, is_method ? METHOD_NAME : FIELD_NAME)) {
         return parser_fail(parser, "Illegal %s name \"%s\" in class %s", is_method ? "method" : "field", name->text,
                            parser->name);
     }
-    bool is_legal = fits_grammar(descriptor, is_method ? METHOD_DESCRIPTOR : FIELD_DESCRIPTOR);
+    bool is_legal = fits_grammar(parser, descriptor, is_method ? METHOD_DESCRIPTOR : FIELD_DESCRIPTOR);
     if (is_legal && is_method && name->text[0] == '<') {
         bool must_be_bare = name->text[1] == 'c' && parser->file->major_version >= JAVA_7;
         is_legal =
@@ -129,6 +142,7 @@ bool parser_read_text(Parser *parser, const char *role, const char **text) {
     uint16_t index;
     if (!parser_read_index(parser, CONSTANT_UTF8, role, &index)) return false;
     *text = parser->file->constants[index].text;
+    note_length(parser, &parser->file->constants[index]);
     return true;
 }
 
@@ -155,10 +169,10 @@ static bool link_text(Parser *parser, Constant *constant) {
     if (!parser_check_index(parser, CONSTANT_UTF8, "", constant->first)) return false;
     Constant *utf8 = &parser->file->constants[constant->first];
     constant->text = utf8->text;
-    if (tag == CONSTANT_CLASS && !fits_grammar(utf8, CLASS_NAME)) {
+    if (tag == CONSTANT_CLASS && !fits_grammar(parser, utf8, CLASS_NAME)) {
         return parser_fail_in_file(parser, "Illegal class name \"%s\"", utf8->text);
     }
-    if (tag == CONSTANT_METHOD_TYPE && !fits_grammar(utf8, METHOD_DESCRIPTOR)) {
+    if (tag == CONSTANT_METHOD_TYPE && !fits_grammar(parser, utf8, METHOD_DESCRIPTOR)) {
         return parser_fail(parser, "Method \"\" in class %s has illegal signature \"%s\"", parser->name, utf8->text);
     }
     if (tag != CONSTANT_NAME_AND_TYPE) return true;

@@ -307,6 +307,15 @@ static bool step(Analysis *analysis) {
     return false;
 }
 
+/* Following an instruction means reading its descriptor, and lowering anewarray means copying its class's name. */
+static size_t steps_of(const MethodBody *body, const Bytecode *bytecode) {
+    enum { PLAIN_STEPS = 16 };
+    if (bytecode->opcode == JVM_ANEWARRAY)
+        return PLAIN_STEPS + strlen(body->file->constants[bytecode->index].text) * STEPS_PER_BYTE_ALLOCATED;
+    return PLAIN_STEPS +
+           (bytecode->action == DO_INVOKE ? strlen(body->file->constants[bytecode->index].descriptor) : 0);
+}
+
 static bool run_block(Analysis *analysis, const Block *block) {
     MethodBody *body = analysis->body;
     memcpy(analysis->locals, block->types, (body->local_count + block->depth) * sizeof(SlotType));
@@ -318,10 +327,10 @@ static bool run_block(Analysis *analysis, const Block *block) {
         analysis->at = &body->code.items[index];
         if (have_locals_changed && !enter_handlers(analysis, block)) return false;
         /* Lowering an instruction takes time in proportion to the depth of the stack. */
-        if (!bytecode_spend(body, 16 + analysis->depth) || !step(analysis)) return false;
+        if (!bytecode_spend(body, steps_of(body, analysis->at) + analysis->depth) || !step(analysis)) return false;
         have_locals_changed = analysis->at->action == DO_STORE || analysis->at->action == DO_INCREMENT;
     }
-    return !bytecode_falls_through(analysis->at) || branch_to(analysis, block->end);
+    return !bytecode_falls_through(&body->code.items[block->end - 1]) || branch_to(analysis, block->end);
 }
 
 /* Blocks. */
@@ -382,7 +391,10 @@ bool flow_analyze(MethodBody *body, Flow *flow) {
     split_into_blocks(body, flow);
     if (!attach_ranges(body, flow)) return false;
     Analysis analysis = {.body = body, .flow = flow};
-    analysis.locals = ARENA_ARRAY(body->arena, SlotType, body->local_count + body->method->code->max_stack + 1);
+    /* A block has one depth, whatever the path to it, and no instruction adds more than two slots. */
+    size_t slots = body->local_count + MIN(body->method->code->max_stack, 2 * body->code.count + 1) + 1;
+    if (!bytecode_spend(body, slots * sizeof(SlotType))) return false;
+    analysis.locals = ARENA_ARRAY(body->arena, SlotType, slots);
     analysis.stack = analysis.locals + body->local_count;
     set_arguments(&analysis);
     if (!branch_to(&analysis, 0)) return false;

@@ -28,7 +28,8 @@ uint16_t class_file_clean_flags(const ClassFile *file, uint16_t flags, bool is_i
 
 bool parser_check_class_flags(Parser *parser, uint16_t *flags, bool is_inner) {
     if (*flags & since(parser, JAVA_9, ACC_MODULE)) {
-        return error_set(parser->error, "%s is not a class because access_flag ACC_MODULE is set", parser->name);
+        return error_set_kind(parser->error, ERROR_NO_CLASS, "%s is not a class because access_flag ACC_MODULE is set",
+                              parser->name);
     }
     *flags = class_file_clean_flags(parser->file, *flags, is_inner);
     bool is_interface = *flags & ACC_INTERFACE;

@@ -1,6 +1,6 @@
 /* A method between bytecode and DEX: DEX instructions over numbered slots, with labels for targets.
  *
- *   bytecode -> operations_lower -> operations_shorten_jumps -> operations_assign_registers -> operations_encode
+ *   bytecode -> lower.c -> jumps.c -> registers.c -> encode.c
  *
  * An operation has the most general of its forms (move, const, const-wide, goto, sparse-switch, three registers, a list
  * of arguments), and any slot can stand anywhere. Encoding picks the form and adds the moves that it needs. */

@@ -6,7 +6,8 @@
 typedef struct {
     Reader reader; /* over the whole file, or the attribute being read */
     ClassFile *file;
-    const char *name; /* for messages */
+    const char *name;   /* for messages */
+    uint8_t module_tag; /* of a constant that only a module descriptor may have, once one is seen */
     Arena *arena;
     Error *error;
 } Parser;

@@ -1,9 +1,12 @@
 #include "classfile/pools.h"
 
+#include "base/memory.h"
+
 Pools pools_new(const ClassFile *file, DexWriter *writer, Arena *arena) {
     return (Pools){.file = file,
                    .writer = writer,
                    .arena = arena,
+                   .class_descriptors = ARENA_ARRAY(arena, const char *, file->constant_count),
                    .ids = ARENA_ARRAY(arena, uint32_t, file->constant_count),
                    .is_listed = ARENA_ARRAY(arena, bool, file->constant_count)};
 }
@@ -11,9 +14,12 @@ Pools pools_new(const ClassFile *file, DexWriter *writer, Arena *arena) {
 const char *pools_class_descriptor(Pools *pools, uint32_t index) {
     const char *name = pools->file->constants[index].text;
     if (name[0] == '[') return name;
+    const char **known = &pools->class_descriptors[pools->file->constants[index].first];
+    if (*known) return *known;
     char *descriptor = ARENA_ARRAY(pools->arena, char, strlen(name) + sizeof "L;");
     descriptor[0] = 'L';
     *stpcpy(descriptor + 1, name) = ';';
+    *known = descriptor;
     return descriptor;
 }
 
@@ -61,6 +67,11 @@ static uint32_t intern_method_handle(Pools *pools, const Constant *handle) {
     return dex_writer_method_handle(pools->writer, kinds[handle->first], member_id);
 }
 
+static uint32_t proto_of_constant(Pools *pools, const Constant *constant) {
+    AUTO_FREE char *descriptor = memory_format("()%s", constant->descriptor);
+    return dex_writer_proto(pools->writer, descriptor);
+}
+
 /* Dynamic constants may name each other to any depth, and in cycles, so this keeps a list rather than recursing. */
 uint32_t pools_call_site(Pools *pools, uint32_t index) {
     const ClassFile *file = pools->file;
@@ -89,9 +100,7 @@ uint32_t pools_call_site(Pools *pools, uint32_t index) {
                                 .arguments = arguments.items};
         spec.bootstrap_handle_id = pools_id(pools, bootstrap->method_handle);
         spec.name_id = name_of(pools, site);
-        spec.proto_id = spec.is_constant
-                            ? dex_writer_proto(pools->writer, arena_format(pools->arena, "()%s", site->descriptor))
-                            : pools_id(pools, site->second);
+        spec.proto_id = spec.is_constant ? proto_of_constant(pools, site) : pools_id(pools, site->second);
         dex_writer_define_call_site(pools->writer, pools->ids[index] - 1, &spec);
     }
     VECTOR_FREE(&pending);

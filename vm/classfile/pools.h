@@ -10,7 +10,8 @@ typedef struct {
     DexWriter *writer;
     Arena *arena;
     bool uses_jumbo_strings;
-    uint32_t *ids; /* by index: one more than the id, or 0 */
+    const char **class_descriptors; /* by the index of the name */
+    uint32_t *ids;                  /* by index: one more than the id, or 0 */
     /* Interface methods named by invokestatic, invokespecial or such a handle. */
     VECTOR(uint32_t) interface_method_ids;
     bool *is_listed;                 /* by index: whether it is among those */

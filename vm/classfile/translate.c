@@ -173,12 +173,10 @@ bool multidex_add_class(Multidex *multidex, Bytes class_file, const TranslateOpt
     return true;
 }
 
-bool multidex_finish(Multidex *multidex, DexBuffers *files, Error *error) {
-    (void)error;
+void multidex_finish(Multidex *multidex, DexBuffers *files) {
     finish_file(multidex);
     VECTOR_FOR_EACH (file, &multidex->files) VECTOR_PUSH(files, *file);
     multidex->files.count = 0;
-    return true;
 }
 
 void multidex_free(Multidex *multidex) {

@@ -31,7 +31,7 @@ MUST_CHECK Multidex *multidex_new(void);
 /* Keeps nothing of `class_file`. A failure leaves the set as it was. A class whose name is already there is refused. */
 MUST_CHECK bool multidex_add_class(Multidex *multidex, Bytes class_file, const TranslateOptions *options, Error *error);
 /* Appends the DEX files, none if there is no class, to `files`. Only multidex_free may follow. */
-MUST_CHECK bool multidex_finish(Multidex *multidex, DexBuffers *files, Error *error);
+void multidex_finish(Multidex *multidex, DexBuffers *files);
 void multidex_free(Multidex *multidex);
 
 /* Frees the files and the vector. */

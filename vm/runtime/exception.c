@@ -71,6 +71,7 @@ bool throw_error(Thread *self, const Error *error) {
         [ERROR_FORMAT] = CLASS_CLASS_FORMAT_ERROR,
         [ERROR_VERSION] = CLASS_UNSUPPORTED_CLASS_VERSION_ERROR,
         [ERROR_VERIFY] = CLASS_VERIFY_ERROR,
+        [ERROR_NO_CLASS] = CLASS_NO_CLASS_DEF_FOUND_ERROR,
     };
     return throw_class(self, known_class(classes[error->kind]), error->message);
 }

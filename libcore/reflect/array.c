@@ -113,7 +113,7 @@ NATIVE(new_nested_array) {
     if (!argument_object(arguments, 0) || !dimensions) return value_int(throw_null_pointer(self));
     size_t count = (size_t)array_length(dimensions);
     if (count == 0 || count > DIMENSION_LIMIT)
-        return value_int(throw_new(self, CLASS_ILLEGAL_ARGUMENT_EXCEPTION, "Wrong number of dimensions"));
+        return value_int(throw_without_message(self, CLASS_ILLEGAL_ARGUMENT_EXCEPTION));
 
     int32_t lengths[DIMENSION_LIMIT];
     memcpy(lengths, ARRAY_ELEMENTS(int32_t, dimensions), count * sizeof *lengths);

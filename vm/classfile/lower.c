@@ -302,6 +302,9 @@ static void new_multi_array(Lowering *lowering) {
     const char *element = lowering->body->file->constants[lowering->at->index].text + lowering->at->value;
     call(lowering, OP_FILLED_NEW_ARRAY, (uint32_t)lowering->at->value)->index = dex_writer_type(pools->writer, "[I");
     take_result(lowering, '[');
+    /* A linkage error names the whole array type, so that is resolved first. */
+    apply(lowering, OP_CONST_CLASS, 0, 'L')->index = dex_writer_type(pools->writer, element - lowering->at->value);
+    shuffle(&lowering->stack, &bytecode_info[JVM_POP]);
     apply(lowering, OP_CONST_CLASS, 0, 'L')->index = dex_writer_type(pools->writer, element);
     shuffle(&lowering->stack, &bytecode_info[JVM_SWAP]);
     call(lowering, OP_INVOKE_STATIC, 2)->index = pools_named_method(pools, "Ljava/lang/reflect/Array;", "multiNewArray",

@@ -57,7 +57,9 @@ static bool new_filled_array(Thread *self, const Frame *frame, const Instruction
 }
 
 static bool use_type(Thread *self, Frame *frame, const Instruction *instruction, Value *result) {
-    Class *class = resolve_type(self, frame->method->class, instruction->index);
+    Class *referrer = frame->method->class;
+    Class *class = instruction->opcode == OP_NEW_ARRAY ? resolve_new_array_type(self, referrer, instruction->index)
+                                                       : resolve_type(self, referrer, instruction->index);
     if (!class) return false;
     switch (instruction->opcode) {
     case OP_CONST_CLASS: return set_object(frame, instruction->a, class_mirror(class));

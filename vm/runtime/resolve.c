@@ -54,17 +54,27 @@ static bool repeat_failure(Thread *self, const Class *referrer, uint32_t type_in
     return false;
 }
 
-Class *resolve_type(Thread *self, Class *referrer, uint32_t type_index) {
+static Class *link_type(Thread *self, Class *referrer, uint32_t type_index, bool by_component) {
     MetadataId *slot = &referrer->unit->types[type_index];
     if (LOAD_SLOT(slot)) return metadata_at(*slot);
     if (referrer->unit->failed_types && !repeat_failure(self, referrer, type_index)) return NULL;
-    Class *class = class_resolve_from(self, referrer, dex_type_descriptor(class_dex(referrer), type_index));
+    const char *descriptor = dex_type_descriptor(class_dex(referrer), type_index);
+    Class *class = class_resolve_from(self, referrer, by_component ? descriptor + 1 : descriptor);
+    if (class && by_component) class = class_array_of(self, class);
     if (!class || (is_checked(referrer) && !class_check_access(self, referrer, class))) {
         remember_failure(self, referrer, type_index);
         return NULL;
     }
     STORE_SLOT(slot, metadata_id(class));
     return class;
+}
+
+Class *resolve_type(Thread *self, Class *referrer, uint32_t type_index) {
+    return link_type(self, referrer, type_index, false);
+}
+
+Class *resolve_new_array_type(Thread *self, Class *referrer, uint32_t type_index) {
+    return link_type(self, referrer, type_index, true);
 }
 
 Object *resolve_string(Thread *self, DexUnit *unit, uint32_t string_index) {

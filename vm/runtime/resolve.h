@@ -5,6 +5,8 @@
 #include "runtime/class.h"
 
 MUST_CHECK Class *resolve_type(Thread *self, Class *referrer, uint32_t type_index);
+/* For new-array, which in a class file names the component: errors say so, and a hidden class may name itself. */
+MUST_CHECK Class *resolve_new_array_type(Thread *self, Class *referrer, uint32_t type_index);
 MUST_CHECK Object *resolve_string(Thread *self, DexUnit *unit, uint32_t string_index);
 
 typedef enum { FIELD_GET, FIELD_PUT } FieldAccess;

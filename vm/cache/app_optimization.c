@@ -94,7 +94,7 @@ static uint8_t optimize_class(Thread *self, DexUnit *unit, const DexClassDef *cl
     VECTOR_FOR_EACH (slot, &linking.filled) **slot = 0;
     VECTOR_FREE(&linking.filled);
     unit->failed_types = NULL;
-    return ODEX_CLASS_VERIFIED | (linking.is_refused ? ODEX_CLASS_HAS_OWN_SLOTS : 0);
+    return linking.is_refused ? ODEX_CLASS_HAS_OWN_SLOTS : ODEX_CLASS_VERIFIED;
 }
 
 void app_odex_optimize(Thread *self, const Odex *odex) {

@@ -71,6 +71,7 @@ struct Class {
     bool is_from_jdk;         /* from the boot odex */
     bool skips_verification;  /* trusted, or verified ahead of time */
     bool skips_access_checks; /* a reflection accessor */
+    bool stores_finals_late;  /* outside a constructor, so its stores to them must each be checked */
     bool declares_defaults;   /* an interface with a method that is neither abstract nor static */
     uint32_t access_flags;    /* the class file's own; an inner class's modifiers are in its attributes */
     uint16_t depth;           /* how many superclasses it has */

@@ -1,4 +1,5 @@
 /* Linking: verifying a class, and constraining the loaders of the methods that it overrides. */
+#include "dex/instruction.h"
 #include "runtime/class_loading.h"
 #include "runtime/exception.h"
 #include "runtime/loader_constraints.h"
@@ -66,10 +67,30 @@ static bool constrain_overrides(Thread *self, const Class *class) {
     return true;
 }
 
+static bool stores_own_final(const Class *class, const DexCode *code) {
+    for (uint32_t pc = 0; code && pc < code->insns_size; pc += instruction_size_units(code->insns + pc)) {
+        Opcode opcode = instruction_opcode(code->insns + pc);
+        if (opcode < OP_IPUT || opcode > OP_IPUT_SHORT) continue;
+        const Field *field = class_field_by_index(class, code->insns[pc + 1]);
+        if (field && field->access_flags & ACC_FINAL) return true;
+    }
+    return false;
+}
+
+/* A constructor and the other methods share a field's slot, so its being filled must not let them all store. */
+static void note_late_final_stores(Class *class) {
+    for (const Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (!(method->access_flags & ACC_CONSTRUCTOR) && stores_own_final(class, method_code(method))) {
+            class->stores_finals_late = true;
+        }
+    }
+}
+
 /* Two threads may both verify a class: that changes nothing. */
 static bool link_alone(Thread *self, Class *class) {
     if (__atomic_load_n(&class->state, __ATOMIC_ACQUIRE) != CLASS_STATE_DEFINED) return true;
     if ((!class->skips_verification && !verify(self, class)) || !constrain_overrides(self, class)) return false;
+    if (!class->skips_verification) note_late_final_stores(class);
     ClassState defined = CLASS_STATE_DEFINED;
     __atomic_compare_exchange_n(&class->state, &defined, CLASS_STATE_VERIFIED, false, __ATOMIC_RELEASE,
                                 __ATOMIC_RELAXED);

@@ -109,7 +109,8 @@ static Field *find_field(const DexUnit *unit, uint32_t field_index, const Class 
 /* A store may skip the slow path if it needs no fence, and whoever can make it through this unit is allowed to. */
 static InstanceFieldSlot offsets_of(const DexUnit *unit, const Field *field) {
     uint16_t offset = field->offset_bytes <= UINT16_MAX ? (uint16_t)field->offset_bytes : 0;
-    bool is_guarded = field->access_flags & ACC_FINAL && field->class->unit != unit;
+    bool is_guarded =
+        field->access_flags & ACC_FINAL && (field->class->unit != unit || field->class->stores_finals_late);
     return (InstanceFieldSlot){offset, field->access_flags & ACC_VOLATILE || is_guarded ? 0 : offset};
 }
 

@@ -42,12 +42,12 @@ struct Thread {
     uint32_t wakeups;     /* futex: counts notifications and interrupts */
     bool is_notified;
     bool is_daemon;
-    Thread *next_waiter;     /* in a monitor's wait set */
-    Monitor *awaited;        /* the monitor that it is entering or waiting on, or NULL */
-    uint32_t hash_state;     /* of the identity-hash generator */
-    int32_t native_id;       /* the kernel's */
-    uint32_t critical_depth; /* open JNI critical regions */
-    void *jni_locals;        /* vm/jni's own state for this thread */
+    Thread *next_waiter;                  /* in a monitor's wait set */
+    Monitor *awaited;                     /* the monitor that it is entering or waiting on, or NULL */
+    uint32_t hash_state;                  /* of the identity-hash generator */
+    int32_t native_id;                    /* the kernel's */
+    uint32_t critical_depth;              /* open JNI critical regions */
+    void *jni_locals;                     /* vm/jni's own state for this thread */
     uint64_t blocked_count, waited_count; /* how often it has entered those states */
     PendingDefinition *pending_definitions;
     Thread *next; /* among the live threads, or the spare records */

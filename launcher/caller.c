@@ -3,9 +3,11 @@
 #include "base/runtime_folder.h"
 #include "launcher/x86_64/system_call.h"
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 static const char *const namespaces[] = {"/proc/self/ns/mnt", "/proc/self/ns/net", "/proc/self/ns/pid",
                                          "/proc/self/ns/user"};
@@ -41,6 +43,13 @@ static void mix_namespaces(uint64_t *hash) {
     if (SYSTEM_CALL(uname, &host) == 0) mix_text(hash, host.nodename);
 }
 
+static bool is_usable(const char *folder) {
+    struct stat status;
+    status.st_uid = (uid_t)-1;
+    SYSTEM_CALL(stat, folder, &status);
+    return status.st_uid == (uid_t)SYSTEM_CALL(geteuid) && SYSTEM_CALL(access, folder, W_OK) == 0;
+}
+
 void caller_describe(Caller *caller, const Texts *environment, const char *private_folder) {
     uint64_t hash = 0xcbf29ce484222325;
     caller->umask = (uint32_t)SYSTEM_CALL(umask, S_IRWXG | S_IRWXO);
@@ -64,9 +73,10 @@ void caller_describe(Caller *caller, const Texts *environment, const char *priva
     mix_groups(&hash);
     mix_namespaces(&hash);
     mix(&hash, (uint64_t)SYSTEM_CALL(getpriority, PRIO_PROCESS, 0));
+    mix(&hash, (uint64_t)SYSTEM_CALL(prctl, PR_GET_NO_NEW_PRIVS)); /* the sign of a caller in a sandbox of its own */
     mix_text(&hash, private_folder);
     mix_text(&hash, texts_find_variable(environment, "JAVA_HOME"));
-    RuntimeFolder folder = runtime_folder(environment);
+    RuntimeFolder folder = runtime_folder(environment, is_usable);
     for (size_t i = 0; i < COUNT_OF(folder_variables) && !folder.is_in_roe_home; i++) {
         mix_text(&hash, texts_find_variable(environment, folder_variables[i]));
     }

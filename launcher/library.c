@@ -17,8 +17,8 @@ static bool is_absent(int failure) {
     return failure == -ENOENT || failure == -ECONNREFUSED || failure == -ENOTDIR;
 }
 
-/* The supervisor closes its standard error once it listens. Before that, it says there why it cannot. */
-static bool start_zygote(const char *const *arguments, Error *error) {
+/* The program exits once the socket listens, or says on its standard error why it cannot. */
+static bool start_zygote(const char *const *arguments, const char *socket, Error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) return error_set_errno(error, "cannot start the zygote");
     AUTO_CLOSE int complaints = ends[0];
@@ -28,19 +28,21 @@ static bool start_zygote(const char *const *arguments, Error *error) {
     char text[sizeof error->message] = "";
     ssize_t length = TEMP_FAILURE_RETRY(read(complaints, text, sizeof text - 1));
     TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
-    if (length <= 0) return true;
+    AUTO_CLOSE int connection = connection_open(socket);
+    if (connection >= 0 || length <= 0) return true;
     const char *cause = text_after(text, "roe: ") ? text_after(text, "roe: ") : text;
     return error_set(error, "%.*s", (int)strcspn(cause, "\n"), cause);
 }
 
-/* Of many callers that find no zygote, one starts it while the others wait for the lock on its folder. */
+/* Of many callers that find no zygote, one starts it while the others wait for the lock. That is a file, because an app
+ * that may list the folder could lock the folder. */
 static bool ensure_zygote(const char *socket, const Texts *environment, const char *private_folder, Error *error) {
     SCOPED_ARENA(arena);
     UserFolders folders;
     if (!paths_user_folders(environment, &arena, &folders, error) || !paths_make_user_folder(folders.runtime, error)) {
         return false;
     }
-    AUTO_CLOSE int lock = open(folders.runtime, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    AUTO_CLOSE int lock = open(arena_format(&arena, "%s/lock", folders.runtime), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (lock < 0 || TEMP_FAILURE_RETRY(flock(lock, LOCK_EX)) != 0) {
         return error_set_errno(error, "cannot lock %s", folders.runtime);
     }
@@ -57,7 +59,7 @@ static bool ensure_zygote(const char *socket, const Texts *environment, const ch
         jdk,
         NULL,
     };
-    return jdk && start_zygote(arguments, error);
+    return jdk && start_zygote(arguments, socket, error);
 }
 
 int roe_connect(const Caller *caller, const Texts *environment, const char *private_folder, Error *error) {

@@ -18,10 +18,10 @@ struct EventLoop {
     VECTOR(Timer *) timers; /* few: most requests arrive whole, and need none */
 };
 
-static int64_t now_ms(void) {
+static int64_t now_us(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
 static bool watches_pid(const void *entry, const void *key) {
@@ -63,9 +63,9 @@ EventLoop *event_loop_new(void) {
 void event_loop_turn(EventLoop *loop) {
     Timer *first = NULL;
     VECTOR_FOR_EACH (timer, &loop->timers) {
-        if (!first || (*timer)->due_ms < first->due_ms) first = *timer;
+        if (!first || (*timer)->due_us < first->due_us) first = *timer;
     }
-    int64_t wait_ms = first ? first->due_ms - now_ms() : -1;
+    int64_t wait_ms = first ? (first->due_us - now_us() + 999) / 1000 : -1;
     if (first && wait_ms <= 0) {
         event_loop_stop_timer(loop, first);
         first->on_time(first->context);
@@ -115,7 +115,7 @@ void event_loop_forget_process(EventLoop *loop, ProcessWatch *watch) {
 void event_loop_start_timer(EventLoop *loop, Timer *timer, int64_t delay_ms) {
     if (!timer->is_active) VECTOR_PUSH(&loop->timers, timer);
     timer->is_active = true;
-    timer->due_ms = now_ms() + delay_ms;
+    timer->due_us = now_us() + delay_ms * 1000;
 }
 
 void event_loop_stop_timer(EventLoop *loop, Timer *timer) {

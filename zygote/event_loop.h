@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     void (*on_time)(void *context); /* called once */
     void *context;
-    int64_t due_ms;
+    int64_t due_us;
     bool is_active;
 } Timer;
 

@@ -34,7 +34,8 @@ char *temporary_root_new(const char *cache_folder, Error *error) {
     AUTO_FREE char *parent = memory_format("%s/tmp", cache_folder);
     if (!paths_make_user_folder(parent, error)) return NULL;
     /* Held so that no other supervisor sees the new folder before it is locked. */
-    AUTO_CLOSE int lock = open(parent, OPEN_FOLDER);
+    AUTO_FREE char *lock_path = memory_format("%s.lock", parent);
+    AUTO_CLOSE int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     flock(lock, LOCK_EX);
     discard_abandoned_roots(parent);
     char *path = memory_format("%s/XXXXXX", parent);

@@ -15,7 +15,7 @@ test_start_status_and_stop() {
     assert_equal "$zygote" "$(zygote_pids)"
     run "$ROE" zygote stop
     eventually has_ended "$zygote"
-    assert_equal "" "$(find "$ROE_HOME/run" "$ROE_HOME/cache/tmp" -mindepth 1)"
+    assert_equal "" "$(find "$ROE_HOME/run" "$ROE_HOME/cache/tmp" -mindepth 1 ! -name lock)"
 }
 
 test_many_first_launches_make_one_zygote() {
@@ -109,6 +109,25 @@ test_templates_are_limited_in_number() {
     own_home
     for number in {1..10}; do LC_PAPER=$number works; done
     assert_equal 8 "$(template_pids | wc -l)"
+}
+
+test_without_roe_home_the_folders_follow_the_users_variables() {
+    own_home
+    unset ROE_HOME XDG_CACHE_HOME XDG_DATA_HOME
+    mkdir user
+    export HOME=$PWD/user XDG_RUNTIME_DIR=$PWD/runtime
+    works
+    assert test -S "$HOME"/.local/state/roe/zygote-* -a -d "$HOME/.cache/roe"
+    "$ROE" zygote stop
+    mkdir runtime
+    works
+    assert test -S runtime/roe/zygote-*
+    if ((EUID == 0)); then # as after su: another user's folder is not taken over
+        "$ROE" zygote stop
+        rm -r runtime/roe && chown 65534 runtime
+        works
+        assert test ! -e runtime/roe
+    fi
 }
 
 test_a_named_socket_is_used_and_never_started() {

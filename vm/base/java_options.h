@@ -59,7 +59,7 @@ typedef struct {
     bool interpret_only, enable_preview;
     bool verbose_gc, verbose_class;
     bool exit_on_out_of_memory, disable_explicit_gc;
-    bool omit_stack_traces;        /* -XX:-StackTraceInThrowable */
+    bool omit_stack_traces; /* -XX:-StackTraceInThrowable */
     bool gc_stress, check_heap;
 } JavaOptions;
 

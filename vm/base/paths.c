@@ -29,14 +29,20 @@ const char *paths_private_folder(Arena *arena, Error *error) {
     return arena_format(arena, "%s/lib/roe", program);
 }
 
+static bool is_usable(const char *folder) {
+    struct stat status;
+    return stat(folder, &status) == 0 && status.st_uid == geteuid() && access(folder, W_OK) == 0;
+}
+
 static const char *xdg_folder(const Texts *environment, const char *variable, const char *in_home, Arena *arena) {
     const char *base = texts_find_variable(environment, variable), *home = texts_find_variable(environment, "HOME");
-    if (base && *base == '/') return arena_format(arena, "%s/roe", base);
-    return home && *home == '/' ? arena_format(arena, "%s/%s/roe", home, in_home) : NULL;
+    if (base && *base == '/' && (is_usable(base) || access(base, F_OK) != 0))
+        return arena_format(arena, "%s/roe", base);
+    return home && *home == '/' && is_usable(home) ? arena_format(arena, "%s/%s/roe", home, in_home) : NULL;
 }
 
 bool paths_user_folders(const Texts *environment, Arena *arena, UserFolders *folders, Error *error) {
-    RuntimeFolder runtime = runtime_folder(environment);
+    RuntimeFolder runtime = runtime_folder(environment, is_usable);
     const char *base = runtime.base;
     if (*base != '/') {
         AUTO_FREE char *directory = getcwd(NULL, 0);

@@ -58,7 +58,8 @@ static const int ordinary_calls[] = {
     CALL(getpriority), CALL(getrusage), CALL(times), CALL(getcpu), CALL(sched_getaffinity), CALL(sched_getparam),
     CALL(sched_getscheduler), CALL(sched_get_priority_min), CALL(sched_get_priority_max), CALL(uname), CALL(sysinfo),
     CALL(time), CALL(gettimeofday), CALL(clock_gettime), CALL(clock_getres), CALL(getrandom),
-    /* Confining itself further. */
+    /* Confining itself further. With no capabilities it can choose only among the ids that it has. */
+    CALL(setuid), CALL(setgid), CALL(setresuid), CALL(setresgid),
     CALL(landlock_create_ruleset), CALL(landlock_add_rule), CALL(landlock_restrict_self),
 };
 

@@ -12,7 +12,7 @@ static const char *const system_java_folders[] = {"/usr/share/java", "/usr/share
 
 static bool is_within(const char *path, const char *folder) {
     const char *rest = text_after(path, folder);
-    return rest && (!*rest || *rest == '/' || text_equals(folder, "/"));
+    return rest && (!*rest || *rest == '/' || !folder[1]); /* the last is for "/" */
 }
 
 static bool is_within_any(const char *path, const Texts *folders) {

@@ -89,6 +89,7 @@ bool channel_receive(int channel, MessageSpace *space, Message *message) {
 
 bool channel_receive_bare(int channel, Message *message) {
     Header header;
+    errno = 0;
     if (recv(channel, &header, sizeof header, MSG_DONTWAIT) != sizeof header) return false;
     *message = (Message){.kind = header.kind, .value = header.value};
     return true;

@@ -35,7 +35,8 @@ MUST_CHECK bool channel_send(int channel, const Message *message);
 void channel_send_failure(int channel, const Error *error);
 /* From a peer that runs no app. Returns false at the channel's end. A large payload stays mapped for good. */
 MUST_CHECK bool channel_receive(int channel, MessageSpace *space, Message *message);
-/* From a running app, which may have forged it: takes neither a payload nor descriptors. */
+/* From a running app, which may have forged it: takes neither a payload nor descriptors. On failure errno is
+ * ECONNRESET if the peer has gone without reading what it was sent. */
 MUST_CHECK bool channel_receive_bare(int channel, Message *message);
 
 /* recvmsg that appends the descriptors received, close-on-exec, to `descriptors`, which has room for `capacity`. */

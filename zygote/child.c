@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "zygote/temporary.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -41,18 +42,11 @@ static void kill_remains(const Child *child) {
     kill(child->temporary_path ? -child->process.pid : child->process.pid, SIGKILL);
 }
 
-static void on_process_end(void *context, int status) {
-    Child *child = context;
-    if (child->state == CHILD_WAITING) announce_loss(child, NULL);
-    if (child->status < 0) child->status = status;
-    kill_remains(child);
-    clean_up(child);
-}
-
 static void hear_from_app(Child *child) {
     Message message;
-    bool has_exited = channel_receive_bare(child->channel.descriptor, &message) && message.kind == MESSAGE_EXIT;
-    if (has_exited) {
+    if (!channel_receive_bare(child->channel.descriptor, &message)) {
+        if (errno == ECONNRESET) announce_loss(child, NULL);
+    } else if (message.kind == MESSAGE_EXIT) {
         child->state = CHILD_ENDING;
         child->status = message.value & UINT8_MAX;
         /* Tearing a VM down takes as long as the rest of a launch, so the caller does not wait for that. */
@@ -62,6 +56,15 @@ static void hear_from_app(Child *child) {
         kill_remains(child);
     }
     event_loop_close(child->all->loop, &child->channel);
+}
+
+static void on_process_end(void *context, int status) {
+    Child *child = context;
+    if (child->state == CHILD_RUNNING && child->channel.is_active) hear_from_app(child);
+    if (child->state == CHILD_WAITING) announce_loss(child, NULL);
+    if (child->status < 0) child->status = status;
+    kill_remains(child);
+    clean_up(child);
 }
 
 static void hear_before_app(Child *child) {

@@ -27,7 +27,7 @@ typedef struct {
 /* Each is called at most once, and after on_lost or on_end the owner must forget the child. */
 typedef struct {
     void (*on_ready)(void *owner, Child *child);
-    /* It ended before it had an app. `cause` is NULL if it gave none. */
+    /* It ended before it had read its assignment. `cause` is NULL if it gave none. */
     void (*on_lost)(void *owner, Child *child, const char *cause);
     /* The app is over, and has left nothing that its caller could notice. */
     void (*on_end)(void *owner, int status);

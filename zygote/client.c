@@ -9,7 +9,7 @@
 
 enum { REQUEST_DEADLINE_MS = 10 * 1000, READ_STEP_BYTES = 16 * KIB };
 
-void client_close_descriptors(Client *client) {
+static void close_descriptors(Client *client) {
     while (client->descriptor_count) close(client->descriptors[--client->descriptor_count]);
 }
 
@@ -17,7 +17,7 @@ static void client_free(Client *client) {
     const ClientHandlers *handlers = client->handlers;
     event_loop_close(handlers->loop, &client->connection);
     event_loop_stop_timer(handlers->loop, &client->deadline);
-    client_close_descriptors(client);
+    close_descriptors(client);
     buffer_free(&client->received);
     arena_free(&client->arena);
     free(client);
@@ -28,7 +28,7 @@ void client_reply(Client *client, int status, const char *message) {
     size_t message_bytes = message ? strnlen(message, WIRE_MAXIMUM_MESSAGE_BYTES) : 0;
     uint32_t header[] = {htole32((uint32_t)status), htole32((uint32_t)message_bytes)};
     struct iovec parts[] = {{header, sizeof header}, {(void *)message, message_bytes}};
-    client_close_descriptors(client);
+    close_descriptors(client); /* first, so that the caller's pipes end when its launcher does */
     sendmsg(client->connection.descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
     client_free(client);
 }

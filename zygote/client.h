@@ -35,7 +35,5 @@ struct Client {
 
 /* Takes over a non-blocking connection. */
 void client_start(const ClientHandlers *handlers, int connection);
-/* Lets go of the caller's descriptors, so that its pipes can end. */
-void client_close_descriptors(Client *client);
 /* Sends the reply, and frees the client. `message` may be NULL. */
 void client_reply(Client *client, int status, const char *message);

@@ -60,8 +60,15 @@ static void claim_child(Run *run) {
     pool_claim(run->runs->pool, !run->options.allow_all, &run->client->request.environment, &run->claim);
 }
 
+static void on_child_lost(void *context, Child *child, const char *cause) {
+    (void)child, (void)cause;
+    Run *run = context;
+    run->child = NULL;
+    claim_child(run);
+}
+
 static void on_child(void *context, Child *child, const char *failure) {
-    static const ChildEvents events = {.on_end = on_app_end};
+    static const ChildEvents events = {.on_lost = on_child_lost, .on_end = on_app_end};
     Run *run = context;
     if (!child) {
         finish(run, EXIT_ROE_FAILED, failure);
@@ -76,9 +83,6 @@ static void on_child(void *context, Child *child, const char *failure) {
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
-        client_close_descriptors(run->client);
-        file_close(&run->query.entry);
-        run->query.entry = -1;
     } else if (errno == EPIPE || errno == ECONNRESET) {
         claim_child(run); /* it died while it waited */
     } else {

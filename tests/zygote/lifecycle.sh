@@ -55,8 +55,10 @@ test_a_dead_template_and_dead_waiting_children_are_replaced() {
     own_home
     start_waiting_app
     local zygote=$(zygote_pids) child
-    for child in $(<"/proc/$zygote/task/$zygote/children"); do [[ $child == "$app" ]] || kill -KILL "$child"; done
-    works
+    for _ in {1..10}; do
+        for child in $(<"/proc/$zygote/task/$zygote/children"); do [[ $child == "$app" ]] || kill -KILL "$child"; done
+        works
+    done
     assert_not has_ended "$app"
     assert_equal "$zygote" "$(zygote_pids)"
 }

@@ -7,6 +7,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/single_threaded.h>
@@ -53,6 +54,13 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
     if (heritage->is_confined && !sandbox_prepare(sandbox, &heritage->setup, temporary_folder, error)) return false;
     launch_prepare_child(heritage->self);
     return true;
+}
+
+/* Polls first, so that a child that is killed while it waits leaves its assignment unread, for another to get. */
+static bool await_assignment(MessageSpace *space, Message *message) {
+    return channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_READY, .value = getpid()}) &&
+           TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = TEMPLATE_CHANNEL, .events = POLLIN}, 1, -1)) == 1 &&
+           channel_receive(TEMPLATE_CHANNEL, space, message);
 }
 
 static void take_limits(const Heritage *heritage, const Request *request) {
@@ -115,10 +123,8 @@ void app_main(const Heritage *heritage, const char *temporary_folder) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);
         _exit(EXIT_ROE_FAILED);
     }
-    Message message = {.kind = MESSAGE_READY, .value = getpid()};
-    if (!channel_send(TEMPLATE_CHANNEL, &message) || !channel_receive(TEMPLATE_CHANNEL, &space, &message)) {
-        _exit(EXIT_ROE_FAILED);
-    }
+    Message message;
+    if (!await_assignment(&space, &message)) _exit(EXIT_ROE_FAILED);
     if (!specialise(heritage, &message, &sandbox, &options, &error)) {
         report("%s", error.message);
         _exit(EXIT_ROE_FAILED);

@@ -145,8 +145,8 @@ public class RandomBytecode {
 
         byte[] generate() {
             if (locals.length > 256) for (int i = 0; i < 500; i++) store();
-            for (int i = 0; i < 6; i++) attempt(() -> steps(25));
             if (isHuge) attempt(this::longLoop);
+            for (int i = 0; i < 6; i++) attempt(() -> steps(25));
             for (int i = 0; i < locals.length; i++) {
                 if (TYPES.indexOf(locals[i]) < 0) continue;
                 load(i);
@@ -370,14 +370,11 @@ public class RandomBytecode {
             aim(exit, code.size());
         }
 
-        /** Each of these bytecodes grows, when its local is out of reach, to more code units than it had bytes. */
+        /** The two bytes of `dconst_1; dadd` become three code units, so the loop outgrows a 16-bit offset. */
         void longLoop() {
             loop(() -> {
-                for (int end = code.size() + 30_000; code.size() < end; ) {
-                    int index = random.nextInt(256);
-                    if (locals[index] == 'I') code.bytes(IINC, index, 3);
-                    if (locals[index] == 'J') code.bytes(ILOAD + 1, index, 0x75, ISTORE + 1, index);
-                }
+                push('D');
+                for (int i = 0; i < 15_000; i++) code.bytes(0x0f, 0x63);
             });
         }
 

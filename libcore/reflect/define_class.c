@@ -11,10 +11,7 @@
 /* The flags of defineClass0. */
 enum { DEFINE_NESTMATE = 1, DEFINE_HIDDEN = 2, DEFINE_STRONG = 4 };
 
-/* Copies the slice that three arguments give, (byte[] array, int offset, int length), out of the heap. */
-static bool copy_slice(Thread *self, Arena *arena, const uint32_t *slice, Bytes *bytes) {
-    const Object *array = argument_object(slice, 0);
-    int32_t offset = argument_int(slice, 1), length = argument_int(slice, 2);
+static bool check_slice(Thread *self, const Object *array, int32_t offset, int32_t length) {
     if (!array) return throw_null_pointer(self);
     if (length < 0) return throw_without_message(self, CLASS_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION);
     if (offset < 0 || offset > array_length(array) - length) {
@@ -22,8 +19,16 @@ static bool copy_slice(Thread *self, Arena *arena, const uint32_t *slice, Bytes 
                          "Array region %d..%lld out of bounds for length %d", offset, (long long)offset + length,
                          array_length(array));
     }
-    *bytes = (Bytes){arena_copy(arena, ARRAY_ELEMENTS(uint8_t, array) + offset, (size_t)length), (size_t)length};
     return true;
+}
+
+/* Copies the slice that three arguments give, (byte[] array, int offset, int length), out of the heap.
+ * Its `bytes` are NULL if that throws. */
+static Bytes copy_slice(Thread *self, Arena *arena, const uint32_t *slice) {
+    const Object *array = argument_object(slice, 0);
+    int32_t offset = argument_int(slice, 1), length = argument_int(slice, 2);
+    if (!check_slice(self, array, offset, length)) return (Bytes){0};
+    return (Bytes){arena_copy(arena, ARRAY_ELEMENTS(uint8_t, array) + offset, (size_t)length), (size_t)length};
 }
 
 /* May collect. */
@@ -47,9 +52,8 @@ static Value define_for_loader(Thread *self, uint32_t *arguments, Bytes class_fi
 
 NATIVE(define_from_array) {
     SCOPED_ARENA(arena);
-    Bytes class_file = {0};
-    return copy_slice(self, &arena, &arguments[2], &class_file) ? define_for_loader(self, arguments, class_file)
-                                                                : NO_VALUE;
+    Bytes class_file = copy_slice(self, &arena, &arguments[2]);
+    return class_file.bytes ? define_for_loader(self, arguments, class_file) : NO_VALUE;
 }
 
 NATIVE(define_from_direct_buffer) {
@@ -65,8 +69,8 @@ NATIVE(define_from_direct_buffer) {
 /* defineClass0(String name, byte[] bytes, int offset, int length, ClassLoader loader, ProtectionDomain domain) */
 NATIVE(define_for_unsafe) {
     SCOPED_ARENA(arena);
-    Bytes class_file = {0};
-    if (!copy_slice(self, &arena, &arguments[2], &class_file)) return NO_VALUE;
+    Bytes class_file = copy_slice(self, &arena, &arguments[2]);
+    if (!class_file.bytes) return NO_VALUE;
     ClassDefinition definition = {.protection_domain = &arguments[6]};
     return define_named(self, argument_object(arguments, 5), argument_object(arguments, 1), class_file, &definition);
 }
@@ -94,8 +98,8 @@ static Bytes with_name(Arena *arena, Bytes class_file, const char *name) {
 NATIVE(define_for_lookup) {
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
-    Bytes class_file = {0};
-    if (!copy_slice(self, &arena, &arguments[3], &class_file)) return NO_VALUE;
+    Bytes class_file = copy_slice(self, &arena, &arguments[3]);
+    if (!class_file.bytes) return NO_VALUE;
     Class *lookup = argument_class(arguments, 1);
     int32_t flags = argument_int(arguments, 8);
     ClassDefinition definition = {

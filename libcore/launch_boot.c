@@ -1,19 +1,65 @@
-/* launch_boot and launch_specialize: the class library boots from nothing for each app. */
-#include "base/paths.h"
+/* How a process gets the VM for its app: it maps the boot image and repairs it, or else boots from nothing. */
+#include "base/file.h"
+#include "jni/binding.h"
 #include "libcore/boot.h"
+#include "libcore/boot_files.h"
+#include "libcore/image_record.h"
+#include "libcore/native_libraries.h"
+#include "libcore/rehearsal.h"
+#include "libcore/repairs.h"
 #include "libcore/specialize.h"
 #include "libcore/system/process.h"
-#include "runtime/thread.h"
-#include "runtime/vm.h"
+#include "libcore/system/processors.h"
+#include "runtime/exception.h"
+
+#include <unistd.h>
 
 static const char *java_home;
+static uint32_t locale_at_boot;
+static bool fits_platform;
+
+/* libjava reads the locale once in a process. This sums up the variables that it went by, in any order. */
+static uint32_t hash_locale_variables(void) {
+    uint32_t sum = 0;
+    for (char **variable = environ; variable && *variable; variable++) {
+        if (text_after(*variable, "LANG=") || text_after(*variable, "LC_")) sum += hash_text(*variable);
+    }
+    return sum;
+}
+
+static Thread *map_image(Error *error) {
+    SCOPED_ARENA(arena);
+    BootFiles files;
+    if (!boot_files_find(java_home, &arena, &files, error)) return NULL;
+    bool is_mapped = vm_reserve(files.odex_path, error) && image_map(&files.image, error);
+    image_close(&files.image);
+    Thread *self = is_mapped ? thread_attach(error) : NULL;
+    if (!self) return NULL;
+    thread_after_fork(self); /* or its identity hashes would repeat those of the image's objects */
+    thread_bind_peer(self, ref_decode(VM->main_thread));
+    return native_libraries_start(self, java_home, error) ? self : NULL;
+}
+
+static bool prepare_template(Thread *self) {
+    processors_available();
+    if (!native_libraries_open_all(self)) return false;
+    VECTOR_FOR_EACH (method, &VM->image->jni_methods) {
+        jni_bind_if_present(self, *method);
+        if (exception_is_pending(self)) return false;
+    }
+    return true;
+}
 
 Thread *launch_boot(const BootRequest *request, Error *error) {
-    SCOPED_ARENA(arena);
-    const char *folder = paths_private_folder(&arena, error);
-    if (!folder || !vm_reserve(arena_format(&arena, "%s/boot.odex", folder), error)) return NULL;
     java_home = request->java_home;
-    return thread_attach(error);
+    locale_at_boot = hash_locale_variables();
+    Thread *self = map_image(error);
+    if (!self) return NULL;
+    fits_platform = repairs_fit_platform(self, java_home);
+    exception_take(self);
+    if (!fits_platform || !request->is_template || prepare_template(self)) return self;
+    exception_to_error(self, error);
+    return NULL;
 }
 
 bool launch_keeps_descriptor(int descriptor) {
@@ -23,14 +69,30 @@ bool launch_keeps_descriptor(int descriptor) {
 
 void launch_prepare_child(Thread *self) {
     thread_after_fork(self);
+    if (fits_platform) fits_platform = rehearse_launch(self, java_home);
 }
 
-Thread *launch_specialize(Thread *self, const AppRequest *request) {
+static void boot_again(Thread *self, const AppRequest *request) {
+    SCOPED_ARENA(arena);
+    JavaOptions options = *request->options;
+    if (request->temporary_folder) {
+        options.properties = (__typeof__(options.properties)){0};
+        VECTOR_PUSH_IN(&arena, &options.properties, (JavaProperty){"java.io.tmpdir", request->temporary_folder});
+        VECTOR_FOR_EACH (given, &request->options->properties) VECTOR_PUSH_IN(&arena, &options.properties, *given);
+    }
+    native_libraries_stop();
+    vm_discard(self);
     Error error;
-    if (!boot_from_nothing(self, java_home, request->options, &error)) {
+    if (!boot_from_nothing(self, java_home, &options, &error)) {
         report("%s", error.message);
         process_exit(EXIT_ROE_FAILED);
     }
     thread_hold_back_starts(false);
+}
+
+Thread *launch_specialize(Thread *self, const AppRequest *request) {
+    if (!fits_platform || hash_locale_variables() != locale_at_boot || !repairs_fit_app(self, java_home, request)) {
+        boot_again(self, request);
+    }
     return self;
 }

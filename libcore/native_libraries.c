@@ -17,7 +17,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-enum { LIBRARY_LIMIT = 64, LIBJAVA = 0 };
+enum { LIBRARY_LIMIT = 64 };
 
 typedef struct {
     const char *path;
@@ -27,7 +27,6 @@ typedef struct {
 /* In order of loading, so each library follows those that it depends on. */
 struct JniRecord {
     Arena arena;
-    const char *charset;
     size_t count;
     Library libraries[LIBRARY_LIMIT];
 };
@@ -56,17 +55,12 @@ static void *open_outside_vm(Thread *self, const char *path, Error *error) {
     return handle;
 }
 
-/* Does for a library of the image what loading it did in the process that made the image. */
-static void run_load_hook(Thread *self, size_t index) {
-    void *hook = dlsym(handles[index], index == LIBJAVA ? "InitializeEncoding" : "JNI_OnLoad");
+static void run_load_hook(Thread *self, void *handle) {
+    jint (*hook)(JavaVM *, void *) = dlsym(handle, "JNI_OnLoad");
     if (!hook) return;
     size_t depth = jni_frame_open(self, known_class(CLASS_OBJECT));
     thread_leave_vm(self);
-    if (index == LIBJAVA) {
-        ((void (*)(Thread *, const char *))hook)(self, VM->jni->charset);
-    } else {
-        ((jint(*)(JavaVM *, void *))hook)(jni_java_vm(), NULL);
-    }
+    hook(jni_java_vm(), NULL);
     thread_enter_vm(self);
     jni_frame_close(self, depth);
 }
@@ -77,7 +71,7 @@ static bool set_up(Thread *self, size_t index) {
     if (!handles[index]) handles[index] = open_outside_vm(self, library->path, &error);
     if (!handles[index]) return throw_new(self, CLASS_UNSATISFIED_LINK_ERROR, "%s", error.message);
     if (index >= image_count) return true;
-    run_load_hook(self, index);
+    run_load_hook(self, handles[index]);
     for (size_t i = 0; i < library->setup.count && !exception_is_pending(self); i++) {
         invoke_method(self, library->setup.items[i]);
     }
@@ -168,10 +162,6 @@ void native_libraries_remember_setup(Method *method, const void *function) {
     }
     CHECK(index < VM->jni->count);
     VECTOR_PUSH_IN(&VM->jni->arena, &VM->jni->libraries[index].setup, method);
-}
-
-void native_libraries_remember_charset(const char *name) {
-    VM->jni->charset = arena_copy_text(&VM->jni->arena, name, strlen(name));
 }
 
 /* Java reads the JDK's resources through a buffer over this mapping, and an image holds that buffer's address. */

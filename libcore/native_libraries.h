@@ -18,8 +18,6 @@ void native_library_close(void *handle);
 
 /* For the image's builder: the static `method`, whose C function this is, sets its library up. It has no parameters. */
 void native_libraries_remember_setup(Method *method, const void *function);
-/* For the image's builder: libjava has been told this charset of file names. */
-void native_libraries_remember_charset(const char *name);
 /* For a template: opens and sets up every library that the image lists. May collect. */
 MUST_CHECK bool native_libraries_open_all(Thread *self);
 /* Unloads the libraries, so that the next VM of this process finds their variables fresh. */

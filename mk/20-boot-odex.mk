@@ -5,7 +5,8 @@ TRANSLATE_JDK := $(PRIVATE)/roe-translate-jdk
 BOOT_ODEX := $(PRIVATE)/boot.odex
 FORMATS_ARCHIVE := $(BUILD)/libformats.a
 LIBCORE_JAVA_SOURCES := $(sort $(shell find libcore/java -name '*.java' 2>/dev/null))
-LIBCORE_CLASSES := $(BUILD)/libcore-classes
+# In the private folder, since roe translates the JDK again when it has changed.
+LIBCORE_CLASSES := $(PRIVATE)/classes
 
 $(FORMATS_ARCHIVE): $(call objects_of,$(wildcard vm/dex/*.c vm/classfile/*.c))
 

@@ -24,14 +24,23 @@ _Static_assert(sizeof(SpaceHeader) <= METADATA_ROOT - METADATA_BASE, "the header
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-bool metadata_space_reserve(Error *error) {
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+static bool map_empty(int placement, Error *error) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement;
     if (mmap(HEADER, METADATA_RESERVED_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) {
         return error_set_errno(error, "cannot reserve address space for class metadata");
     }
     /* A huge page would cost every app 2 MiB for its first class. Kernels without them refuse the advice. */
     madvise(HEADER, METADATA_RESERVED_BYTES, MADV_NOHUGEPAGE);
     return true;
+}
+
+bool metadata_space_reserve(Error *error) {
+    return map_empty(MAP_FIXED_NOREPLACE, error);
+}
+
+void metadata_space_discard(void) {
+    Error error;
+    if (!map_empty(MAP_FIXED, &error)) fatal("%s", error.message);
 }
 
 size_t metadata_space_used_bytes(void) {

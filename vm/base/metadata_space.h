@@ -12,6 +12,8 @@
 /* Reserves the region, empty. An image may then be mapped over its start. */
 MUST_CHECK bool metadata_space_reserve(Error *error);
 /* From METADATA_BASE to the end of use. */
+/* Makes it empty again, image and all. */
+void metadata_space_discard(void);
 size_t metadata_space_used_bytes(void);
 /* The same, less the blocks that were returned. */
 size_t metadata_space_live_bytes(void);

@@ -232,6 +232,11 @@ Bytes heap_freeze_image(const Ref *hot, size_t hot_count) {
     return image;
 }
 
+void heap_discard(void) {
+    spaces_discard();
+    heap.statistics = (HeapStatistics){0};
+}
+
 void heap_prefault(size_t size_bytes) {
     size_bytes = MIN(size_bytes, heap.policy.eden_bytes);
     uint8_t *start = spaces.nursery_base;

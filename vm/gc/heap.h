@@ -62,6 +62,8 @@ bool heap_is_in_image(Ref ref);
 Bytes heap_freeze_image(const Ref *hot, size_t hot_count);
 /* Maps what heap_freeze_image returned from a file, privately, into a heap that has allocated nothing. */
 MUST_CHECK bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Error *error);
+/* Empties the heap, image and all. It keeps its options. */
+void heap_discard(void);
 /* Faults in the first `size_bytes` of the nursery and the side tables for them, for a child that waits for work. */
 void heap_prefault(size_t size_bytes);
 

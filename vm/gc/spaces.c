@@ -11,9 +11,9 @@ enum { POISON_BYTE = 0xdb };
 
 Spaces spaces;
 
-bool spaces_reserve(Error *error) {
+static bool map_empty(int placement, Error *error) {
     size_t size_bytes = MARKS_BASE + MARKS_BYTES - HEAP_BASE;
-    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement;
     if (mmap((void *)HEAP_BASE, size_bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) {
         return error_set_errno(error, "cannot reserve address space for the heap");
     }
@@ -22,6 +22,21 @@ bool spaces_reserve(Error *error) {
     spaces.image = (Space){.start = (uint8_t *)HEAP_BASE, .top = (uint8_t *)HEAP_BASE};
     spaces_lay_out(PAGE_BYTES); /* no object may be at null */
     return true;
+}
+
+bool spaces_reserve(Error *error) {
+    return map_empty(MAP_FIXED_NOREPLACE, error);
+}
+
+void spaces_discard(void) {
+    Error error;
+    spaces.eden.start = spaces.nursery_base;
+    const Space *const used[] = {&spaces.eden, &spaces.survivor, &spaces.spare_survivor, &spaces.old};
+    for (size_t i = 0; i < COUNT_OF(used); i++) {
+        ASAN_UNPOISON_MEMORY_REGION(used[i]->start, (size_t)(MAX(used[i]->top, used[i]->written_end) - used[i]->start));
+    }
+    if (!map_empty(MAP_FIXED, &error)) fatal("%s", error.message);
+    spaces.uses_huge_pages = false;
 }
 
 static Space empty_space(uint8_t *start) {

@@ -39,6 +39,7 @@ typedef struct {
 extern Spaces spaces;
 
 MUST_CHECK bool spaces_reserve(Error *error);
+void spaces_discard(void);
 /* Starts all but the image afresh, after an image of `image_bytes`. Their memory must be zero. */
 void spaces_lay_out(size_t image_bytes);
 /* Huge pages are for a heap that has outgrown its first megabytes, which never have them. */

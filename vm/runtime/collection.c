@@ -89,6 +89,18 @@ Bytes vm_freeze(Thread *self, const Ref *hot, size_t hot_count) {
     return heap;
 }
 
+void vm_discard(Thread *self) {
+    CHECK(world_threads() == self && !self->next && !self->top_frame);
+    prepare_collection();
+    self->exception = 0;
+    thread_drop_peer(self);
+    groups_freeze();
+    interned_strings_discard();
+    stack_forget_reference_maps();
+    heap_discard();
+    metadata_space_discard();
+}
+
 static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
     visit(&thread->exception, context);
     visit(&thread->peer, context);

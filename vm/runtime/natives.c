@@ -46,6 +46,13 @@ static bool is_named_by(const Method *method, const NativeMethod *row) {
             dex_proto_matches(class_dex(method->class), method_proto_index(method), row->descriptor));
 }
 
+void native_bind_method(Method *method, const NativeMethod *row) {
+    method->kind = METHOD_IS_DIRECT_NATIVE;
+    method->native_index = (uint32_t)(row - native_methods_start);
+    method->register_count = method->argument_words;
+    method->frame_bytes = frame_bytes_for(method->argument_words);
+}
+
 void natives_bind(Class *class) {
     const NativeClass *natives = find_class(class->descriptor + 1, strlen(class->descriptor) - 2);
     if (!natives) return;
@@ -53,11 +60,7 @@ void natives_bind(Class *class) {
         const NativeMethod *row = &native_methods_start[*index];
         uint32_t name_hash = hash_text(row->name);
         for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
-            if (method->name_hash != name_hash || !is_named_by(method, row)) continue;
-            method->kind = METHOD_IS_DIRECT_NATIVE;
-            method->native_index = *index;
-            method->register_count = method->argument_words;
-            method->frame_bytes = frame_bytes_for(method->argument_words);
+            if (method->name_hash == name_hash && is_named_by(method, row)) native_bind_method(method, row);
         }
     }
 }

@@ -69,3 +69,5 @@ static inline double argument_double(const uint32_t *arguments, size_t word) {
 void natives_index(void);
 /* Binds a JDK class's methods to their rows. The caller holds the runtime lock. */
 void natives_bind(Class *class);
+/* Makes one method run a row's function. No call of it is in progress. */
+void native_bind_method(Method *method, const NativeMethod *row);

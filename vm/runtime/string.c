@@ -180,3 +180,8 @@ void interned_strings_freeze(void) {
     HASH_TABLE_FOR_EACH (bucket, &old_strings) hash_table_add(&VM->image_strings, arena, bucket->hash, bucket->entry);
     hash_table_free(&old_strings);
 }
+
+void interned_strings_discard(void) {
+    hash_table_free(&young_strings);
+    hash_table_free(&old_strings);
+}

@@ -25,3 +25,5 @@ void interned_strings_sweep(bool young_only, WeakVisitor *visit, void *context);
 void interned_strings_finish_collection(void);
 /* After heap_freeze_image: moves the table into the metadata. */
 void interned_strings_freeze(void);
+/* For vm_discard. */
+void interned_strings_discard(void);

@@ -135,6 +135,12 @@ static void unbind_peer(Thread *self) {
     }
 }
 
+void thread_drop_peer(Thread *self) {
+    unbind_peer(self);
+    self->peer = 0;
+    counts = (ThreadCounts){0};
+}
+
 Thread *thread_of_peer(const Object *peer) {
     return __atomic_load_n(&OBJECT_FIELD(Thread *, peer, FIELD_THREAD_NATIVE), __ATOMIC_ACQUIRE);
 }

@@ -14,6 +14,9 @@ void world_remove_thread(Thread *thread);
 /* thread_start_held_back, for a caller that holds the world lock. Never collects. */
 void thread_start_held_back_locked(void);
 
+/* For vm_discard: it is as if the only thread had never had a peer. */
+void thread_drop_peer(Thread *self);
+
 void thread_set_java_status(Thread *self, JavaThreadStatus status);
 /* Clears the interrupt status, and throws InterruptedException if it was set. */
 MUST_CHECK bool thread_check_interrupt(Thread *self, const char *message);

@@ -1,0 +1,16 @@
+/* Finds a boot odex and a boot image that suit this build and the JDK: those that `make` left in the private folder,
+ * or else a pair in the user's cache, which is built there if need be. */
+#pragma once
+
+#include "base/arena.h"
+#include "cache/image.h"
+
+typedef struct {
+    const char *odex_path;
+    ImageFile image; /* open */
+} BootFiles;
+
+/* Says so on standard error when it rebuilds them. */
+MUST_CHECK bool boot_files_find(const char *java_home, Arena *arena, BootFiles *files, Error *error);
+/* The key of an image made by this build, from this JDK and an odex of this size. */
+MUST_CHECK bool boot_image_key(const char *java_home, size_t odex_bytes, ImageKey *key, Error *error);

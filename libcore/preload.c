@@ -1,0 +1,236 @@
+#include "libcore/preload.h"
+
+#include "gc/slots.h"
+#include "jni/references.h"
+#include "libcore/boot.h"
+#include "libcore/image_record.h"
+#include "libcore/preload_audit.h"
+#include "libcore/preload_list.h"
+#include "libcore/repair_steps.h"
+#include "libcore/repairs.h"
+#include "libcore/system/by_name.h"
+#include "libcore/system/platform_string.h"
+#include "runtime/class_loading.h"
+#include "runtime/dex_unit.h"
+#include "runtime/exception.h"
+#include "runtime/invoke.h"
+#include "runtime/loader.h"
+#include "runtime/object.h"
+#include "runtime/resolve.h"
+#include "runtime/string.h"
+
+typedef VECTOR(Class *) Classes;
+
+static void add_class(Class *class, void *classes) {
+    VECTOR_PUSH((Classes *)classes, class);
+}
+
+/* The boot loader's come last. */
+static Classes jdk_classes(void) {
+    Classes classes = {0};
+    loader_for_each_class(VM->app_loader, add_class, &classes);
+    loader_for_each_class(VM->platform_loader, add_class, &classes);
+    size_t count = 0;
+    VECTOR_FOR_EACH (class, &classes) {
+        if ((*class)->loader != VM->boot_loader) classes.items[count++] = *class;
+    }
+    classes.count = count;
+    loader_for_each_class(VM->boot_loader, add_class, &classes);
+    return classes;
+}
+
+/* Running Java */
+
+static bool call_static(Thread *self, const char *class_descriptor, const char *name) {
+    Method *method = boot_method_named(self, class_descriptor, name, "()V");
+    if (method) invoke_method(self, method);
+    return !exception_is_pending(self);
+}
+
+/* The warm-up has a loader of its own, which no app can reach. Reading its jar is part of the exercise. */
+static Object *open_warm_up(Thread *self, const char *inputs) {
+    HANDLE_SCOPE(self);
+    SCOPED_ARENA(arena);
+    Method *make =
+        boot_method_named(self, "Ljava/net/URLClassLoader;", "<init>", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V");
+    Handle urls = handle_new(self, make ? array_new_of(self, known_class(CLASS_URL), 1) : NULL);
+    Object *path = handle_get(urls) ? string_from_utf8(self, arena_format(&arena, "%s/warm-up.jar", inputs)) : NULL;
+    Object *url = path ? value_as_object(invoke(self, METHOD_URL_CLASS_PATH_TO_FILE_URL, path)) : NULL;
+    if (exception_is_pending(self)) return NULL;
+    array_set_object(handle_get(urls), 0, url);
+    return invoke_constructor(self, make, handle_get(urls), NULL);
+}
+
+static bool warm_up(Thread *self, const char *inputs) {
+    Object *loader = open_warm_up(self, inputs);
+    if (!loader) return false;
+    group_publish(VM->boot_loader->group, &VM->image->warm_up, loader);
+    const Class *class = class_load(self, loader_of_object(loader), "LWarmUp;");
+    if (class) invoke_method(self, class_find_method(class, "run", "()V"));
+    return !exception_is_pending(self);
+}
+
+/* Frees the main thread's native buffers, and does what the reference handler would have done by now. */
+static bool tidy_up(Thread *self) {
+    if (!call_static(self, "Ljdk/internal/misc/TerminatingThreadLocal;", "threadTerminated")) return false;
+    Field *locals = class_find_field(known_class(CLASS_THREAD), "threadLocals", NULL);
+    field_set(locals, ref_decode(self->peer), NO_VALUE);
+    for (collect_garbage(self); VM->pending_references; collect_garbage(self)) {
+        if (!call_static(self, "Ljava/lang/ref/Reference;", "processPendingReferences")) return false;
+    }
+    return true;
+}
+
+static bool run_java(Thread *self, const PreloadList *list, const char *inputs) {
+    return preload_list_load(self, &list->initialized, true) && warm_up(self, inputs) &&
+           preload_list_load(self, &list->loaded, false) && tidy_up(self);
+}
+
+/* Resetting and resolving */
+
+/* Empties the slots that let code use a class's statics without asking whether it is initialised. */
+static void forget_initialization(DexUnit *unit) {
+    for (uint32_t i = 0; i < unit->dex.field_count; i++) {
+        const Object *holder = ref_decode(unit->static_fields[i].holder);
+        if (holder && !class_is_initialized(class_of_mirror(holder))) unit->static_fields[i] = (StaticFieldSlot){0};
+    }
+    for (uint32_t i = 0; i < unit->dex.method_count; i++) {
+        if (!(unit->methods[i] & METHOD_SLOT_READY_STATIC)) continue;
+        const Method *method = metadata_at(unit->methods[i] & ~METHOD_SLOT_BITS);
+        if (!class_is_initialized(method->class)) unit->methods[i] &= ~METHOD_SLOT_READY_STATIC;
+    }
+}
+
+static void reset_class(Class *class) {
+    class->state = CLASS_STATE_VERIFIED;
+    class->can_allocate = false;
+    for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
+        if (field_is_static(field)) field_set(field, NULL, NO_VALUE);
+    }
+}
+
+static void settle_units(const Classes *classes, const Texts *reset) {
+    VECTOR_FOR_EACH (class, classes) {
+        if (class_is_initialized(*class) && preload_list_has(reset, (*class)->descriptor)) reset_class(*class);
+    }
+    for (uint32_t number = 0; number < VM->boot_odex.dex_count; number++) {
+        if (!VM->boot_units[number]) continue;
+        forget_initialization(VM->boot_units[number]);
+        resolve_loaded_entries(VM->boot_units[number]);
+    }
+}
+
+/* What the repairs and the template need to know */
+
+static void record_assertion_switch(const Class *class) {
+    const Field *is_disabled = class_find_declared_field(class, "$assertionsDisabled", "Z");
+    if (!is_disabled) return;
+    SCOPED_ARENA(arena);
+    int length = (int)strcspn(class->descriptor, "$;");
+    const Class *outermost = loader_find_class(class->loader, arena_format(&arena, "%.*s;", length, class->descriptor));
+    struct ImageRecord *record = VM->image;
+    VECTOR_PUSH_IN(&record->arena, &record->assertion_switches,
+                   (AssertionSwitch){is_disabled, outermost ? outermost : class});
+    if (class->loader != VM->boot_loader) record->first_boot_switch = record->assertion_switches.count;
+}
+
+static void record_class(const Class *class) {
+    record_assertion_switch(class);
+    for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (method->kind == METHOD_IS_JNI) VECTOR_PUSH_IN(&VM->image->arena, &VM->image->jni_methods, method);
+    }
+}
+
+/* DateTimeFormatter's constants hold the default locale. The heap is frozen, so their addresses stay. */
+static void record_default_locales(void) {
+    const Class *class = loader_find_class(VM->boot_loader, "Ljava/time/format/DateTimeFormatter;");
+    if (!class || !class_is_initialized(class)) return;
+    const Field *locale = class_find_field(class, "locale", NULL);
+    for (const Field *field = class->fields; field_is_static(field); field++) {
+        if (!text_equals(field->descriptor, class->descriptor)) continue;
+        Ref *slot = object_address(value_as_object(field_get(field, NULL)), locale->offset_bytes);
+        VECTOR_PUSH_IN(&VM->image->arena, &VM->image->default_locales, slot);
+    }
+}
+
+/* The objects that every launch writes */
+
+typedef struct {
+    VECTOR(Ref) refs;
+    size_t size_bytes;
+    int depth_left;
+} HotSet;
+
+static void add_hot(Ref *slot, void *context) {
+    HotSet *hot = context;
+    Object *object = ref_decode(*slot);
+    /* Strings do not change, and the buffers of streams are written only at their start. */
+    if (!object || object_class(object) == known_class(CLASS_STRING) || object_size_bytes(object) > PAGE_BYTES) return;
+    VECTOR_FOR_EACH (ref, &hot->refs) {
+        if (*ref == *slot) return;
+    }
+    VECTOR_PUSH(&hot->refs, *slot);
+    hot->size_bytes += object_size_bytes(object);
+    if (hot->depth_left == 0) return;
+    hot->depth_left--;
+    slots_visit_strong(object, EVERY_SLOT, add_hot, hot);
+    hot->depth_left++;
+}
+
+static void add_hot_tree(HotSet *hot, const Object *root, int depth) {
+    hot->depth_left = depth;
+    add_hot(&(Ref){ref_encode(root)}, hot);
+}
+
+static HotSet find_hot_objects(Thread *self) {
+    HotSet hot = {0};
+    const Object *system = known_statics(CLASS_SYSTEM), *vm = known_statics(CLASS_LIBRARY_VM);
+    add_hot_tree(&hot, object_get_object(system, FIELD_SYSTEM_OUT), 3);
+    add_hot_tree(&hot, object_get_object(system, FIELD_SYSTEM_ERR), 3);
+    add_hot_tree(&hot, object_get_object(system, FIELD_SYSTEM_IN), 2);
+    add_hot_tree(&hot, object_get_object(system, FIELD_SYSTEM_PROPERTIES), 5);
+    add_hot_tree(&hot, object_get_object(vm, FIELD_LIBRARY_VM_SAVED_PROPERTIES), 4);
+    add_hot_tree(&hot, loader_object(VM->app_loader), 1);
+    add_hot_tree(&hot, ref_decode(VM->main_thread), 1);
+    add_hot_tree(&hot, object_get_object(known_statics(CLASS_IO_FILE), FIELD_IO_FILE_SYSTEM), 0);
+    add_hot_tree(&hot, value_as_object(invoke(self, METHOD_NIO_DEFAULTS_FILE_SYSTEM)), 0);
+    static const KnownClass written[] = {CLASS_SYSTEM,  CLASS_LIBRARY_VM, CLASS_STATIC_PROPERTY,
+                                         CLASS_CHARSET, CLASS_NIO_UTIL,   CLASS_LOCALE};
+    for (size_t i = 0; i < COUNT_OF(written); i++) add_hot_tree(&hot, known_statics(written[i]), 0);
+    return hot;
+}
+
+static Bytes freeze(Thread *self, const Texts *reset) {
+    Classes classes = jdk_classes();
+    settle_units(&classes, reset);
+    VECTOR_FOR_EACH (class, &classes) {
+        if (class_is_initialized(*class)) record_class(*class);
+    }
+    VECTOR_FREE(&classes);
+    /* As after a boot, these two are worked out when they are first wanted. */
+    object_set_object(known_statics(CLASS_LOCALE), FIELD_LOCALE_FORMAT_DEFAULT, NULL);
+    object_set_object(known_statics(CLASS_LOCALE), FIELD_LOCALE_DISPLAY_DEFAULT, NULL);
+    jni_globals_clear();
+    HotSet hot = find_hot_objects(self);
+    VM->image->hot_heap_bytes = align_up(hot.size_bytes, PAGE_BYTES);
+    Bytes heap = vm_freeze(self, hot.refs.items, hot.refs.count);
+    VECTOR_FREE(&hot.refs);
+    record_default_locales();
+    return heap;
+}
+
+bool preload(Thread *self, const char *java_home, const char *inputs, Bytes *heap, Error *error) {
+    SCOPED_ARENA(arena);
+    PreloadList list = {0};
+    if (!preload_list_read(arena_format(&arena, "%s/preloaded-classes", inputs), &arena, &list, error)) return false;
+    preload_audit_begin(java_home, inputs, &list.reset);
+    if (!boot_from_nothing(self, java_home, NULL, error)) return false;
+    if (!run_java(self, &list, inputs)) {
+        exception_to_error(self, error);
+        return error_prefix(error, "preloading failed");
+    }
+    if (!preload_audit_end(error)) return false;
+    VM->image->charset = string_to_utf8(&VM->image->arena, saved_property(self, "file.encoding"));
+    *heap = freeze(self, &list.reset);
+    return true;
+}

@@ -1,0 +1,14 @@
+/* Watches what Java code does while the image is made. Whatever it learns about this process would reach every app,
+ * so each such touch must be one that jdk17/preload_rules.def allows, or that a repair covers. The audit also records
+ * in VM->image the properties that were consumed, and tells native_libraries.h which methods set libraries up. */
+#pragma once
+
+#include "base/error.h"
+#include "base/texts.h"
+#include "runtime/types.h"
+
+/* Before the boot. Files may be read from the two folders, and the initialisers of the `reset` classes may do anything
+ * that ends with them. All three must last until preload_audit_end. */
+void preload_audit_begin(const char *java_home, const char *inputs, const Texts *reset);
+/* Leaves no trace in the metadata but its records. Reports each fault, and fails if there was one. */
+MUST_CHECK bool preload_audit_end(Error *error);

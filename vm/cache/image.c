@@ -1,0 +1,107 @@
+#include "cache/image.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/metadata_space.h"
+#include "gc/heap.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define MAGIC "roeimage"
+
+static uint32_t add_to_checksum(uint32_t checksum, Bytes bytes) {
+    return (uint32_t)crc32_z(checksum, bytes.bytes, bytes.size);
+}
+
+static bool page_is_empty(const uint8_t *page) {
+    return page[0] == 0 && memcmp(page, page + 1, PAGE_BYTES - 1) == 0;
+}
+
+/* Much of the metadata is slots that nothing has filled, so empty pages are left as holes. */
+static bool write_pages(int descriptor, Bytes pages, size_t offset_bytes) {
+    for (size_t start = 0, end; start < pages.size; start = end + PAGE_BYTES) {
+        for (end = start; end < pages.size && !page_is_empty(pages.bytes + end);) end += PAGE_BYTES;
+        if (lseek(descriptor, (off_t)(offset_bytes + start), SEEK_SET) < 0) return false;
+        if (!file_write_all(descriptor, pages.bytes + start, end - start)) return false;
+    }
+    return true;
+}
+
+static size_t file_bytes(const ImageHeader *header) {
+    return PAGE_BYTES + header->metadata_bytes + header->heap_bytes;
+}
+
+bool image_write(const char *path, const ImageKey *key, Bytes heap, Error *error) {
+    Bytes metadata = {(const uint8_t *)METADATA_BASE, align_up(metadata_space_used_bytes(), PAGE_BYTES)};
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    ImageHeader header = {.magic = MAGIC,
+                          .key = *key,
+                          .metadata_bytes = metadata.size,
+                          .heap_bytes = heap.size,
+                          .written_at = now,
+                          .checksum = add_to_checksum(add_to_checksum(0, metadata), heap)};
+    AUTO_FREE char *partial = memory_format("%s.%d.partial", path, getpid());
+    AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && file_write_all(descriptor, &header, sizeof header) &&
+        write_pages(descriptor, metadata, PAGE_BYTES) && write_pages(descriptor, heap, PAGE_BYTES + metadata.size) &&
+        ftruncate(descriptor, (off_t)file_bytes(&header)) == 0 &&
+        futimens(descriptor, (struct timespec[]){now, now}) == 0 && rename(partial, path) == 0) {
+        return true;
+    }
+    error_set_errno(error, "cannot write %s", path);
+    unlink(partial);
+    return false;
+}
+
+bool image_is_older_than(const ImageFile *image, struct timespec modified) {
+    struct timespec written = image->header.written_at;
+    return modified.tv_sec != written.tv_sec ? modified.tv_sec > written.tv_sec : modified.tv_nsec > written.tv_nsec;
+}
+
+static bool is_intact(const ImageFile *image, const char *path, Error *error) {
+    CLEANUP(file_unmap) Bytes contents = {0};
+    return file_map_descriptor(image->descriptor, path, &contents, error) &&
+           add_to_checksum(0, (Bytes){contents.bytes + PAGE_BYTES, contents.size - PAGE_BYTES}) ==
+               image->header.checksum;
+}
+
+static bool check(ImageFile *image, const char *path, const ImageKey *key, Error *error) {
+    ImageHeader *header = &image->header;
+    struct stat status;
+    if (image->descriptor < 0 || fstat(image->descriptor, &status) != 0) return error_set_errno(error, "%s", path);
+    if (pread(image->descriptor, header, sizeof *header, 0) != sizeof *header ||
+        memcmp(header->magic, MAGIC, sizeof header->magic) != 0 || header->metadata_bytes > METADATA_RESERVED_BYTES ||
+        header->heap_bytes > HEAP_RESERVED_BYTES || file_bytes(header) != (size_t)status.st_size ||
+        (image_is_older_than(image, status.st_mtim) && !is_intact(image, path, error))) {
+        return error_set(error, "%s is damaged", path);
+    }
+    return memcmp(&header->key, key, sizeof *key) == 0 ||
+           error_set(error, "%s was made for another JDK or another build of roe", path);
+}
+
+bool image_open(const char *path, const ImageKey *key, ImageFile *image, Error *error) {
+    image->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (check(image, path, key, error)) return true;
+    image_close(image);
+    return false;
+}
+
+bool image_map(const ImageFile *image, Error *error) {
+    const ImageHeader *header = &image->header;
+    if (mmap((void *)METADATA_BASE, header->metadata_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
+             image->descriptor, PAGE_BYTES) == MAP_FAILED) {
+        return error_set_errno(error, "cannot map the boot image");
+    }
+    return heap_map_image(image->descriptor, PAGE_BYTES + header->metadata_bytes, header->heap_bytes, error);
+}
+
+void image_close(ImageFile *image) {
+    file_close(&image->descriptor);
+    image->descriptor = -1;
+}

@@ -1,0 +1,35 @@
+/* roe-build-image: boots the class library, preloads it, and writes the VM out as the boot image. */
+#include "base/paths.h"
+#include "libcore/boot_files.h"
+#include "libcore/preload.h"
+#include "runtime/thread.h"
+#include "runtime/vm.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+static bool build(char **arguments, Arena *arena, Error *error) {
+    const char *inputs = paths_private_folder(arena, error);
+    const char *java_home = realpath(arguments[1], arena_allocate(arena, PATH_MAX, 1));
+    if (!java_home) return error_set_errno(error, "%s", arguments[1]);
+    if (!inputs || !vm_reserve(arguments[2], error)) return false;
+    /* Nothing of the builder's surroundings should reach the image. */
+    clearenv();
+    Thread *self = thread_attach(error);
+    Bytes heap;
+    ImageKey key;
+    return self && preload(self, java_home, inputs, &heap, error) &&
+           boot_image_key(java_home, VM->boot_odex.bytes.size, &key, error) &&
+           image_write(arguments[3], &key, heap, error);
+}
+
+int main(int argument_count, char **arguments) {
+    static Arena arena;
+    Error error;
+    if (argument_count == 4 ? build(arguments, &arena, &error)
+                            : error_set(&error, "usage: roe-build-image JAVA_HOME BOOT_ODEX OUTPUT")) {
+        _exit(EXIT_SUCCESS);
+    }
+    report("%s", error.message);
+    _exit(EXIT_ROE_FAILED);
+}

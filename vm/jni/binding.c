@@ -172,7 +172,7 @@ static bool register_native(Thread *self, const Class *class, const JNINativeMet
     if (!method || !(method->access_flags & ACC_NATIVE)) {
         SCOPED_ARENA(arena);
         return throw_new(self, CLASS_NO_SUCH_METHOD_ERROR, "Method '%s' %s",
-                         method_reference_name(&arena, class->descriptor, row->name, row->signature),
+                         method_reference_name(&arena, class_name(&arena, class), row->name, row->signature),
                          method ? "is not declared as native" : "name or signature does not match");
     }
     if (method->kind == METHOD_IS_JNI) bind(method, row->fnPtr);

@@ -1,6 +1,7 @@
 #include "jni/binding.h"
 
 #include "base/memory.h"
+#include "dex/descriptor.h"
 #include "dex/mutf8.h"
 #include "jni/environment.h"
 #include "runtime/exception.h"
@@ -168,6 +169,9 @@ void jni_bind_if_present(Thread *self, Method *method) {
 /* The table's functions */
 
 static bool register_native(Thread *self, const Class *class, const JNINativeMethod *row) {
+    if (!descriptor_is_method(row->signature)) {
+        return throw_new(self, CLASS_NO_SUCH_METHOD_ERROR, "Method %s%s not found", row->name, row->signature);
+    }
     const Method *method = class_find_method(class, row->name, row->signature);
     if (!method || !(method->access_flags & ACC_NATIVE)) {
         SCOPED_ARENA(arena);

@@ -155,6 +155,7 @@ bool thread_create_peer(Thread *self, Handle name, Handle group, bool is_daemon)
     thread_bind_peer(self, peer);
     invoke(self, handle_get(name) ? METHOD_THREAD_NEW_NAMED : METHOD_THREAD_NEW_UNNAMED, peer, handle_get(group),
            handle_get(name));
+    OBJECT_FIELD(bool, ref_decode(self->peer), FIELD_THREAD_DAEMON) = is_daemon; /* the constructor has cleared it */
     /* System.initPhase1 adds the first thread to its group. */
     if (!exception_is_pending(self) && VM->main_thread) {
         invoke(self, METHOD_THREAD_GROUP_ADD, handle_get(group), ref_decode(self->peer));

@@ -23,7 +23,8 @@ NATIVE(get_caller_class) {
     for (StackWalk walk = stack_walk_start(self); stack_walk_next(&walk); depth++) {
         if (depth == 1 && !walk.method->is_caller_sensitive)
             return value_int(throw_new(self, CLASS_INTERNAL_ERROR, "CallerSensitive annotation expected at frame 1"));
-        if (depth > 1 && !method_only_forwards_calls(walk.method)) return value_object(class_mirror(walk.method->class));
+        if (depth > 1 && !method_only_forwards_calls(walk.method))
+            return value_object(class_mirror(walk.method->class));
     }
     return NO_VALUE;
 }

@@ -67,7 +67,8 @@ void backtrace_fill(Thread *self, Handle throwable) {
         return;
     }
     Object *object = handle_get(throwable);
-    memcpy(ARRAY_ELEMENTS(BacktraceEntry, entries_of(object)), entries, (size_t)depth * sizeof *entries);
+    BacktraceEntry *kept = ARRAY_ELEMENTS(BacktraceEntry, entries_of(object));
+    for (int32_t i = 0; i < depth; i++) kept[i] = entries[i];
     OBJECT_FIELD(int32_t, object, FIELD_THROWABLE_DEPTH) = depth;
 }
 

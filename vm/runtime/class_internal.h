@@ -23,9 +23,9 @@ Method *itable_find_signature(const InterfaceEntry *itable, size_t count, const 
 
 /* The caller holds the runtime lock for these three. */
 
-/* Makes the record of a class whose supertypes `draft` names. Returns NULL, with the two methods in `clash`, if the
+/* Makes the record of a class whose supertypes `given` names. Returns NULL, with the two methods in `clash`, if the
  * first overrides the second and that is final; or with `clash` untouched, if it has too many virtual methods. */
-Class *class_build(const Class *draft, const Method *clash[2]);
+Class *class_build(const Class *given, const Method *clash[2]);
 Class *class_build_array(Class *component);
 Class *class_build_primitive(char type);
 

@@ -118,6 +118,7 @@ Value invoke_virtual(Thread *self, KnownMethod method, Object *receiver, ...) {
 
 Object *invoke_constructor(Thread *self, Method *constructor, ...) {
     uint32_t words[constructor->argument_words + 1];
+    memset(words, 0, sizeof words);
     va_list arguments;
     va_start(arguments, constructor);
     read_parameters(constructor, &arguments, words);

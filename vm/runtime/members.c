@@ -150,7 +150,8 @@ Method *itable_find_signature(const InterfaceEntry *itable, size_t count, const 
 }
 
 Method *class_find_signature(const Class *class, const Signature *signature) {
-    for (const Class *ancestor = class; ancestor; ancestor = ancestor->super) {
+    for (uint32_t depth = class->depth + 1U; depth-- > 0;) {
+        const Class *ancestor = class->ancestors[depth];
         Method *method = find_declared(ancestor, signature);
         if (!method) method = find_polymorphic(ancestor, signature);
         if (!method) continue;

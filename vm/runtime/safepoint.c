@@ -72,7 +72,7 @@ void world_resume(Thread *self) {
     for (Thread *thread = threads; thread; thread = thread->next) {
         __atomic_fetch_and(&thread->status, ~(uint32_t)THREAD_MUST_STOP, __ATOMIC_SEQ_CST);
     }
-    if (threads != self || self->next) futex_announce(&resumptions);
+    if (self->next || threads != self) futex_announce(&resumptions);
     world_unlock();
 }
 

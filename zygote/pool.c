@@ -12,6 +12,7 @@
 enum {
     KEPT_TEMPLATES = 8,
     WAITING_TARGET = 4,
+    WAITING_MINIMUM = 3,
     MAXIMUM_FORKING = 8,
     /* Forking competes with a launch for the processors, so it waits until the last caller has had time to exit... */
     REFILL_AFTER_END_MS = 1,
@@ -85,12 +86,17 @@ static Child *find_waiting_child(const Template *template) {
 }
 
 static void serve_claims(Template *template) {
+    bool has_served = false;
     for (Child *child; template->claim_count && (child = find_waiting_child(template));) {
+        has_served = true;
         forget_child(template, child);
         answer_first_claim(template, child, NULL);
         event_loop_start_timer(template->pool->children->loop, &template->pool->refill, REFILL_AFTER_START_MS);
     }
-    if (template->claim_count) supply(template, 1);
+    /* Launches are coming too fast for the timer, which each of them puts off. */
+    if (template->claim_count || (has_served && template->children.count < WAITING_MINIMUM)) {
+        supply(template, WAITING_MINIMUM);
+    }
 }
 
 static void on_child_ready(void *context, Child *child) {

@@ -9,10 +9,14 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/single_threaded.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+enum { USUAL_ASSIGNMENT_BYTES = 4 * KIB };
 
 _Static_assert(sizeof(cpu_set_t) == WIRE_AFFINITY_BYTES, "the wire carries a whole cpu_set_t");
 
@@ -40,6 +44,19 @@ static void announce_exit(int status) {
     if (channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_EXIT, .value = status})) {
         TEMP_FAILURE_RETRY(read(TEMPLATE_CHANNEL, &unused, 1));
     }
+}
+
+/* Each first touch of a page costs a fault, so do now the ones that a request would cause. */
+static void rehearse(MessageSpace *space) {
+    static const char *arguments[] = {"-cp", "app.jar", "Main"};
+    SCOPED_ARENA(arena);
+    RunOptions options;
+    Error error;
+    CHECK(run_options_parse((Texts){.items = arguments, .count = COUNT_OF(arguments)}, true, NULL, &arena, &options,
+                            &error));
+    explicit_bzero(space, USUAL_ASSIGNMENT_BYTES);
+    clock_gettime(CLOCK_MONOTONIC, &(struct timespec){0});
+    fflush(NULL);
 }
 
 /* All that needs no request. */
@@ -123,6 +140,7 @@ void app_main(const Heritage *heritage, const char *temporary_folder) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);
         _exit(EXIT_ROE_FAILED);
     }
+    rehearse(&space);
     Message message;
     if (!await_assignment(&space, &message)) _exit(EXIT_ROE_FAILED);
     if (!specialise(heritage, &message, &sandbox, &options, &error)) {

@@ -157,11 +157,13 @@ static bool forward_until_readable(int connection, const uint64_t *signals) {
             uint64_t rest[3];
         } action = {0};
         if (SYSTEM_CALL(poll, watched, COUNT_OF(watched), -1) <= 0 || !watched[1].revents) continue;
-        delivered.ssi_signo = 0;
+        delivered.ssi_signo = delivered.ssi_code = 0;
         SYSTEM_CALL(read, source, &delivered, sizeof delivered);
         SYSTEM_CALL(rt_sigaction, delivered.ssi_signo, NULL, &action, sizeof *signals);
         if (action.handler == SIG_IGN) continue;
-        connection_send_signal(connection, (int)delivered.ssi_signo);
+        /* One from the terminal would reach the whole process group of a `java`. */
+        connection_send_signal(connection,
+                               (int)delivered.ssi_signo | (delivered.ssi_code == SI_KERNEL ? WIRE_SIGNAL_TO_GROUP : 0));
         has_sent = true;
     }
     SYSTEM_CALL(close, source);

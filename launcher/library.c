@@ -30,7 +30,7 @@ static bool start_zygote(const char *const *arguments, const char *socket, Error
     TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
     AUTO_CLOSE int connection = connection_open(socket);
     if (connection >= 0 || length <= 0) return true;
-    const char *cause = text_after(text, "roe: ") ? text_after(text, "roe: ") : text;
+    const char *cause = report_text(text);
     return error_set(error, "%.*s", (int)strcspn(cause, "\n"), cause);
 }
 

@@ -3,7 +3,8 @@
  *   request   u32 WIRE_VERSION | u32 size of the rest | u32 RequestKind | for REQUEST_RUN:
  *                 u32 umask | u64 soft limits[WIRE_LIMIT_COUNT] | affinity mask | texts arguments | texts environment
  *   texts     u32 count | each text and its terminator
- *   signals   after the request, one byte for each signal to pass to the app
+ *   signals   after the request, one byte for each signal to pass to the app, with WIRE_SIGNAL_TO_GROUP if the
+ *             programs that it started are to have it too
  *   reply     u32 exit status | u32 size of the message | message
  *
  * Numbers are little-endian. A run request's first byte carries the descriptors of RequestDescriptor. Closing the
@@ -17,6 +18,7 @@ enum {
     WIRE_MAXIMUM_REQUEST_BYTES = 16 << 20, /* execve allows at most 6 MiB */
     WIRE_MAXIMUM_MESSAGE_BYTES = 4000,
     WIRE_STATUS_RETRY = 256,
+    WIRE_SIGNAL_TO_GROUP = 128,
     WIRE_LIMIT_COUNT = 16,
     WIRE_AFFINITY_BYTES = 128,
 };

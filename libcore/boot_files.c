@@ -93,13 +93,13 @@ static void remove_old_pairs(const char *parent, Arena *arena) {
 }
 
 /* `fault` is what is wrong with the installed files. */
-static bool find_in_cache(const char *tools, const char *java_home, const Error *fault, Arena *arena, BootFiles *files,
-                          Error *error) {
+static bool find_in_cache(const char *tools, const char *java_home, const char *cache_folder, const Error *fault,
+                          Arena *arena, BootFiles *files, Error *error) {
     Texts environment = texts_over(environ);
-    UserFolders user;
+    UserFolders user = {.cache = cache_folder};
     ImageKey key;
-    if (!paths_user_folders(&environment, arena, &user, error) || !boot_image_key(java_home, 0, &key, error))
-        return false;
+    if (!cache_folder && !paths_user_folders(&environment, arena, &user, error)) return false;
+    if (!boot_image_key(java_home, 0, &key, error)) return false;
     uint64_t name;
     memcpy(&name, key.bytes, sizeof name);
     const char *parent = arena_format(arena, "%s/boot", user.cache);
@@ -117,11 +117,11 @@ static bool find_in_cache(const char *tools, const char *java_home, const Error 
            open_pair(folder, java_home, arena, files, error);
 }
 
-bool boot_files_find(const char *java_home, Arena *arena, BootFiles *files, Error *error) {
+bool boot_files_find(const char *java_home, const char *cache_folder, Arena *arena, BootFiles *files, Error *error) {
     const char *tools = paths_private_folder(arena, error);
     if (!tools) return false;
     Error fault;
     return open_pair(tools, java_home, arena, files, &fault) ||
-           find_in_cache(tools, java_home, &fault, arena, files, error) ||
+           find_in_cache(tools, java_home, cache_folder, &fault, arena, files, error) ||
            error_prefix(error, "%s, and the boot files cannot be rebuilt", fault.message);
 }

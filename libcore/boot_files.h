@@ -10,7 +10,8 @@ typedef struct {
     ImageFile image; /* open */
 } BootFiles;
 
-/* Says so on standard error when it rebuilds them. */
-MUST_CHECK bool boot_files_find(const char *java_home, Arena *arena, BootFiles *files, Error *error);
+/* Says so on standard error when it rebuilds them. `cache_folder` is as in BootRequest. */
+MUST_CHECK bool boot_files_find(const char *java_home, const char *cache_folder, Arena *arena, BootFiles *files,
+                                Error *error);
 /* The key of an image made by this build, from this JDK and an odex of this size. */
 MUST_CHECK bool boot_image_key(const char *java_home, size_t odex_bytes, ImageKey *key, Error *error);

@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *java_home;
+    const char *cache_folder; /* for rebuilt boot files; NULL for the one that the environment names */
     /* The caller will fork apps from this VM, so whatever they would each do at their start is done now. */
     bool is_template;
 } BootRequest;

@@ -27,10 +27,10 @@ static uint32_t hash_locale_variables(void) {
     return sum;
 }
 
-static Thread *map_image(Error *error) {
+static Thread *map_image(const char *cache_folder, Error *error) {
     SCOPED_ARENA(arena);
     BootFiles files;
-    if (!boot_files_find(java_home, &arena, &files, error)) return NULL;
+    if (!boot_files_find(java_home, cache_folder, &arena, &files, error)) return NULL;
     bool is_mapped = vm_reserve(files.odex_path, error) && image_map(&files.image, error);
     image_close(&files.image);
     Thread *self = is_mapped ? thread_attach(error) : NULL;
@@ -53,7 +53,7 @@ static bool prepare_template(Thread *self) {
 Thread *launch_boot(const BootRequest *request, Error *error) {
     java_home = request->java_home;
     locale_at_boot = hash_locale_variables();
-    Thread *self = map_image(error);
+    Thread *self = map_image(request->cache_folder, error);
     if (!self) return NULL;
     fits_platform = repairs_fit_platform(self, java_home);
     exception_take(self);

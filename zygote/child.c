@@ -146,8 +146,8 @@ bool child_assign(Child *child, const Message *assignment, const Grants *grants,
     return true;
 }
 
-void child_signal(const Child *child, int signal) {
-    if (child->state == CHILD_RUNNING) kill(child->process.pid, signal);
+void child_signal(const Child *child, int signal, bool to_group) {
+    if (child->state == CHILD_RUNNING) kill(to_group ? -child->process.pid : child->process.pid, signal);
 }
 
 void child_abandon(Child *child) {

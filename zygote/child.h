@@ -54,7 +54,7 @@ MUST_CHECK Child *child_order(Children *all, int template_channel, bool is_confi
 /* Gives a waiting child its app and a new owner. On failure the child has been abandoned. */
 MUST_CHECK bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,
                              void *owner);
-void child_signal(const Child *child, int signal);
+void child_signal(const Child *child, int signal, bool to_group);
 /* Kills it, with all that it started. The owner hears no more. */
 void child_abandon(Child *child);
 /* The running app that leads this session, or NULL. */

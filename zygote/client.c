@@ -38,7 +38,7 @@ static void read_signal(void *context) {
     uint8_t signal;
     ssize_t got = read(client->connection.descriptor, &signal, 1);
     if (got == 1) {
-        client->on_signal(client->owner, signal);
+        client->on_signal(client->owner, signal & ~WIRE_SIGNAL_TO_GROUP, signal & WIRE_SIGNAL_TO_GROUP);
     } else if (got == 0 || errno != EAGAIN) {
         client->on_hang_up(client->owner);
         client_free(client);

@@ -23,7 +23,7 @@ struct Client {
     Arena arena; /* freed with the client */
 
     /* Set by whoever replies later. After on_hang_up the client is gone. */
-    void (*on_signal)(void *owner, int signal);
+    void (*on_signal)(void *owner, int signal, bool to_group);
     void (*on_hang_up)(void *owner);
     void *owner;
 

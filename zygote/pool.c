@@ -7,6 +7,8 @@
 #include "zygote/sandbox/referee.h"
 #include "zygote/template/arguments.h"
 
+#include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -34,7 +36,9 @@ struct Template {
     TemplateState state;
     DescriptorWatch channel;
     ProcessWatch process;
-    Error failure; /* what the template said before it died, if anything */
+    Error failure;              /* the cause that it gave before it died, if any */
+    int remarks;                /* its standard error while it boots, or -1 */
+    char remark[sizeof(Error)]; /* the first line of that, until a caller has been told */
 
     VECTOR(Child *) children; /* forking or waiting, oldest first */
     TAILQ_HEAD(, Claim) claims;
@@ -59,10 +63,10 @@ void pool_withdraw(Claim *claim) {
     claim->template = NULL;
 }
 
-static void answer_first_claim(Template *template, Child *child, const char *failure) {
+static void answer_first_claim(Template *template, Child *child, const char *message) {
     Claim *claim = TAILQ_FIRST(&template->claims);
     pool_withdraw(claim);
-    claim->on_child(claim->context, child, failure);
+    claim->on_child(claim->context, child, message);
 }
 
 static void fail_claims(Template *template, const char *failure) {
@@ -90,7 +94,8 @@ static void serve_claims(Template *template) {
     for (Child *child; template->claim_count && (child = find_waiting_child(template));) {
         has_served = true;
         forget_child(template, child);
-        answer_first_claim(template, child, NULL);
+        answer_first_claim(template, child, *template->remark ? template->remark : NULL);
+        *template->remark = 0;
         event_loop_start_timer(template->pool->children->loop, &template->pool->refill, REFILL_AFTER_START_MS);
     }
     /* Launches are coming too fast for the timer, which each of them puts off. */
@@ -117,6 +122,15 @@ static void on_child_lost(void *context, Child *child, const char *cause) {
 
 static const ChildEvents child_events = {.on_ready = on_child_ready, .on_lost = on_child_lost};
 
+static void collect_remark(Template *template) {
+    if (template->remarks < 0) return;
+    char text[sizeof template->remark] = "";
+    if (pread(template->remarks, text, sizeof text - 1, 0) > 0) text[strcspn(text, "\n")] = 0;
+    snprintf(template->remark, sizeof template->remark, "%s", report_text(text));
+    close(template->remarks);
+    template->remarks = -1;
+}
+
 static void on_template_message(void *context) {
     static MessageSpace space;
     Template *template = context;
@@ -128,6 +142,7 @@ static void on_template_message(void *context) {
         error_set(&template->failure, "%.*s", (int)message.payload.size, message.payload.bytes);
     } else {
         template->state = TEMPLATE_READY;
+        collect_remark(template);
         if (message.descriptor_count)
             referee_start(template->pool->children, message.descriptors[0], template->process.pid);
         serve_claims(template);
@@ -140,7 +155,11 @@ static void on_template_end(void *context, int status) {
     if (!has_booted && template->channel.is_active) on_template_message(template);
     event_loop_close(template->pool->children->loop, &template->channel);
     template->state = TEMPLATE_ABSENT;
-    if (!template->failure.message[0]) error_set(&template->failure, "the zygote's VM ended with status %d", status);
+    collect_remark(template);
+    if (!template->failure.message[0]) {
+        error_set(&template->failure, "the zygote's VM ended with status %d%s%s", status, *template->remark ? ": " : "",
+                  template->remark);
+    }
     if (!has_booted || ++template->loss_count > MAXIMUM_LOSSES) fail_claims(template, template->failure.message);
     serve_claims(template);
 }
@@ -159,12 +178,14 @@ static bool start_template(Template *template, Error *error) {
         [TEMPLATE_DATA_FOLDER] = setup->folders.data,
         [TEMPLATE_LANDLOCK_ABI] = arena_format(&arena, "%d", setup->landlock_abi),
     };
-    int descriptors[] = {-1, -1, STDERR_FILENO, [TEMPLATE_CHANNEL] = ends[1]};
+    template->remarks = memfd_create("roe-remarks", MFD_CLOEXEC);
+    int descriptors[] = {-1, -1, template->remarks, [TEMPLATE_CHANNEL] = ends[1]};
     pid_t pid = program_start(&(Program){arguments, template->locale.items, descriptors, COUNT_OF(descriptors)}, error);
     close(ends[1]);
     EventLoop *loop = template->pool->children->loop;
     if (pid < 0 || !event_loop_watch_process(loop, &template->process, pid)) {
         close(ends[0]);
+        collect_remark(template);
         return false;
     }
     event_loop_watch(loop, &template->channel, ends[0]);
@@ -218,6 +239,7 @@ static Template *template_new(Pool *pool, bool is_confined, const Texts *environ
     Template *template = memory_allocate(1, sizeof *template);
     *template = (Template){.pool = pool,
                            .is_confined = is_confined,
+                           .remarks = -1,
                            .channel = {.on_readable = on_template_message, .context = template},
                            .process = {.on_end = on_template_end, .context = template}};
     TAILQ_INIT(&template->claims);
@@ -238,6 +260,7 @@ static void template_free(Template *template) {
     event_loop_forget_process(loop, &template->process);
     event_loop_close(loop, &template->channel);
     VECTOR_FOR_EACH (child, &template->children) child_abandon(*child);
+    file_close(&template->remarks);
     VECTOR_FREE(&template->children);
     arena_free(&template->arena);
     free(template);

@@ -13,8 +13,9 @@ typedef struct Template Template;
 
 /* A launch's place in a template's queue. Its owner sets the first two fields. */
 typedef struct Claim {
-    /* Called once, perhaps before pool_claim returns, with a waiting child or else with why there is none. */
-    void (*on_child)(void *context, Child *child, const char *failure);
+    /* Called once, perhaps before pool_claim returns, with a waiting child or else with why there is none.
+     * With a child, `message` is NULL or something that the template said while it booted. */
+    void (*on_child)(void *context, Child *child, const char *message);
     void *context;
     Template *template; /* while queued */
     TAILQ_ENTRY(Claim) link;

@@ -47,12 +47,12 @@ static void on_app_end(void *context, int status) {
     pool_refill_soon(pool);
 }
 
-static void on_signal(void *context, int signal) {
+static void on_signal(void *context, int signal, bool to_group) {
     Run *run = context;
     if (run->child) {
-        child_signal(run->child, signal);
+        child_signal(run->child, signal, to_group);
     } else if (signal != SIGQUIT) {
-        finish(run, 128 + signal % 128, NULL);
+        finish(run, 128 + signal, NULL);
     }
 }
 
@@ -67,13 +67,15 @@ static void on_child_lost(void *context, Child *child, const char *cause) {
     claim_child(run);
 }
 
-static void on_child(void *context, Child *child, const char *failure) {
+static void on_child(void *context, Child *child, const char *remark) {
     static const ChildEvents events = {.on_lost = on_child_lost, .on_end = on_app_end};
     Run *run = context;
     if (!child) {
-        finish(run, EXIT_ROE_FAILED, failure);
+        finish(run, EXIT_ROE_FAILED, remark);
         return;
     }
+    Arena *arena = &run->client->arena;
+    if (remark) VECTOR_PUSH_IN(arena, &run->assignment.notes, arena_format(arena, "%s", remark));
     SCOPED_BUFFER(payload);
     assignment_encode(&run->assignment, &payload);
     Message message = {.kind = MESSAGE_ASSIGN, .payload = buffer_bytes(&payload)};

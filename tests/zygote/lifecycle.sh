@@ -83,6 +83,26 @@ test_a_rebuilt_roe_replaces_the_zygote_and_lets_its_apps_finish() {
     eventually has_ended "$old"
 }
 
+test_missing_boot_files_are_rebuilt_in_the_cache_and_the_caller_is_told_once() {
+    copy_installation "$PWD/copy"
+    own_home
+    rm copy/lib/roe/boot.image
+    TIMEOUT=240 run "$ROE" run -m jdk.jartool --version
+    assert_status 0
+    assert_stderr_contains "rebuilding the boot files in $ROE_HOME/cache/boot/"
+    works
+    assert_stderr ""
+}
+
+test_a_template_that_cannot_start_is_named() {
+    copy_installation "$PWD/copy"
+    own_home
+    rm copy/lib/roe/roe-template
+    refused "cannot start $PWD/copy/lib/roe/roe-template" run "${PROBE[@]}" arguments
+    printf '#!/bin/sh\necho cause >&2; exit 3\n' | install /dev/stdin copy/lib/roe/roe-template
+    refused "ended with status 3: cause" run "${PROBE[@]}" arguments
+}
+
 test_an_idle_zygote_exits() {
     own_home
     "$ROE_BIN/roe-zygote" --detach --idle-seconds 2

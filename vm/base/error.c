@@ -54,6 +54,10 @@ void report(const char *format, ...) {
     dprintf(STDERR_FILENO, "roe: %s\n", line);
 }
 
+const char *report_text(const char *line) {
+    return strncmp(line, "roe: ", strlen("roe: ")) == 0 ? line + strlen("roe: ") : line;
+}
+
 void fatal(const char *format, ...) {
     char line[4096];
     FORMAT_INTO(line, format);

@@ -27,3 +27,5 @@ COLD PRINTF_LIKE(2) bool error_prefix(Error *error, const char *format, ...);
 
 /* Prints one line to standard error, starting with "roe: ". */
 COLD PRINTF_LIKE(1) void report(const char *format, ...);
+/* A line that another of roe's programs printed, without that start. */
+const char *report_text(const char *line);

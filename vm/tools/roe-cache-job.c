@@ -95,7 +95,8 @@ static bool parse_manifests(const Job *job, Buffer *output, Error *error) {
 }
 
 static bool parse_classes(const Job *job, Buffer *output, Error *error) {
-    Thread *self = launch_boot(&(BootRequest){.java_home = job->store.java_home}, error);
+    Thread *self =
+        launch_boot(&(BootRequest){.java_home = job->store.java_home, .cache_folder = job->store.cache}, error);
     if (!self) return false;
     JavaOptions no_app = {.class_path_text = ""};
     self = launch_specialize(self, &(AppRequest){.options = &no_app, .odex_descriptor = -1});

@@ -51,8 +51,10 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
     heritage->is_confined = text_equals(arguments[TEMPLATE_MODE], TEMPLATE_CONFINED);
     heritage->supervisor = getppid();
     if (!setup->private_folder || !find_libc_thread(error)) return false;
-    heritage->self = launch_boot(&(BootRequest){.java_home = setup->jdk, .is_template = true}, error);
+    BootRequest request = {.java_home = setup->jdk, .cache_folder = setup->folders.cache, .is_template = true};
+    heritage->self = launch_boot(&request, error);
     if (!heritage->self) return false;
+    dup2(STDOUT_FILENO, STDERR_FILENO); /* to /dev/null: the supervisor reads only what the boot said */
     app_record_inheritance(heritage);
 
     Message ready = {.kind = MESSAGE_READY, .descriptor_count = heritage->is_confined};

@@ -287,9 +287,14 @@ static Template *template_for(Pool *pool, bool is_confined, const Texts *environ
     return template;
 }
 
+void pool_expect(Pool *pool, bool is_confined, const Texts *environment) {
+    Template *template = template_for(pool, is_confined, environment);
+    template->last_use = ++pool->use_count;
+    if (template->state == TEMPLATE_ABSENT) supply(template, 0);
+}
+
 void pool_claim(Pool *pool, bool is_confined, const Texts *environment, Claim *claim) {
     Template *template = claim->template = template_for(pool, is_confined, environment);
-    template->last_use = ++pool->use_count;
     TAILQ_INSERT_TAIL(&template->claims, claim, link);
     template->claim_count++;
     serve_claims(template);

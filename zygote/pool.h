@@ -22,6 +22,8 @@ typedef struct Claim {
 } Claim;
 
 Pool *pool_new(Children *children, const ZygoteSetup *setup);
+/* Starts the template that a claim will need, so that it boots while the cache is filled. */
+void pool_expect(Pool *pool, bool is_confined, const Texts *environment);
 void pool_claim(Pool *pool, bool is_confined, const Texts *environment, Claim *claim);
 /* Does nothing if the claim is not queued. */
 void pool_withdraw(Claim *claim);

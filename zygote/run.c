@@ -147,6 +147,7 @@ void run_start(Runs *runs, Client *client) {
         finish(run, EXIT_ROE_FAILED, error.message);
         return;
     }
+    pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
     run->is_asking_cache = true;
     cache_jobs_ask(runs->cache, &run->query);
 }

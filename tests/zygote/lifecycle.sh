@@ -87,7 +87,7 @@ test_missing_boot_files_are_rebuilt_in_the_cache_and_the_caller_is_told_once() {
     copy_installation "$PWD/copy"
     own_home
     rm copy/lib/roe/boot.image
-    TIMEOUT=240 run "$ROE" run -m jdk.jartool --version
+    TIMEOUT=240 run "$ROE" run -version
     assert_status 0
     assert_stderr_contains "rebuilding the boot files in $ROE_HOME/cache/boot/"
     works

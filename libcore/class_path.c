@@ -2,11 +2,13 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "cache/app_odex.h"
 #include "cache/class_path_table.h"
 #include "dex/descriptor.h"
 #include "dex/mutf8.h"
+#include "libcore/odex_classes.h"
+#include "libcore/system/platform_string.h"
 #include "runtime/class_loading.h"
-#include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/loader.h"
@@ -31,8 +33,14 @@ static Arena arena;
 static Odex odex;
 static const ClassPathTable *table;
 static VECTOR(Source) sources;
-static DexUnit **units;
-static bool is_odex_outdated; /* a class that it was linked against has been replaced */
+
+static bool is_folder(const Source *source) {
+    return !source->place || source->place->kind == PLACE_FOLDER;
+}
+
+static bool is_given(const Source *source) {
+    return !source->place || source->place->is_given;
+}
 
 static bool is_same(const void *entry, const void *key) {
     return entry == key;
@@ -66,33 +74,35 @@ static bool define_package(Thread *self, Source *source, const char *descriptor)
     dotted[length] = '\0';
     if (!read_manifest(self, source)) return false;
     Handle name = handle_new(self, string_from_utf8(self, dotted));
-    Object *path = handle_get(name) ? string_from_utf8(self, source->path) : NULL;
+    Object *path = handle_get(name) ? platform_string_new(self, source->path) : NULL;
     if (!path) return false;
     invoke(self, METHOD_CLASS_PATH_PACKAGES_DEFINE, loader_object(VM->app_loader), handle_get(name),
-           source->manifest ? ref_decode(*source->manifest) : NULL, path);
+           source->manifest ? ref_decode(*source->manifest) : NULL, path, is_given(source));
     if (exception_is_pending(self)) return false;
     RUNTIME_LOCK_SCOPE();
     hash_table_add(&source->packages, &arena, hash_word((uintptr_t)package), package);
     return true;
 }
 
-static DexUnit *unit_for(const Source *source, const OdexClass *found) {
-    RUNTIME_LOCK_SCOPE();
-    DexUnit *unit = units[found->dex_number];
-    if (!unit) unit = units[found->dex_number] = dex_unit_from_odex(VM->app_loader, &odex, found->dex_number);
-    if (found->flags & ODEX_CLASS_HAS_OWN_SLOTS) unit = dex_unit_new(VM->app_loader, unit->group, &unit->dex);
-    unit->origin = source->path;
-    return unit;
+/* A package's classes must all have the same signers, and those that the VM loads have none. */
+static bool check_signers(Thread *self, const char *descriptor) {
+    if (!table || !table->has_signed_jar) return true;
+    SCOPED_ARENA(scratch);
+    Object *name = string_from_utf8(self, descriptor_to_class_name(&scratch, descriptor));
+    if (name) invoke(self, METHOD_CLASS_LOADER_CHECK_CERTS, loader_object(VM->app_loader), name, (Object *)NULL);
+    return !exception_is_pending(self);
 }
 
 static Class *load_from_odex(Thread *self, Source *source, const OdexClass *found, const char *descriptor) {
-    if (found->flags & ODEX_CLASS_EXCLUDED || !define_package(self, source, descriptor)) return NULL;
-    DexUnit *unit = unit_for(source, found);
-    ClassDefinition definition = {.is_verified = found->flags & ODEX_CLASS_VERIFIED};
-    Class *class = class_define_from_unit(self, unit, &unit->dex.class_defs[found->class_def_index], &definition);
-    /* Loading its supertypes may just have outdated the odex. */
-    if (class && is_odex_outdated) class->skips_verification = false;
-    return class;
+    if (found->flags & ODEX_CLASS_EXCLUDED) return NULL;
+    if (text_after(descriptor, "Ljava/")) {
+        SCOPED_ARENA(scratch);
+        throw_new(self, CLASS_SECURITY_EXCEPTION, "Prohibited package name: %.*s", (int)package_name_length(descriptor),
+                  descriptor_to_class_name(&scratch, descriptor));
+        return NULL;
+    }
+    if (!define_package(self, source, descriptor) || !check_signers(self, descriptor)) return NULL;
+    return odex_classes_define(self, found, source->path, source->place->is_dex);
 }
 
 static Class *load_from_file(Thread *self, Source *source, int file, const char *descriptor) {
@@ -100,59 +110,31 @@ static Class *load_from_file(Thread *self, Source *source, int file, const char 
     SCOPED_BUFFER(contents);
     struct stat status;
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !file_read_descriptor(file, &contents)) return NULL;
-    if (!define_package(self, source, descriptor)) return NULL;
+    if (!define_package(self, source, descriptor) || !check_signers(self, descriptor)) return NULL;
     return class_define_from_bytes(self, VM->app_loader, descriptor_to_internal_name(&scratch, descriptor),
                                    buffer_bytes(&contents), &(ClassDefinition){.origin = source->path});
-}
-
-static bool is_ascii(const char *text) {
-    return mutf8_is_ascii(text, strlen(text));
 }
 
 static Class *find_class(Thread *self, const char *descriptor) {
     OdexClass found;
     bool is_in_odex = table && odex_find_class(&odex, descriptor, &found);
     VECTOR_FOR_EACH (source, &sources) {
-        if (source->place && source->place->kind == PLACE_CLASSES) {
+        if (!is_folder(source)) {
             if (is_in_odex && found.dex_number < source->place->dex_end)
                 return load_from_odex(self, source, &found, descriptor);
+            /* After an opaque place the odex has only DEX, which the class library would not find. */
+            if (source->place->kind == PLACE_OPAQUE && !is_in_odex) return NULL;
             continue;
         }
-        /* How other names are spelled in the file system depends on the locale. */
-        if (!is_ascii(descriptor)) return NULL;
         AUTO_FREE char *path =
             memory_format("%s/%.*s.class", source->path, (int)strlen(descriptor) - 2, descriptor + 1);
         AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-        if (file >= 0) return load_from_file(self, source, file, descriptor);
-        if (errno != ENOENT) return NULL; /* such as a jar that has no odex */
+        /* How the file system spells other names depends on the locale. */
+        bool is_sure = mutf8_is_ascii(descriptor, strlen(descriptor));
+        if (file >= 0) return is_sure ? load_from_file(self, source, file, descriptor) : NULL;
+        if (!is_in_odex && (errno != ENOENT || !is_sure)) return NULL;
     }
     return NULL;
-}
-
-/* Forgets what was resolved ahead of time, and keeps what this run has resolved. */
-static void outdate_odex(void) {
-    RUNTIME_LOCK_SCOPE();
-    is_odex_outdated = true;
-    for (uint32_t i = 0; i < odex.dex_count; i++) {
-        OdexDex dex;
-        odex_dex(&odex, i, &dex);
-        const DexUnit *unit = units[i];
-        for (uint32_t j = 0; j < dex.file.field_count; j++) {
-            if (!unit || !unit->fields[j]) dex.field_slots[j] = (InstanceFieldSlot){0};
-        }
-        for (uint32_t j = 0; j < dex.file.method_count; j++) {
-            if (!unit || !unit->methods[j]) dex.vtable_slots[j] = 0;
-        }
-    }
-}
-
-/* No instance of the class exists yet, so no offset or index that assumed the odex's version of it has been used. */
-static void note_definition(const char *descriptor) {
-    OdexClass found;
-    if (table && !is_odex_outdated && odex_find_class(&odex, descriptor, &found) &&
-        !(found.flags & ODEX_CLASS_EXCLUDED)) {
-        outdate_odex();
-    }
 }
 
 static bool map_odex(int descriptor) {
@@ -163,11 +145,23 @@ static bool map_odex(int descriptor) {
     return bytes != MAP_FAILED && odex_open((Bytes){bytes, (size_t)status.st_size}, &odex, &error);
 }
 
-static bool has_source(const char *path) {
-    VECTOR_FOR_EACH (source, &sources) {
-        if (text_equals(source->path, path)) return true;
+/* With no odex from the cache, jars are left to the class library, but DEX must still be indexed. */
+static bool make_odex(const Texts *class_path) {
+    SCOPED_ARENA(scratch);
+    VECTOR(AppInput) inputs = {0};
+    Error error;
+    VECTOR_FOR_EACH (path, class_path) {
+        struct stat status;
+        AppInput input = {.mark = PLACE_GIVEN_FILE, .path = *path};
+        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode) || !file_map(*path, &input.contents, &error))
+            continue;
+        VECTOR_PUSH_IN(&scratch, &inputs, input);
     }
-    return false;
+    static Buffer bytes;
+    bool is_made = inputs.count && app_odex_translate(inputs.items, inputs.count, TRANSLATE_ONLY_DEX, &bytes, &error) &&
+                   odex_open(buffer_bytes(&bytes), &odex, &error);
+    VECTOR_FOR_EACH (input, &inputs) file_unmap(&input->contents);
+    return is_made;
 }
 
 static void add_source(const char *path, const Place *place) {
@@ -175,51 +169,73 @@ static void add_source(const char *path, const Place *place) {
     VECTOR_PUSH_IN(&arena, &sources, (Source){.path = path, .place = place, .manifest = manifest});
 }
 
-/* Merges the folders that were given with the odex's places, up to the first that the VM cannot see into. */
+/* Merges the folders that were given with the odex's places. */
 static void list_sources(const Texts *class_path) {
     const Place *next = table ? table->places : NULL;
     const Place *end = table ? table->places + table->count : NULL;
     VECTOR_FOR_EACH (path, class_path) {
         if (next == end || !text_equals(*path, class_path_text(table, next->path))) {
-            if (!has_source(*path)) add_source(*path, NULL);
+            add_source(*path, NULL);
             continue;
         }
         do {
-            if (next->kind == PLACE_OPAQUE) return;
             add_source(class_path_text(table, next->path), next);
         } while (++next != end && !next->is_given);
     }
 }
 
-static bool check_dex_files(const Texts *class_path, Error *error) {
-    for (uint32_t i = 0; table && i < table->count; i++) {
-        const Place *place = &table->places[i];
+static bool check_places(Error *error) {
+    for (const Place *place = table->places; place < table->places + table->count; place++) {
         if (place->problem) {
             return error_set(error, "%s: %s", class_path_text(table, place->path),
                              class_path_text(table, place->problem));
         }
     }
-    VECTOR_FOR_EACH (path, class_path) {
-        struct stat status;
-        if (!table && (text_ends_with(*path, ".dex") || text_ends_with(*path, ".apk")) && stat(*path, &status) == 0) {
-            return error_set(error, "%s: DEX runs from the cache, which could not be written", *path);
-        }
-    }
     return true;
+}
+
+static bool has_folder_that_hides_classes(void) {
+    uint32_t dex_start = 0, dex_end = table->places[table->count - 1].dex_end;
+    VECTOR_FOR_EACH (source, &sources) {
+        if (source->place) dex_start = source->place->dex_end;
+        if (is_folder(source) && dex_start < dex_end && odex_classes_are_hidden_by(source->path, dex_start))
+            return true;
+    }
+    return false;
+}
+
+/* The odex was linked against the JDK's default modules, and no others. */
+static bool has_other_modules(const JavaOptions *options) {
+    return options->module_path.count || options->app_kind == JAVA_APP_MODULE ||
+           java_options_find_property(options, "jdk.module.limitmods");
+}
+
+static bool changes_how_jars_are_read(const JavaOptions *options) {
+    VECTOR_FOR_EACH (property, &options->properties) {
+        if (text_after(property->name, "jdk.util.jar.") || text_after(property->name, "jdk.net.URLClassPath."))
+            return true;
+    }
+    return false;
 }
 
 bool class_path_attach(const JavaOptions *options, int odex_descriptor, Error *error) {
     AUTO_CLOSE int descriptor = odex_descriptor;
-    if (map_odex(descriptor)) {
+    if ((!changes_how_jars_are_read(options) && map_odex(descriptor)) || make_odex(&options->class_path)) {
         table = class_path_table(&odex);
-        units = ARENA_ARRAY(&arena, DexUnit *, odex.dex_count);
     }
-    if (!check_dex_files(&options->class_path, error)) return false;
-    /* A module path may bring other versions of the classes that the odex was linked against. */
-    if (options->module_path.count) outdate_odex();
     list_sources(&options->class_path);
-    app_classes = (AppClasses){find_class, note_definition};
-    return true;
+    app_classes = (AppClasses){find_class, table ? odex_classes_note_definition : NULL};
+    if (!table) return true;
+    odex_classes_attach(&odex);
+    if (has_other_modules(options) || has_folder_that_hides_classes()) odex_classes_distrust();
+    return check_places(error);
+}
+
+Object *class_path_url(Thread *self, const char *origin) {
+    const Source *source = sources.items;
+    while (source->path != origin) source++;
+    Object *path = platform_string_new(self, origin);
+    return path ? value_as_object(invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, is_given(source))) : NULL;
 }
 
 const char *class_path_main_class(void) {

@@ -7,5 +7,7 @@
 
 /* Closes `odex_descriptor`, which may be -1. Fails if the class path has a DEX file that cannot be run. */
 MUST_CHECK bool class_path_attach(const JavaOptions *options, int odex_descriptor, Error *error);
+/* The URL of the place whose path a class's DexUnit has as its `origin`. May collect. */
+Object *class_path_url(Thread *self, const char *origin);
 /* The main class of the class path's first file, if running it needs nothing else from the manifest; or NULL. */
 const char *class_path_main_class(void);

@@ -65,5 +65,7 @@ void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
 
 /* The job goes on, since the next launch will want what it makes. */
 void cache_jobs_cancel(CacheJobs *jobs, CacheQuery *query) {
-    event_loop_forget_process(jobs->loop, &((Waiting *)query->waiting)->job);
+    Waiting *waiting = query->waiting;
+    event_loop_forget_process(jobs->loop, &waiting->job);
+    store_lookup_cancel(&waiting->lookup);
 }

@@ -2,6 +2,7 @@
  * The last is how a Lookup defines classes, so that making a lambda costs no URL, CodeSource or permissions. */
 #include "libcore/reflect/protection_domain.h"
 
+#include "libcore/class_path.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
@@ -20,13 +21,10 @@ static bool lacks_domain(const Class *class) {
 }
 
 static Object *code_source_url(Thread *self, const Class *class) {
+    if (!class->is_from_jdk) return class_path_url(self, class->unit->origin);
     SCOPED_ARENA(arena);
-    const char *place =
-        class->is_from_jdk ? arena_format(&arena, "jrt:/%s", class->package->module->name) : class->unit->origin;
-    Object *text = string_from_utf8(self, place);
-    if (!text) return NULL;
-    if (class->is_from_jdk) return invoke_constructor(self, known_method(METHOD_URL_NEW), text);
-    return value_as_object(invoke(self, METHOD_URL_CLASS_PATH_TO_FILE_URL, text));
+    Object *text = string_from_utf8(self, arena_format(&arena, "jrt:/%s", class->package->module->name));
+    return text ? invoke_constructor(self, known_method(METHOD_URL_NEW), text) : NULL;
 }
 
 /* The loader keeps one domain for each code source. */

@@ -69,7 +69,9 @@ static Method *find_in_jar(Thread *self, const char *path) {
     Bytes bytes;
     Error error;
     SCOPED_JAR(jar);
-    if (!file_map(path, &bytes, &error) || !jar_open(bytes, &jar, &error) || !jar.manifest_text.bytes) {
+    /* An archive that we cannot read may yet be one that the class library can. */
+    if (!file_map(path, &bytes, &error) ||
+        (jar_open(bytes, &jar, &error) ? !jar.manifest_text.bytes : !jar_has_end_record(bytes))) {
         refuse_jar("Invalid or corrupt", path);
     }
     file_unmap(&bytes);

@@ -1,4 +1,4 @@
-/* Making the odex of a class path. This is what reads an app's files, so it runs in a confined job. */
+/* Making the odex of a class path. This is what reads an app's files, so it runs in a confined job, or in the app. */
 #pragma once
 
 #include "base/buffer.h"
@@ -10,12 +10,16 @@
 typedef struct {
     PlaceMark mark;
     const char *path;
-    Bytes contents; /* aligned to a page; empty for a folder */
+    Bytes contents; /* aligned to 8; empty unless place_mark_has_contents */
 } AppInput;
 
 /* Appends the entries of the file's Class-Path, each with its terminator. A file that is no jar has none. */
 void app_input_references(const AppInput *input, Buffer *references);
+
+typedef enum { TRANSLATE_ALL, TRANSLATE_ONLY_DEX } TranslationScope;
+
 /* Translates the inputs into an odex whose tables are still empty. */
-MUST_CHECK bool app_odex_translate(const AppInput *inputs, size_t count, Buffer *odex, Error *error);
+MUST_CHECK bool app_odex_translate(const AppInput *inputs, size_t count, TranslationScope scope, Buffer *odex,
+                                   Error *error);
 /* Loads, verifies and links every class in a VM that runs no app, and records the results in the odex. */
 void app_odex_optimize(Thread *self, const Odex *odex);

@@ -4,6 +4,7 @@
  * would spare the next class its access check are emptied again after each class, so that every class is checked. */
 #include "cache/app_odex.h"
 #include "cache/class_path_table.h"
+#include "dex/attributes.h"
 #include "dex/instruction.h"
 #include "runtime/class_loading.h"
 #include "runtime/dex_unit.h"
@@ -28,15 +29,19 @@ typedef struct {
     Thread *self;
     Class *class;
     VECTOR(MetadataId *) filled;
-    bool is_refused;
+    bool is_refused;  /* some access is illegal */
+    bool is_in_doubt; /* some access names a class that is not here, but that a launch may find */
 } Linking;
 
-/* A class or member that is missing now is missing, or checked, when the app reaches it. */
+/* A member that is missing stays so, and fills no slot. */
 static void note_outcome(Linking *linking) {
     Thread *self = linking->self;
-    linking->is_refused |= exception_is_pending(self) && !exception_is(self, CLASS_NO_CLASS_DEF_FOUND_ERROR) &&
-                           !exception_is(self, CLASS_NO_SUCH_FIELD_ERROR) &&
-                           !exception_is(self, CLASS_NO_SUCH_METHOD_ERROR);
+    if (!exception_is_pending(self)) return;
+    if (exception_is(self, CLASS_NO_CLASS_DEF_FOUND_ERROR)) {
+        linking->is_in_doubt = true;
+    } else if (!exception_is(self, CLASS_NO_SUCH_FIELD_ERROR) && !exception_is(self, CLASS_NO_SUCH_METHOD_ERROR)) {
+        linking->is_refused = true;
+    }
     exception_take(self);
 }
 
@@ -49,27 +54,80 @@ static bool link_type(Linking *linking, uint32_t type_index) {
     return is_resolved;
 }
 
+static void link_proto(Linking *linking, uint32_t proto_index) {
+    const DexFile *dex = class_dex(linking->class);
+    DexTypeList parameters = dex_proto_parameters(dex, proto_index);
+    for (uint32_t i = 0; i < parameters.count; i++) link_type(linking, parameters.type_indexes[i]);
+    link_type(linking, dex->protos[proto_index].return_type_index);
+}
+
+static void link_field(Linking *linking, const Method *user, uint32_t index, bool is_static, FieldAccess access) {
+    DexUnit *unit = linking->class->unit;
+    if (!link_type(linking, unit->dex.fields[index].class_index)) return;
+    if (!unit->fields[index]) VECTOR_PUSH(&linking->filled, &unit->fields[index]);
+    if (!resolve_field(linking->self, user, index, is_static, access)) note_outcome(linking);
+}
+
+static void link_callee(Linking *linking, uint32_t index, InvokeKind kind) {
+    DexUnit *unit = linking->class->unit;
+    if (!link_type(linking, unit->dex.methods[index].class_index)) return;
+    if (!unit->methods[index]) VECTOR_PUSH(&linking->filled, &unit->methods[index]);
+    if (!resolve_method(linking->self, linking->class, index, kind)) note_outcome(linking);
+}
+
+/* A handle of a field that is not public, or of a direct method, is linked anew for each class that uses it. */
+static void link_handle(Linking *linking, uint32_t index) {
+    const DexFile *dex = class_dex(linking->class);
+    DexMethodHandle handle = dex->method_handles[index];
+    if (dex_method_handle_is_field(handle.kind)) {
+        link_type(linking, dex->fields[handle.member_index].class_index);
+        link_type(linking, dex->fields[handle.member_index].type_index);
+        return;
+    }
+    link_type(linking, dex->methods[handle.member_index].class_index);
+    link_proto(linking, dex->methods[handle.member_index].proto_index);
+    if (handle.kind != DEX_HANDLE_INVOKE_DIRECT)
+        link_callee(linking, handle.member_index, handle_invoke_kind(handle.kind));
+}
+
+static void link_site(Linking *linking, uint32_t index) {
+    DexCallSite site = dex_call_site(class_dex(linking->class), index);
+    link_handle(linking, site.bootstrap_handle_index);
+    link_proto(linking, site.proto_index);
+    for (DexValue argument; dex_call_site_next_argument(&site, &argument);) {
+        if (argument.kind == DEX_VALUE_TYPE) link_type(linking, argument.index);
+        if (argument.kind == DEX_VALUE_METHOD_TYPE) link_proto(linking, argument.index);
+        if (argument.kind == DEX_VALUE_METHOD_HANDLE) link_handle(linking, argument.index);
+        linking->is_in_doubt |= argument.kind == DEX_VALUE_DYNAMIC_CONSTANT; /* rare, and may be circular */
+    }
+}
+
 static void link_instruction(Linking *linking, const Method *method, const Instruction *instruction) {
-    DexUnit *unit = method->unit;
     uint32_t index = instruction->index;
     Opcode opcode = instruction->opcode;
-    DexPool pool = opcode_info[opcode].pool;
-    if (pool == DEX_TYPES) {
-        link_type(linking, index);
-    } else if (pool == DEX_FIELDS && link_type(linking, unit->dex.fields[index].class_index)) {
-        VECTOR_PUSH(&linking->filled, &unit->fields[index]);
-        if (!resolve_field(linking->self, method, index, opcode_is_static_access(opcode), opcode_field_access(opcode)))
-            note_outcome(linking);
-    } else if (pool == DEX_METHODS && link_type(linking, unit->dex.methods[index].class_index) &&
-               opcode < OP_INVOKE_POLYMORPHIC) {
-        VECTOR_PUSH(&linking->filled, &unit->methods[index]);
-        if (!resolve_method(linking->self, linking->class, index, opcode_invoke_kind(opcode))) note_outcome(linking);
+    switch (opcode_info[opcode].pool) {
+    case DEX_TYPES: link_type(linking, index); break;
+    case DEX_PROTOS: link_proto(linking, index); break;
+    case DEX_METHOD_HANDLES: link_handle(linking, index); break;
+    case DEX_CALL_SITES: link_site(linking, index); break;
+    case DEX_FIELDS:
+        link_field(linking, method, index, opcode_is_static_access(opcode), opcode_field_access(opcode));
+        break;
+    case DEX_METHODS:
+        if (opcode < OP_INVOKE_POLYMORPHIC) {
+            link_callee(linking, index, opcode_invoke_kind(opcode));
+        } else {
+            link_proto(linking, instruction->proto_index);
+        }
+        break;
+    default: break;
     }
 }
 
 static void link_method(Linking *linking, const Method *method) {
     const DexCode *code = method_code(method);
     for (uint32_t pc = 0; code && pc < code->insns_size; pc += instruction_size_units(code->insns + pc)) {
+        if (opcode_info[code->insns[pc] & UINT8_MAX].pool == DEX_NO_POOL) continue;
         Instruction instruction;
         instruction_decode(code->insns + pc, &instruction);
         link_instruction(linking, method, &instruction);
@@ -94,7 +152,8 @@ static uint8_t optimize_class(Thread *self, DexUnit *unit, const DexClassDef *cl
     VECTOR_FOR_EACH (slot, &linking.filled) **slot = 0;
     VECTOR_FREE(&linking.filled);
     unit->failed_types = NULL;
-    return linking.is_refused ? ODEX_CLASS_HAS_OWN_SLOTS : ODEX_CLASS_VERIFIED;
+    if (linking.is_refused) return 0; /* verifying it is also what finds its stores to final fields */
+    return ODEX_CLASS_VERIFIED | (linking.is_in_doubt ? 0 : ODEX_CLASS_SHARES_SLOTS);
 }
 
 void app_odex_optimize(Thread *self, const Odex *odex) {

@@ -11,15 +11,18 @@
 
 enum { OLDEST_RELEASE = 8, JAVA_RELEASE = 17 };
 
-/* Unpacking stops here, so that a small archive cannot ask for any amount of work. */
-#define UNPACKED_LIMIT_BYTES (2 * GIB)
+/* What a file may unpack to, so that a small archive cannot ask for any amount of work. Real ones grow about 3 times.
+ */
+enum { UNPACKING_FACTOR = 20 };
+#define UNPACKING_ALLOWANCE_BYTES (8 * MIB)
 
 typedef struct {
     Arena arena;
     DexBuffers dex_files;
     VECTOR(OdexInput) inputs;
     Buffer table;
-    size_t unpacked_bytes;
+    size_t budget_bytes; /* of the file in hand */
+    bool translates_classes, has_signed_jar;
 } Translation;
 
 static uint32_t add_bytes(Translation *translation, Bytes bytes) {
@@ -34,11 +37,23 @@ static uint32_t add_text(Translation *translation, const char *text) {
 }
 
 static bool unpack(Translation *translation, Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
-    translation->unpacked_bytes += MIN(entry->size_bytes, JAR_ENTRY_LIMIT_BYTES);
-    if (translation->unpacked_bytes > UNPACKED_LIMIT_BYTES) {
-        return error_set(error, "the class path unpacks to more than %zu GiB", UNPACKED_LIMIT_BYTES / GIB);
+    if (entry->size_bytes > translation->budget_bytes) {
+        return error_set(error, "%s unpacks to more than %d times the archive's size", entry->name, UNPACKING_FACTOR);
     }
+    translation->budget_bytes -= entry->size_bytes;
     return jar_read(jar, entry, contents, error);
+}
+
+/* Gives the excluded names a DEX file to go with, which has no class. */
+static void add_excluded(Translation *translation, const Texts *excluded) {
+    if (excluded->count == 0) return;
+    Buffer file = {0};
+    DexWriter *writer = dex_writer_new();
+    dex_writer_finish(writer, DEX_FINISH_UNSIGNED, &file);
+    dex_writer_free(writer);
+    VECTOR_PUSH(&translation->dex_files, file);
+    VECTOR_PUSH_IN(&translation->arena, &translation->inputs,
+                   (OdexInput){buffer_bytes(&file), "", excluded->items, (uint32_t)excluded->count});
 }
 
 /* DEX from other tools */
@@ -127,7 +142,8 @@ static void add_class_files(Translation *translation, Jar *jar) {
     Arena *arena = &translation->arena;
     Texts excluded = {0};
     /* Signatures are the class library's to check. */
-    bool translates = !is_signed(jar);
+    bool has_signature = is_signed(jar), translates = translation->translates_classes && !has_signature;
+    translation->has_signed_jar |= has_signature;
     Multidex *multidex = multidex_new();
     VECTOR_FOR_EACH (entry, &jar->entries) {
         const char *name = class_file_name(jar, *entry, arena);
@@ -138,17 +154,11 @@ static void add_class_files(Translation *translation, Jar *jar) {
     size_t first = translation->dex_files.count;
     multidex_finish(multidex, &translation->dex_files);
     multidex_free(multidex);
-    if (first == translation->dex_files.count) {
-        VECTOR_PUSH(&translation->dex_files, (Buffer){0});
-        DexWriter *writer = dex_writer_new(); /* an empty file, to carry the excluded names */
-        dex_writer_finish(writer, DEX_FINISH_UNSIGNED, &translation->dex_files.items[first]);
-        dex_writer_free(writer);
-    }
     for (size_t i = first; i < translation->dex_files.count; i++) {
-        OdexInput input = {buffer_bytes(&translation->dex_files.items[i]), "", excluded.items,
-                           i == first ? (uint32_t)excluded.count : 0};
+        OdexInput input = {.dex = buffer_bytes(&translation->dex_files.items[i]), .origin = ""};
         VECTOR_PUSH_IN(arena, &translation->inputs, input);
     }
+    add_excluded(translation, &excluded);
 }
 
 static bool has_class_files(const Jar *jar) {
@@ -161,16 +171,20 @@ static bool has_class_files(const Jar *jar) {
 static PlaceKind add_file(Translation *translation, const AppInput *input, Place *place, Error *error) {
     SCOPED_JAR(jar);
     MainClasses mains = {0};
-    if (dex_file_has_magic(input->contents) || text_ends_with(input->path, ".dex")) {
+    bool is_apk = text_ends_with(input->path, ".apk");
+    translation->budget_bytes = UNPACKING_ALLOWANCE_BYTES + UNPACKING_FACTOR * input->contents.size;
+    place->is_dex = dex_file_has_magic(input->contents) || text_ends_with(input->path, ".dex");
+    if (place->is_dex) {
         if (!add_dex(translation, input->contents, &mains, error)) return PLACE_BROKEN;
     } else if (!jar_open(input->contents, &jar, error)) {
-        return text_ends_with(input->path, ".apk") ? PLACE_BROKEN : PLACE_OPAQUE;
-    } else if (jar_find(&jar, "classes.dex") && !has_class_files(&jar)) {
+        return is_apk ? PLACE_BROKEN : jar_has_end_record(input->contents) ? PLACE_OPAQUE : PLACE_CLASSES;
+    } else if (jar_find(&jar, "classes.dex") && (is_apk || !has_class_files(&jar))) {
+        place->is_dex = true;
         if (!add_multidex(translation, &jar, &mains, error)) return PLACE_BROKEN;
-    } else if (jar.manifest.is_irregular || jar_find(&jar, "META-INF/INDEX.LIST")) {
-        return PLACE_OPAQUE;
     } else {
+        translation->translates_classes &= !jar.manifest.is_irregular;
         add_class_files(translation, &jar);
+        if (!translation->translates_classes) return PLACE_OPAQUE;
     }
     const char *main_class = jar.manifest.main_class;
     if (!main_class && mains.count == 1) main_class = descriptor_to_class_name(&translation->arena, mains.descriptor);
@@ -183,27 +197,59 @@ static PlaceKind add_file(Translation *translation, const AppInput *input, Place
 }
 
 static Place add_place(Translation *translation, const AppInput *input) {
-    Place place = {
-        .kind = PLACE_FOLDER, .is_given = input->mark == PLACE_GIVEN_FILE, .path = add_text(translation, input->path)};
-    size_t dex_start = translation->inputs.count;
+    Place place = {.kind = input->mark == PLACE_LINKED_FOLDER ? PLACE_FOLDER : PLACE_CLASSES,
+                   .is_given = input->mark == PLACE_GIVEN_FILE || input->mark == PLACE_GIVEN_AGAIN,
+                   .path = add_text(translation, input->path)};
     Error error;
-    if (input->mark != PLACE_LINKED_FOLDER) place.kind = add_file(translation, input, &place, &error);
+    if (place_mark_has_contents(input->mark)) place.kind = add_file(translation, input, &place, &error);
     if (place.kind == PLACE_BROKEN) place.problem = add_text(translation, error.message);
-    if (place.kind != PLACE_CLASSES) translation->inputs.count = dex_start;
+    if (place.kind == PLACE_OPAQUE) translation->translates_classes = false;
     place.dex_end = (uint32_t)translation->inputs.count;
     return place;
 }
 
-bool app_odex_translate(const AppInput *inputs, size_t count, Buffer *odex, Error *error) {
-    Translation translation = {0};
+static bool is_same_folder(const void *folder, const void *key) {
+    const Bytes *prefix = key;
+    return strncmp(folder, (const char *)prefix->bytes, prefix->size) == 0 && !((const char *)folder)[prefix->size];
+}
+
+/* Outermost last, stopping at one that is known. */
+static void add_folders_of(const char *descriptor, HashTable *known, Texts *folders, Arena *arena) {
+    size_t length = strlen(descriptor);
+    for (const char *slash; (slash = memrchr(descriptor, '/', length)); length = (size_t)(slash - descriptor)) {
+        Bytes prefix = {(const uint8_t *)descriptor, (size_t)(slash + 1 - descriptor)};
+        uint32_t hash = hash_bytes(prefix.bytes, prefix.size);
+        if (hash_table_find(known, hash, is_same_folder, &prefix)) return;
+        char *folder = arena_copy_text(arena, descriptor, prefix.size);
+        hash_table_add(known, arena, hash, folder);
+        VECTOR_PUSH_IN(arena, folders, folder);
+    }
+}
+
+static void add_folders(Translation *translation) {
+    HashTable known = {0};
+    Texts folders = {0};
+    VECTOR_FOR_EACH (input, &translation->inputs) {
+        DexFile dex;
+        dex_file_open_trusted(input->dex.bytes, &dex);
+        for (uint32_t i = 0; i < dex.class_def_count; i++) {
+            add_folders_of(dex_class_descriptor(&dex, &dex.class_defs[i]), &known, &folders, &translation->arena);
+        }
+    }
+    add_excluded(translation, &folders);
+}
+
+bool app_odex_translate(const AppInput *inputs, size_t count, TranslationScope scope, Buffer *odex, Error *error) {
+    Translation translation = {.translates_classes = scope == TRANSLATE_ALL};
     size_t header_bytes = sizeof(ClassPathTable) + count * sizeof(Place);
     memset(buffer_extend(&translation.table, header_bytes), 0, header_bytes);
     for (size_t i = 0; i < count; i++) {
         Place place = add_place(&translation, &inputs[i]);
         ClassPathTable *table = (ClassPathTable *)translation.table.items;
         table->places[table->count++] = place;
-        if (place.kind == PLACE_OPAQUE) break;
+        table->has_signed_jar = translation.has_signed_jar;
     }
+    add_folders(&translation);
     /* The store names an odex by its key, and no job is told that. */
     const uint8_t no_key[ODEX_KEY_BYTES] = {0};
     bool is_written = odex_write(translation.inputs.items, translation.inputs.count, no_key,

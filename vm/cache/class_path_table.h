@@ -6,14 +6,15 @@
 typedef enum {
     PLACE_CLASSES, /* all its classes are in the odex, or listed there as excluded */
     PLACE_FOLDER,
-    PLACE_OPAQUE, /* only the class library can say what it holds, or what comes after it */
+    PLACE_OPAQUE, /* only the class library can say what it holds, or leads to; later jars are left to it too */
     PLACE_BROKEN, /* DEX that cannot be used, and nothing else could read */
 } PlaceKind;
 
 /* Texts are offsets from the start of the table, to terminated bytes; 0 is none. */
 typedef struct {
     uint32_t kind; /* PlaceKind */
-    uint32_t is_given;
+    uint16_t is_given;
+    uint16_t is_dex;                   /* so the class library cannot read it */
     uint32_t dex_end;                  /* its DEX files are those from the place before's dex_end up to this */
     uint32_t path;                     /* as it was given, so perhaps relative */
     uint32_t main_class;               /* only when running it takes nothing else from the manifest */
@@ -23,11 +24,15 @@ typedef struct {
 
 typedef struct {
     uint32_t count;
+    uint32_t has_signed_jar;
     Place places[];
 } ClassPathTable;
 
-/* A class that some access check refuses. The others' slots would let it through, so it gets its own. */
-enum { ODEX_CLASS_HAS_OWN_SLOTS = ODEX_CLASS_EXCLUDED << 1 };
+/* Every access that the class makes was found legal, so it may share resolution slots with the rest of its DEX file.
+ * Any other class needs slots of its own, or what its neighbours have resolved would let it through unchecked. */
+enum { ODEX_CLASS_SHARES_SLOTS = ODEX_CLASS_EXCLUDED << 1 };
+
+/* The odex's index also has each folder that leads to a class, such as "Lorg/" and "Lorg/h2/", as an excluded name. */
 
 static inline const ClassPathTable *class_path_table(const Odex *odex) {
     return (const ClassPathTable *)odex->extra.bytes;

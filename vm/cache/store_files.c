@@ -1,12 +1,22 @@
 #include "cache/store_files.h"
 
 #include "base/file.h"
+#include "base/hash_table.h"
 #include "base/memory.h"
+#include "base/paths.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
+#include <sys/random.h>
+#include <time.h>
 #include <unistd.h>
+
+#define LOCK_FILE "lock"
+
+enum { HASH_LENGTH = SHA256_DIGEST_STRING_LENGTH - 1, FAILURE_MEMORY_SECONDS = 600 };
 
 void store_hash_text(SHA2_CTX *hash, const char *text) {
     SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
@@ -19,12 +29,15 @@ void store_hash_identity(SHA2_CTX *hash, const struct stat *status) {
     SHA256Update(hash, (const uint8_t *)identity, sizeof identity);
 }
 
-StoreName store_name(SHA2_CTX hash, const char *suffix) {
-    StoreName name;
-    SHA256End(&hash, name.text);
-    size_t length = strlen(name.text);
-    snprintf(name.text + length, sizeof name.text - length, "%s", suffix);
+StoreName store_rename(StoreName name, const char *suffix) {
+    snprintf(name.text + HASH_LENGTH, sizeof name.text - HASH_LENGTH, "%s", suffix);
     return name;
+}
+
+StoreName store_name(SHA2_CTX hash, const char *suffix) {
+    StoreName name = {0};
+    SHA256End(&hash, name.text);
+    return store_rename(name, suffix);
 }
 
 StoreName store_jar_name(const Store *store, const struct stat *status) {
@@ -61,25 +74,70 @@ static char *path_of(const Store *store, const StoreName *name) {
     return memory_format("%s/%s", store->folder, name->text);
 }
 
+static bool is_as_stored(const struct stat *status) {
+    return S_ISREG(status->st_mode) && status->st_uid == geteuid() &&
+           status->st_mtim.tv_sec == time_for_size(status->st_size).tv_sec;
+}
+
 int store_open_file(const Store *store, const StoreName *name) {
     AUTO_FREE char *path = path_of(store, name);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
-    if (descriptor < 0 || (fstat(descriptor, &status) == 0 && status.st_uid == geteuid() &&
-                           status.st_mtim.tv_sec == time_for_size(status.st_size).tv_sec)) {
-        return descriptor;
-    }
+    if (descriptor < 0 || (fstat(descriptor, &status) == 0 && is_as_stored(&status))) return descriptor;
     close(descriptor);
     return -1;
 }
 
+static bool find_status(const Store *store, const StoreName *name, struct stat *status) {
+    AUTO_FREE char *path = path_of(store, name);
+    return stat(path, status) == 0 && is_as_stored(status);
+}
+
+bool store_read_file(const Store *store, const StoreName *name, Arena *arena, Bytes *contents) {
+    struct stat status;
+    if (!find_status(store, name, &status)) return false;
+    uint8_t *bytes = ARENA_ARRAY(arena, uint8_t, (size_t)status.st_size + 1);
+    *contents = (Bytes){bytes, (size_t)status.st_size};
+    if (contents->size == 0) return true; /* as most are */
+    AUTO_CLOSE int descriptor = store_open_file(store, name);
+    return descriptor >= 0 && read(descriptor, bytes, contents->size) == status.st_size;
+}
+
+bool store_has_recent_failure(const Store *store, const StoreName *name) {
+    StoreName failure = store_rename(*name, ".fail");
+    struct stat status;
+    return find_status(store, &failure, &status) && labs(time(NULL) - status.st_ctime) < FAILURE_MEMORY_SECONDS;
+}
+
+int store_take_turn(const Store *store, const StoreName *name, Error *error) {
+    struct stat status;
+    if (stat(store->folder, &status) == 0 && !S_ISDIR(status.st_mode)) unlink(store->folder);
+    if (!paths_make_user_folder(store->folder, error)) return -1;
+    AUTO_FREE char *path = memory_format("%s/" LOCK_FILE, store->folder);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor < 0 && remove(path) == 0) descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor < 0 || faccessat(AT_FDCWD, store->folder, W_OK, AT_EACCESS) != 0) {
+        error_set_errno(error, "cannot write to the cache in %s", store->folder);
+        file_close(&descriptor);
+        return -1;
+    }
+    /* Where the file system has no locks, the work is merely repeated. */
+    struct flock byte = {.l_type = F_WRLCK, .l_start = hash_bytes(name->text, HASH_LENGTH), .l_len = 1};
+    TEMP_FAILURE_RETRY(fcntl(descriptor, F_OFD_SETLKW, &byte));
+    return descriptor;
+}
+
+/* Not by the pid: containers that share a cache have the same ones. */
 static char *partial_path_of(const Store *store) {
-    return memory_format("%s/%d.partial", store->folder, getpid());
+    uint64_t number = 0;
+    CHECK(getrandom(&number, sizeof number, 0) == sizeof number);
+    return memory_format("%s/%" PRIx64 ".partial", store->folder, number);
 }
 
 static bool put_in_place(const Store *store, const char *partial, bool is_made, const StoreName *name, Error *error) {
     AUTO_FREE char *path = path_of(store, name);
-    if (is_made && rename(partial, path) == 0) return true;
+    if (is_made && (rename(partial, path) == 0 || (errno == EISDIR && rmdir(path) == 0 && rename(partial, path) == 0)))
+        return true;
     error_set_errno(error, "cannot write to the cache in %s", store->folder);
     unlink(partial);
     return false;
@@ -87,7 +145,6 @@ static bool put_in_place(const Store *store, const char *partial, bool is_made, 
 
 bool store_write_file(const Store *store, const StoreName *name, Bytes contents, Error *error) {
     AUTO_FREE char *partial = partial_path_of(store);
-    unlink(partial);
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR);
     struct timespec times[] = {{.tv_nsec = UTIME_NOW}, time_for_size((off_t)contents.size)};
     /* Synced first, so that a crash cannot leave a file that looks whole and is not. */
@@ -98,7 +155,6 @@ bool store_write_file(const Store *store, const StoreName *name, Bytes contents,
 
 bool store_link(const Store *store, const StoreName *name, const StoreName *target, Error *error) {
     AUTO_FREE char *partial = partial_path_of(store);
-    unlink(partial);
     return put_in_place(store, partial, symlink(target->text, partial) == 0, name, error);
 }
 
@@ -121,8 +177,10 @@ void store_trim(const Store *store, size_t limit_bytes) {
     size_t total_bytes = 0;
     struct stat status;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode))
+        if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 || S_ISDIR(status.st_mode) ||
+            strcmp(entry->d_name, LOCK_FILE) == 0) {
             continue;
+        }
         /* Small files count for more than they hold, which bounds their number too. */
         size_t size_bytes = MAX((size_t)status.st_size, 16 * KIB);
         VECTOR_PUSH_IN(&arena, &files,

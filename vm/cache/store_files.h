@@ -3,6 +3,8 @@
  *   HASH.jar    the Class-Path of one jar's manifest, by that jar's identity
  *   HASH.path   a link to the odex of a class path, by the identities of its files
  *   HASH.odex   by the contents of those files
+ *   HASH.fail   empty: a job for those files failed, and is not tried again for a while
+ *   lock        empty: jobs lock a byte of it for what they make
  *
  * A file's identity is what `stat` says of it. Every hash also covers roe's build and the JDK. A stored file's time of
  * modification is set from its size, so any later write to it shows, and it is made again. */
@@ -34,10 +36,18 @@ MUST_CHECK bool store_open(Store *store, const char *cache, const char *private_
 void store_hash_text(SHA2_CTX *hash, const char *text);
 void store_hash_identity(SHA2_CTX *hash, const struct stat *status);
 StoreName store_name(SHA2_CTX hash, const char *suffix);
+StoreName store_rename(StoreName name, const char *suffix);
 StoreName store_jar_name(const Store *store, const struct stat *status);
 
 /* A read-only descriptor, or -1 if the file is missing or has been changed. */
 int store_open_file(const Store *store, const StoreName *name);
+/* False in the same cases. The contents are followed by a terminator. */
+MUST_CHECK bool store_read_file(const Store *store, const StoreName *name, Arena *arena, Bytes *contents);
+bool store_has_recent_failure(const Store *store, const StoreName *name);
+
+/* Creates the folder, if need be, and waits until no other process is making `name`. The turn ends when the returned
+ * descriptor is closed. Returns -1 if the store cannot be written. */
+MUST_CHECK int store_take_turn(const Store *store, const StoreName *name, Error *error);
 MUST_CHECK bool store_write_file(const Store *store, const StoreName *name, Bytes contents, Error *error);
 MUST_CHECK bool store_link(const Store *store, const StoreName *name, const StoreName *target, Error *error);
 /* If the folder holds more than `limit_bytes`, removes the least recently used files until it is well below that. */

@@ -1,25 +1,27 @@
 #include "cache/store_lookup.h"
 
 #include "base/file.h"
-#include "base/hash_table.h"
 #include "base/memory.h"
 #include "base/program.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 /* Each job reads one more level of Class-Path. Past these limits the class library is left to find the classes. */
-enum { JOB_LIMIT = 64, PLACE_LIMIT = 8192, DEPTH_LIMIT = 64 };
+enum { JOB_LIMIT = 64, REFERENCE_LIMIT = 16384, DEPTH_LIMIT = 64 };
 
 /* One pass over the class path, in the order in which URLClassPath searches it. */
 typedef struct {
     StoreLookup *lookup;
-    Texts places; /* each with its PlaceMark */
-    Texts unread; /* the jars whose Class-Path is not known */
-    HashTable seen;
+    Texts places;   /* each with its PlaceMark */
+    Texts unread;   /* the jars whose Class-Path is not known */
+    HashTable seen; /* paths, and the device and inode of each file */
     SHA2_CTX hash, unread_hash;
+    uint32_t reference_count;
     bool is_too_large;
 } Walk;
 
@@ -33,12 +35,14 @@ static bool is_first_visit(Walk *walk, const char *path) {
     return true;
 }
 
-static const char *resolve_links(const StoreLookup *lookup, const char *path) {
-    if (*path != '/' && lookup->directory != AT_FDCWD) {
-        path = arena_format(lookup->arena, "/proc/self/fd/%d/%s", lookup->directory, path);
-    }
-    AUTO_FREE char *real = realpath(path, NULL);
-    return real ? arena_format(lookup->arena, "%s", real) : NULL;
+/* Gives the path with links resolved, and the status of that same file, even if a link changes meanwhile. */
+static const char *resolve_links(const StoreLookup *lookup, const char *path, struct stat *status) {
+    AUTO_CLOSE int descriptor = openat(lookup->directory, path, O_PATH | O_CLOEXEC);
+    if (descriptor < 0 || fstat(descriptor, status) != 0) return NULL;
+    char real[PATH_MAX];
+    ssize_t length = readlink(arena_format(lookup->arena, "/proc/self/fd/%d", descriptor), real, sizeof real);
+    if (length < 0 && lookup->directory == AT_FDCWD && realpath(path, real)) length = (ssize_t)strlen(real);
+    return length > 0 && *real == '/' ? arena_copy_text(lookup->arena, real, (size_t)length) : NULL;
 }
 
 /* As a URL is resolved: "." and ".." go by the text, whatever links there are. `jar` is absolute. */
@@ -66,39 +70,75 @@ static void add_place(Walk *walk, PlaceMark mark, const char *path) {
 
 static void visit_linked(Walk *walk, const char *path, uint32_t depth);
 
+static bool is_record_named(const void *record, const void *name) {
+    return text_equals(((const ManifestRecord *)record)->name.text, name);
+}
+
+static void take_job_output(StoreLookup *lookup) {
+    Bytes output;
+    Error error;
+    if (lookup->has_job_output && file_map_descriptor(lookup->job_output, "a job's output", &output, &error)) {
+        Reader reader = reader_over(output);
+        for (const uint8_t *start;
+             reader_remaining(&reader) && (start = reader_take(&reader, sizeof(ManifestRecord)));) {
+            ManifestRecord record;
+            memcpy(&record, start, sizeof record);
+            if (!reader_take(&reader, record.size_bytes)) break;
+            hash_table_add(&lookup->manifests, lookup->arena, hash_text(record.name.text),
+                           arena_copy_text(lookup->arena, (const char *)start, sizeof record + record.size_bytes));
+        }
+        file_unmap(&output);
+    }
+    store_lookup_cancel(lookup);
+}
+
+static bool find_references(const StoreLookup *lookup, const StoreName *name, Bytes *references) {
+    const ManifestRecord *record =
+        hash_table_find(&lookup->manifests, hash_text(name->text), is_record_named, name->text);
+    if (record) *references = (Bytes){(const uint8_t *)(record + 1), record->size_bytes};
+    return record || store_read_file(lookup->store, name, lookup->arena, references);
+}
+
 static void visit_file(Walk *walk, PlaceMark mark, const char *path, const struct stat *status, uint32_t depth) {
     StoreLookup *lookup = walk->lookup;
-    add_place(walk, mark, path);
-    store_hash_identity(&walk->hash, status);
+    bool is_new = is_first_visit(walk, arena_format(lookup->arena, "%lx:%lx", status->st_dev, status->st_ino));
+    if (is_new) {
+        add_place(walk, mark, path);
+        store_hash_identity(&walk->hash, status);
+    } else if (mark == PLACE_GIVEN_FILE) {
+        add_place(walk, PLACE_GIVEN_AGAIN, path);
+    }
     StoreName name = store_jar_name(lookup->store, status);
-    AUTO_CLOSE int descriptor = store_open_file(lookup->store, &name);
-    SCOPED_BUFFER(references);
-    if (descriptor < 0 || !file_read_descriptor(descriptor, &references)) {
+    Bytes references;
+    if (!find_references(lookup, &name, &references)) {
+        if (!is_new) return;
         VECTOR_PUSH_IN(lookup->arena, &walk->unread, walk->places.items[walk->places.count - 1]);
         store_hash_text(&walk->unread_hash, name.text);
         return;
     }
     /* The class library resolves links in what it is given, but not in what a manifest names. */
-    const char *base = references.count && mark == PLACE_GIVEN_FILE ? resolve_links(lookup, path) : path;
-    const char *start = buffer_text(&references);
-    for (const char *reference = start; base && reference < start + references.count;
-         reference += strlen(reference) + 1) {
-        visit_linked(walk, resolve_reference(lookup->arena, base, arena_format(lookup->arena, "%s", reference)),
-                     depth + 1);
+    struct stat unused;
+    const char *base = references.size && mark == PLACE_GIVEN_FILE ? resolve_links(lookup, path, &unused) : path;
+    const char *reference = (const char *)references.bytes, *end = reference + references.size;
+    for (; base && reference < end && !walk->is_too_large; reference += strlen(reference) + 1) {
+        visit_linked(walk, resolve_reference(lookup->arena, base, reference), depth + 1);
     }
 }
 
 static void visit_linked(Walk *walk, const char *path, uint32_t depth) {
     StoreLookup *lookup = walk->lookup;
-    walk->is_too_large |= depth > DEPTH_LIMIT || walk->seen.count > PLACE_LIMIT;
+    walk->is_too_large |= depth > DEPTH_LIMIT || ++walk->reference_count > REFERENCE_LIMIT;
+    if (walk->is_too_large || !is_first_visit(walk, path)) return;
     struct stat status;
+    const char *real = lookup->may_follow ? resolve_links(lookup, path, &status) : NULL;
+    if (lookup->may_follow ? !real : stat(path, &status) != 0) return;
     bool is_folder = text_ends_with(path, "/");
-    if (walk->is_too_large || !is_first_visit(walk, path) || stat(path, &status) != 0) return;
     if (!(is_folder ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode))) return;
-    if (lookup->may_follow) {
-        const char *real = resolve_links(lookup, path);
-        bool is_allowed = real && lookup->may_follow(lookup->context, real);
-        if (real) VECTOR_PUSH_IN(lookup->arena, is_allowed ? &lookup->followed : &lookup->refused, real);
+    if (real) {
+        bool is_allowed = lookup->may_follow(lookup->context, real);
+        if (is_first_visit(walk, arena_format(lookup->arena, "real %s", real))) {
+            VECTOR_PUSH_IN(lookup->arena, is_allowed ? &lookup->followed : &lookup->refused, real);
+        }
         if (!is_allowed) return;
     }
     if (is_folder) {
@@ -110,11 +150,18 @@ static void visit_linked(Walk *walk, const char *path, uint32_t depth) {
 
 static bool plan_job(StoreLookup *lookup, const char *task, const Texts *places, StoreName missing) {
     /* A job that has been tried did not work, and the app can do without. */
-    if (text_equals(missing.text, lookup->last_missing.text) || ++lookup->job_count > JOB_LIMIT) return false;
+    if (text_equals(missing.text, lookup->last_missing.text) || ++lookup->job_count > JOB_LIMIT ||
+        store_has_recent_failure(lookup->store, &missing)) {
+        return false;
+    }
     lookup->last_missing = missing;
     const Store *store = lookup->store;
-    const char *const head[] = {store->job_program, task, lookup->confines_jobs ? "confined" : "unconfined",
-                                store->cache, store->java_home};
+    const char *const head[] = {store->job_program,
+                                task,
+                                lookup->confines_jobs ? "confined" : "unconfined",
+                                store->cache,
+                                store->java_home,
+                                lookup->last_missing.text};
     lookup->job = (Texts){0};
     for (size_t i = 0; i < COUNT_OF(head); i++) VECTOR_PUSH_IN(lookup->arena, &lookup->job, head[i]);
     VECTOR_FOR_EACH (place, places) VECTOR_PUSH_IN(lookup->arena, &lookup->job, *place);
@@ -124,12 +171,12 @@ static bool plan_job(StoreLookup *lookup, const char *task, const Texts *places,
 
 bool store_lookup_step(StoreLookup *lookup) {
     Walk walk = {.lookup = lookup, .hash = lookup->store->stamp, .unread_hash = lookup->store->stamp};
+    take_job_output(lookup);
     lookup->odex = -1;
     lookup->followed = lookup->refused = (Texts){0};
     VECTOR_FOR_EACH (path, lookup->class_path) {
         struct stat status;
-        if (fstatat(lookup->directory, *path, &status, 0) == 0 && S_ISREG(status.st_mode) &&
-            is_first_visit(&walk, *path)) {
+        if (fstatat(lookup->directory, *path, &status, 0) == 0 && S_ISREG(status.st_mode)) {
             visit_file(&walk, PLACE_GIVEN_FILE, *path, &status, 0);
         }
     }
@@ -140,9 +187,16 @@ bool store_lookup_step(StoreLookup *lookup) {
     return lookup->odex >= 0 || !plan_job(lookup, "odex", &walk.places, name);
 }
 
-pid_t store_lookup_start_job(const StoreLookup *lookup, int messages) {
+void store_lookup_cancel(StoreLookup *lookup) {
+    if (lookup->has_job_output) close(lookup->job_output);
+    lookup->has_job_output = false;
+}
+
+pid_t store_lookup_start_job(StoreLookup *lookup, int messages) {
     AUTO_CLOSE int directory = openat(lookup->directory, ".", O_PATH | O_CLOEXEC);
-    const int descriptors[] = {-1, -1, messages, directory};
+    lookup->job_output = memfd_create("manifests", MFD_CLOEXEC);
+    lookup->has_job_output = lookup->job_output >= 0;
+    const int descriptors[] = {-1, lookup->job_output, messages, directory};
     Error error;
     return program_start(&(Program){lookup->job.items, NULL, descriptors, COUNT_OF(descriptors)}, &error);
 }

@@ -2,6 +2,7 @@
  * When something is missing it says which job would make it; the caller runs that, and looks again. */
 #pragma once
 
+#include "base/hash_table.h"
 #include "base/texts.h"
 #include "cache/store_files.h"
 
@@ -10,9 +11,21 @@
 /* How a job's arguments, and an odex's key, say what a path is: by a character in front of it. */
 typedef enum {
     PLACE_GIVEN_FILE = 'g',
+    PLACE_GIVEN_AGAIN = 'a', /* a file that came earlier, perhaps by another name, so it adds no class */
     PLACE_LINKED_FILE = 'l', /* named by a manifest */
     PLACE_LINKED_FOLDER = 'f',
 } PlaceMark;
+
+static inline bool place_mark_has_contents(PlaceMark mark) {
+    return mark == PLACE_GIVEN_FILE || mark == PLACE_LINKED_FILE;
+}
+
+/* A job that reads manifests also writes these to its standard output, each followed by the Class-Path, because an
+ * app needs what its manifests name even when the store cannot be written. */
+typedef struct {
+    StoreName name;
+    uint32_t size_bytes;
+} ManifestRecord;
 
 typedef struct {
     const Store *store;
@@ -31,11 +44,16 @@ typedef struct {
     Texts job; /* the lookup's own */
     StoreName last_missing;
     uint32_t job_count;
+    bool has_job_output;
+    int job_output;
+    HashTable manifests; /* ManifestRecords */
 } StoreLookup;
 
 /* Returns true when the answer is final, and false when store_lookup_start_job should come first. */
 MUST_CHECK bool store_lookup_step(StoreLookup *lookup);
 /* Returns the job's pid, or -1. Its messages go to `messages`, a descriptor or -1. */
-MUST_CHECK pid_t store_lookup_start_job(const StoreLookup *lookup, int messages);
+MUST_CHECK pid_t store_lookup_start_job(StoreLookup *lookup, int messages);
+/* Ends a lookup whose answer is not final. Its job goes on. */
+void store_lookup_cancel(StoreLookup *lookup);
 /* Steps and waits for each job, until the answer is final. */
 void store_lookup_wait(StoreLookup *lookup, int messages);

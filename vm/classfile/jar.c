@@ -3,6 +3,10 @@
 #include <minizip/unzip.h>
 #include <strings.h>
 
+#define END_SIGNATURE "PK\5\6"
+
+enum { END_RECORD_BYTES = 22 };
+
 static voidpf source_open(voidpf source, const void *name, int mode) {
     (void)name, (void)mode;
     return source;
@@ -67,6 +71,7 @@ static bool read_manifest(Jar *jar, Error *error) {
         if (strcasecmp((*entry)->name, "META-INF/MANIFEST.MF") == 0) found = *entry;
     }
     if (!found) return true;
+    if (found->size_bytes > JAR_MANIFEST_LIMIT_BYTES) return error_set(error, "%s is too large", found->name);
     SCOPED_BUFFER(text);
     if (!jar_read(jar, found, &text, error)) return false;
     jar->manifest_text = (Bytes){arena_copy(&jar->arena, text.items, text.count), text.count};
@@ -74,8 +79,35 @@ static bool read_manifest(Jar *jar, Error *error) {
     return true;
 }
 
+/* An index takes the place of Class-Path. Most name only their own jar, and so lead nowhere. */
+static void read_index(Jar *jar) {
+    const JarEntry *index = jar_find(jar, "META-INF/INDEX.LIST");
+    if (!index) return;
+    SCOPED_BUFFER(text);
+    Error error;
+    bool is_read = index->size_bytes <= JAR_MANIFEST_LIMIT_BYTES && jar_read(jar, index, &text, &error);
+    const char *first = is_read ? strstr(buffer_text(&text), ".jar") : NULL;
+    if (!first || strstr(first + 1, ".jar")) {
+        jar->manifest.is_irregular = true;
+    } else {
+        jar->manifest.class_path.count = 0;
+    }
+}
+
+bool jar_has_end_record(Bytes bytes) {
+    size_t tail_bytes = MIN(bytes.size, 2 * (size_t)UINT16_MAX); /* a comment may follow it */
+    return bytes.size >= END_RECORD_BYTES &&
+           memmem(bytes.bytes + bytes.size - tail_bytes, tail_bytes, END_SIGNATURE, strlen(END_SIGNATURE));
+}
+
+/* minizip takes an archive with no entry for a damaged one. */
+static bool is_empty_archive(Bytes bytes) {
+    return bytes.size == END_RECORD_BYTES && jar_has_end_record(bytes);
+}
+
 bool jar_open(Bytes bytes, Jar *jar, Error *error) {
     *jar = (Jar){.source = reader_over(bytes)};
+    if (is_empty_archive(bytes)) return true;
     zlib_filefunc64_def functions = {
         .zopen64_file = source_open,
         .zread_file = source_read,
@@ -91,7 +123,9 @@ bool jar_open(Bytes bytes, Jar *jar, Error *error) {
     int status = unzGoToFirstFile(jar->archive);
     while (status == UNZ_OK && add_current_entry(jar, name)) status = unzGoToNextFile(jar->archive);
     if (status != UNZ_END_OF_LIST_OF_FILE) return error_set(error, "the ZIP directory is damaged");
-    return read_manifest(jar, error);
+    if (!read_manifest(jar, error)) return false;
+    read_index(jar);
+    return true;
 }
 
 void jar_close(Jar *jar) {

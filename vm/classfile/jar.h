@@ -6,8 +6,10 @@
 #include "base/hash_table.h"
 #include "classfile/manifest.h"
 
-/* No class, manifest or DEX file that we unpack may be larger. */
+/* No entry that we unpack may be larger. */
 #define JAR_ENTRY_LIMIT_BYTES (256 * MIB)
+/* The class library's own limit. */
+enum { JAR_MANIFEST_LIMIT_BYTES = 16000000 };
 
 typedef struct {
     const char *name;
@@ -25,6 +27,8 @@ typedef struct {
     Manifest manifest;
 } Jar;
 
+/* Whether the bytes have what ends every ZIP archive. The class library passes over a file that does not. */
+bool jar_has_end_record(Bytes bytes);
 /* The Jar must stay in place, and be closed even if this fails. */
 MUST_CHECK bool jar_open(Bytes bytes, Jar *jar, Error *error);
 void jar_close(Jar *jar);

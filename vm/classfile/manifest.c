@@ -37,6 +37,10 @@ static char *decode_percent_escapes(Arena *arena, const char *text) {
 
 static void add_class_path(Manifest *manifest, char *value, Arena *arena) {
     manifest->class_path.count = 0;
+    if (strlen(value) > MANIFEST_CLASS_PATH_LIMIT_BYTES) {
+        manifest->is_irregular = true;
+        return;
+    }
     for (char *rest = NULL, *url = strtok_r(value, " \t\f", &rest); url; url = strtok_r(NULL, " \t\f", &rest)) {
         if (strncasecmp(url, "file:", strlen("file:")) == 0) url += strlen("file:");
         if (text_after(url, "///")) url += strlen("//");
@@ -81,6 +85,7 @@ Manifest manifest_parse(Bytes text, Arena *arena) {
     SCOPED_BUFFER(attribute);
     bool is_main = true, starts_section = false;
     for (Bytes line; next_line(&reader, &line);) {
+        manifest.is_irregular |= memchr(line.bytes, '\0', line.size) != NULL;
         manifest.is_irregular |= line.size >= LINE_LIMIT_BYTES - 1;
         if (line.size && line.bytes[0] == ' ' && attribute.count) {
             buffer_append(&attribute, line.bytes + 1, line.size - 1);

@@ -4,6 +4,8 @@
 #include "base/reader.h"
 #include "base/texts.h"
 
+#define MANIFEST_CLASS_PATH_LIMIT_BYTES (512 * KIB)
+
 /* A zeroed Manifest is that of a jar with none. */
 typedef struct {
     const char *main_class; /* or NULL */

@@ -173,6 +173,8 @@ static inline bool field_is_static(const Field *field) {
 
 /* Linking and initialisation (class_linking.c, class_initialization.c). These may collect. */
 
+/* Runs the verifier on this class alone, whatever its state. */
+MUST_CHECK bool class_verify(Thread *self, const Class *class);
 /* Verifies the class and its supertypes. */
 MUST_CHECK bool class_link(Thread *self, Class *class);
 MUST_CHECK bool class_initialize_slowly(Thread *self, Class *class);

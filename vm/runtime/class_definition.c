@@ -187,7 +187,7 @@ static Class *define(Thread *self, DexUnit *unit, const DexClassDef *class_def, 
         .definition = class_def,
         .nest_host = definition->nest_host,
     };
-    draft.skips_verification = definition->is_verified || draft.is_from_jdk || draft.loader == VM->boot_loader;
+    draft.skips_verification = draft.is_from_jdk || draft.loader == VM->boot_loader;
     draft.package = package_for(unit, draft.descriptor, draft.is_from_jdk);
     if (!load_supertypes(self, &draft, &scratch)) return NULL;
     Class *class = build(self, &draft);

@@ -39,7 +39,7 @@ static bool is_protected_elsewhere(void *context, const VerifierClass *holder, V
     return field && field->access_flags & ACC_PROTECTED && field->class->package != own;
 }
 
-static bool verify(Thread *self, const Class *class) {
+bool class_verify(Thread *self, const Class *class) {
     Verification verification = {self, class};
     VerifierHierarchy hierarchy = {&verification, resolve,       is_interface,
                                    superclass,    descriptor_of, is_protected_elsewhere};
@@ -89,7 +89,7 @@ static void note_late_final_stores(Class *class) {
 /* Two threads may both verify a class: that changes nothing. */
 static bool link_alone(Thread *self, Class *class) {
     if (__atomic_load_n(&class->state, __ATOMIC_ACQUIRE) != CLASS_STATE_DEFINED) return true;
-    if ((!class->skips_verification && !verify(self, class)) || !constrain_overrides(self, class)) return false;
+    if ((!class->skips_verification && !class_verify(self, class)) || !constrain_overrides(self, class)) return false;
     if (!class->skips_verification) note_late_final_stores(class);
     ClassState defined = CLASS_STATE_DEFINED;
     __atomic_compare_exchange_n(&class->state, &defined, CLASS_STATE_VERIFIED, false, __ATOMIC_RELEASE,

@@ -32,7 +32,6 @@ typedef struct {
     Ref *class_data;
     const char *source; /* for -verbose:class, or NULL */
     const char *origin; /* the class-path folder, when the VM found the class itself: a race is then no error */
-    bool is_verified;   /* ahead of time */
     bool is_hidden;
     bool is_strong;   /* a hidden class that lives as long as its loader */
     Class *nest_host; /* for a hidden class that joins a nest */

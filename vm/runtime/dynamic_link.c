@@ -92,15 +92,6 @@ static bool resolve_field_target(Thread *self, Class *referrer, uint32_t field_i
     return hold(self, &target->type, resolve_mirror(self, referrer, dex->fields[field_index].type_index));
 }
 
-static InvokeKind invoke_kind_of(DexMethodHandleKind kind) {
-    switch (kind) {
-    case DEX_HANDLE_INVOKE_STATIC: return INVOKE_STATIC;
-    case DEX_HANDLE_INVOKE_INSTANCE: return INVOKE_VIRTUAL;
-    case DEX_HANDLE_INVOKE_INTERFACE: return INVOKE_INTERFACE;
-    default: return INVOKE_DIRECT;
-    }
-}
-
 static bool resolve_method_target(Thread *self, Class *referrer, DexMethodHandle constant, HandleTarget *target) {
     const DexMethodId *id = &class_dex(referrer)->methods[constant.member_index];
     target->owner = resolve_type(self, referrer, id->class_index);
@@ -108,7 +99,7 @@ static bool resolve_method_target(Thread *self, Class *referrer, DexMethodHandle
     target->name = dex_method_name(class_dex(referrer), constant.member_index);
     target->depends_on_caller = true;
     if (constant.kind != DEX_HANDLE_INVOKE_DIRECT) {
-        const Method *method = resolve_method(self, referrer, constant.member_index, invoke_kind_of(constant.kind));
+        const Method *method = resolve_method(self, referrer, constant.member_index, handle_invoke_kind(constant.kind));
         if (!method) return false;
         /* The library also binds any method that might turn out to be Thread's. */
         target->depends_on_caller = method->is_caller_sensitive || (method->access_flags & ACC_PROTECTED) ||

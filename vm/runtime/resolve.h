@@ -25,6 +25,15 @@ MUST_CHECK Field *resolve_field(Thread *self, const Method *referrer, uint32_t f
 
 typedef enum { INVOKE_VIRTUAL, INVOKE_SUPER, INVOKE_DIRECT, INVOKE_STATIC, INVOKE_INTERFACE } InvokeKind;
 
+static inline InvokeKind handle_invoke_kind(DexMethodHandleKind kind) {
+    switch (kind) {
+    case DEX_HANDLE_INVOKE_STATIC: return INVOKE_STATIC;
+    case DEX_HANDLE_INVOKE_INSTANCE: return INVOKE_VIRTUAL;
+    case DEX_HANDLE_INVOKE_INTERFACE: return INVOKE_INTERFACE;
+    default: return INVOKE_DIRECT;
+    }
+}
+
 static inline InvokeKind opcode_invoke_kind(Opcode opcode) {
     return (InvokeKind)(opcode - (opcode >= OP_INVOKE_VIRTUAL_RANGE ? OP_INVOKE_VIRTUAL_RANGE : OP_INVOKE_VIRTUAL));
 }

@@ -1,82 +1,110 @@
-/* roe-cache-job manifests|odex confined|unconfined CACHE JAVA_HOME PLACE...
+/* roe-cache-job manifests|odex confined|unconfined CACHE JAVA_HOME MISSING_NAME PLACE...
  *
  * Makes what cache/store_lookup.h found missing. Descriptor 3 is the directory for relative paths.
  *
  * This process acts for the supervisor, which must not wait on a disk: it copies the inputs, hashes the copies and
  * names the results, and parses nothing. A child of it does the parsing, confined, from those copies to one
- * descriptor, and never learns a name in the cache. */
+ * descriptor, and has no say in what a result is called. */
 #include "base/file.h"
 #include "base/hash_table.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "cache/app_odex.h"
+#include "classfile/manifest.h"
 #include "libcore/launch.h"
 #include "libcore/specialize.h"
 #include "zygote/sandbox/sandbox.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { DIRECTORY_DESCRIPTOR = 3, FIRST_PLACE_ARGUMENT = 5, CPU_LIMIT_SECONDS = 120, TRIM_PERIOD = 16 };
-/* Two writes within one tick of the file system's clock would leave one identity for two contents. */
-enum { SETTLING_MILLISECONDS = 12 };
+enum { DIRECTORY_DESCRIPTOR = 3, FIRST_PLACE_ARGUMENT = 6, TRIM_PERIOD = 16 };
+/* Many times what real input takes. The limit by the clock, for a job that is stuck, is a multiple of it. */
+enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, CLOCK_FACTOR = 10 };
+/* The coarsest times that a file system keeps. */
+enum { COARSEST_TICK_SECONDS = 2 };
 
-#define INPUT_LIMIT_BYTES (2 * GIB)
+#define INPUT_LIMIT_BYTES GIB
+#define OUTPUT_LIMIT_BYTES (4 * GIB)
 
 typedef struct {
     Store store;
     bool is_confined;
+    StoreName missing;
     AppInput *inputs;
     struct stat *identities;
-    size_t count;
+    size_t count, input_bytes;
+    bool is_unsettled; /* an input has changed, or could yet do so and keep its identity */
 } Job;
 
 typedef bool Parser(const Job *job, Buffer *output, Error *error);
 
-static void wait_until_settled(const struct stat *status) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    int64_t age_ms = (now.tv_sec - status->st_ctim.tv_sec) * 1000 + (now.tv_nsec - status->st_ctim.tv_nsec) / 1000000;
-    if (age_ms >= 0 && age_ms < SETTLING_MILLISECONDS) usleep((useconds_t)(SETTLING_MILLISECONDS - age_ms) * 1000);
+/* Two writes within one tick of the file system's clock would leave one identity for two contents, so a file is read
+ * only once the tick of its last change has passed. Returns false if that would take long. */
+static bool wait_until_settled(const struct stat *status) {
+    for (;; usleep(1000)) {
+        struct timespec now, changed = status->st_ctim;
+        clock_gettime(CLOCK_REALTIME_COARSE, &now);
+        if (changed.tv_nsec == 0) return labs(now.tv_sec - changed.tv_sec) > COARSEST_TICK_SECONDS;
+        double age_seconds = (double)(now.tv_sec - changed.tv_sec) + (double)(now.tv_nsec - changed.tv_nsec) / 1e9;
+        if (age_seconds > 0 || age_seconds < -0.02) return true; /* the second is another machine's clock */
+    }
 }
 
-/* A file that cannot be read is, to the class library, an empty place. Here that is a failure, so nothing is stored. */
-static bool copy_input(AppInput *input, struct stat *identity, size_t *total_bytes, Error *error) {
+/* What is hashed must be a private copy, but a mapping will do for reading manifests. */
+static bool load_input(Job *job, size_t index, bool is_copied, Error *error) {
+    AppInput *input = &job->inputs[index];
+    struct stat *identity = &job->identities[index];
     AUTO_CLOSE int descriptor = openat(DIRECTORY_DESCRIPTOR, input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0 || fstat(descriptor, identity) != 0) return error_set_errno(error, "%s", input->path);
-    *total_bytes += (size_t)identity->st_size;
-    if (!S_ISREG(identity->st_mode) || *total_bytes > INPUT_LIMIT_BYTES)
-        return error_set(error, "%s is too large to cache", input->path);
-    wait_until_settled(identity);
+    /* To the class library, a file that it may not read is an empty place. */
+    if (descriptor < 0 && errno == EACCES && fstatat(DIRECTORY_DESCRIPTOR, input->path, identity, 0) == 0) return true;
+    if (descriptor < 0 || fstat(descriptor, identity) != 0 || !S_ISREG(identity->st_mode)) {
+        job->is_unsettled = true;
+        return error_set(error, "%s cannot be read", input->path);
+    }
+    job->is_unsettled |= !wait_until_settled(identity);
+    if (!is_copied) return file_map_descriptor(descriptor, input->path, &input->contents, error);
+    job->input_bytes += (size_t)identity->st_size;
+    if (job->input_bytes > INPUT_LIMIT_BYTES)
+        return error_set(error, "%s makes the class path too large to cache", input->path);
     Buffer copy = {0};
     VECTOR_RESERVE(&copy, (size_t)identity->st_size + 2 * PAGE_BYTES);
-    struct stat after;
-    bool is_copied = file_read_descriptor(descriptor, &copy) && fstat(descriptor, &after) == 0;
+    bool is_read = file_read_descriptor(descriptor, &copy);
     input->contents = buffer_bytes(&copy);
-    if (!is_copied) return error_set_errno(error, "%s", input->path);
-    return memcmp(&identity->st_ctim, &after.st_ctim, sizeof after.st_ctim) == 0 ||
-           error_set(error, "%s changed while it was read", input->path);
+    return is_read || error_set_errno(error, "%s", input->path);
 }
 
-static bool copy_inputs(Job *job, Error *error) {
-    size_t total_bytes = 0;
+static bool load_inputs(Job *job, bool is_copied, Error *error) {
     for (size_t i = 0; i < job->count; i++) {
-        if (job->inputs[i].mark != PLACE_LINKED_FOLDER &&
-            !copy_input(&job->inputs[i], &job->identities[i], &total_bytes, error)) {
-            return false;
-        }
+        if (place_mark_has_contents(job->inputs[i].mark) && !load_input(job, i, is_copied, error)) return false;
     }
     return true;
 }
 
+static void notice_changes(Job *job) {
+    for (size_t i = 0; i < job->count; i++) {
+        struct stat now;
+        job->is_unsettled |= place_mark_has_contents(job->inputs[i].mark) &&
+                             (fstatat(DIRECTORY_DESCRIPTOR, job->inputs[i].path, &now, 0) != 0 ||
+                              memcmp(&now.st_ctim, &job->identities[i].st_ctim, sizeof now.st_ctim) != 0);
+    }
+}
+
+static bool lower_limit(int resource, rlim_t value) {
+    return setrlimit(resource, &(struct rlimit){value, value}) == 0 || errno == EPERM; /* it is lower already */
+}
+
 static bool confine(const Job *job, Error *error) {
-    if (setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_LIMIT_SECONDS, CPU_LIMIT_SECONDS}) != 0 && errno != EPERM) {
+    unsigned seconds = BASE_CPU_SECONDS + CPU_SECONDS_PER_MIB * (unsigned)(job->input_bytes / MIB);
+    alarm(CLOCK_FACTOR * seconds);
+    if (!lower_limit(RLIMIT_CPU, seconds) || !lower_limit(RLIMIT_FSIZE, OUTPUT_LIMIT_BYTES) ||
+        !lower_limit(RLIMIT_CORE, 0)) {
         return error_set_errno(error, "cannot limit the job");
     }
     return !job->is_confined || sandbox_confine_job(error);
@@ -101,7 +129,7 @@ static bool parse_classes(const Job *job, Buffer *output, Error *error) {
     JavaOptions no_app = {.class_path_text = ""};
     self = launch_specialize(self, &(AppRequest){.options = &no_app, .odex_descriptor = -1});
     Odex odex;
-    if (!confine(job, error) || !app_odex_translate(job->inputs, job->count, output, error) ||
+    if (!confine(job, error) || !app_odex_translate(job->inputs, job->count, TRANSLATE_ALL, output, error) ||
         !odex_open(buffer_bytes(output), &odex, error)) {
         return false;
     }
@@ -133,16 +161,22 @@ static bool parse_in_child(const Job *job, Parser *parse, Bytes *output, Error *
     return file_map_descriptor(descriptor, "the job's output", output, error);
 }
 
-static bool store_manifests(const Job *job, Error *error) {
+static bool make_manifests(Job *job, bool may_store, Error *error) {
     Bytes output;
-    if (!parse_in_child(job, parse_manifests, &output, error)) return false;
+    if (!load_inputs(job, false, error) || !parse_in_child(job, parse_manifests, &output, error)) return false;
+    notice_changes(job);
     Reader reader = reader_over(output);
     for (size_t i = 0; i < job->count; i++) {
-        uint32_t size_bytes = reader_u32(&reader);
-        Bytes references = {reader_take(&reader, size_bytes), size_bytes};
-        if (reader.failed) return error_set(error, "the cache job's output is cut short");
-        StoreName name = store_jar_name(&job->store, &job->identities[i]);
-        if (!store_write_file(&job->store, &name, references, error)) return false;
+        ManifestRecord record = {store_jar_name(&job->store, &job->identities[i]), reader_u32(&reader)};
+        Bytes references = {reader_take(&reader, record.size_bytes), record.size_bytes};
+        if (reader.failed || references.size > 2 * MANIFEST_CLASS_PATH_LIMIT_BYTES) {
+            return error_set(error, "the cache job's output is malformed");
+        }
+        if (!file_write_all(STDOUT_FILENO, &record, sizeof record) ||
+            !file_write_all(STDOUT_FILENO, references.bytes, references.size)) {
+            return error_set_errno(error, "cannot pass on a manifest");
+        }
+        may_store = may_store && !job->is_unsettled && store_write_file(&job->store, &record.name, references, error);
     }
     return true;
 }
@@ -154,7 +188,7 @@ static void name_odex(const Job *job, Arena *arena, StoreName *by_identity, Stor
         const char *place = arena_format(arena, "%c%s", input->mark, input->path);
         store_hash_text(&identities, place);
         store_hash_text(&contents, arena_format(arena, "%zu %s", input->contents.size, place));
-        if (input->mark == PLACE_LINKED_FOLDER) continue;
+        if (!place_mark_has_contents(input->mark)) continue;
         store_hash_identity(&identities, &job->identities[i]);
         SHA256Update(&contents, input->contents.bytes, input->contents.size);
     }
@@ -162,27 +196,34 @@ static void name_odex(const Job *job, Arena *arena, StoreName *by_identity, Stor
     *by_content = store_name(contents, ".odex");
 }
 
-/* Many launches of one new app start together. All but one wait here, and then find its odex. */
-static int take_turn(const Store *store, const StoreName *name) {
-    AUTO_FREE char *path = memory_format("%s/%.2s.lock", store->folder, name->text);
-    int descriptor = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, S_IRUSR);
-    if (descriptor >= 0) flock(descriptor, LOCK_EX);
-    return descriptor;
-}
-
-static bool store_odex(const Job *job, Arena *arena, Error *error) {
+static bool make_odex(Job *job, Arena *arena, Error *error) {
+    AUTO_CLOSE int made_meanwhile = store_open_file(&job->store, &job->missing);
+    if (made_meanwhile >= 0) return true;
+    if (!load_inputs(job, true, error)) return false;
+    notice_changes(job);
+    if (job->is_unsettled) return true; /* a later launch will do it */
     StoreName by_identity, by_content;
     name_odex(job, arena, &by_identity, &by_content);
-    AUTO_CLOSE int turn = take_turn(&job->store, &by_content);
     AUTO_CLOSE int stored = store_open_file(&job->store, &by_content);
     Bytes odex = {0};
     if (stored < 0 && !parse_in_child(job, parse_classes, &odex, error)) return false;
-    /* Looking through the whole folder takes time, so a small entry does it only now and then. */
-    if (odex.size > STORE_LIMIT_BYTES / 256 || hash_text(by_identity.text) % TRIM_PERIOD == 0) {
-        store_trim(&job->store, STORE_LIMIT_BYTES);
-    }
+    if (odex.size > STORE_LIMIT_BYTES / 1024) store_trim(&job->store, STORE_LIMIT_BYTES);
     return (stored >= 0 || store_write_file(&job->store, &by_content, odex, error)) &&
            store_link(&job->store, &by_identity, &by_content, error);
+}
+
+static bool make(Job *job, bool is_odex, Arena *arena, Error *error) {
+    /* Many launches of one new app start together. All but one wait here, and then find what it made. */
+    AUTO_CLOSE int turn = store_take_turn(&job->store, &job->missing, error);
+    if (turn < 0) return !is_odex && make_manifests(job, false, error);
+    if (store_has_recent_failure(&job->store, &job->missing)) return true;
+    /* Looking through the whole folder takes time, so only a large entry always does it. */
+    if (hash_text(job->missing.text) % TRIM_PERIOD == 0) store_trim(&job->store, STORE_LIMIT_BYTES);
+    if (is_odex ? make_odex(job, arena, error) : make_manifests(job, true, error)) return true;
+    StoreName failure = store_rename(job->missing, ".fail");
+    Error later;
+    if (!job->is_unsettled && !store_write_file(&job->store, &failure, (Bytes){0}, &later)) report("%s", later.message);
+    return false;
 }
 
 static bool run(Texts arguments, Arena *arena, Error *error) {
@@ -198,13 +239,11 @@ static bool run(Texts arguments, Arena *arena, Error *error) {
         const char *place = arguments.items[FIRST_PLACE_ARGUMENT + i];
         job.inputs[i] = (AppInput){.mark = (PlaceMark)place[0], .path = place + 1};
     }
+    snprintf(job.missing.text, sizeof job.missing.text, "%s", arguments.items[5]);
     const char *private_folder = paths_private_folder(arena, error);
-    if (!private_folder ||
-        !store_open(&job.store, arguments.items[3], private_folder, arguments.items[4], arena, error) ||
-        !paths_make_user_folder(job.store.folder, error) || !copy_inputs(&job, error)) {
-        return false;
-    }
-    return text_equals(arguments.items[1], "odex") ? store_odex(&job, arena, error) : store_manifests(&job, error);
+    return private_folder &&
+           store_open(&job.store, arguments.items[3], private_folder, arguments.items[4], arena, error) &&
+           make(&job, text_equals(arguments.items[1], "odex"), arena, error);
 }
 
 int main(__attribute__((unused)) int argument_count, char **arguments) {

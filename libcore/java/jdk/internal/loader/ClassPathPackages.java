@@ -15,12 +15,19 @@ final class ClassPathPackages {
         return new Manifest(new ByteArrayInputStream(text));
     }
 
+    /** Links are resolved in a path that was given, but not in one that a manifest names. */
+    static URL locate(String path, boolean isGiven) throws IOException {
+        File file = new File(path);
+        return ParseUtil.fileToEncodedURL(isGiven ? file.getCanonicalFile() : file);
+    }
+
     /** {@code manifest} is null unless it describes packages. */
-    static void define(BuiltinClassLoader loader, String name, Manifest manifest, String path) throws IOException {
+    static void define(BuiltinClassLoader loader, String name, Manifest manifest, String path, boolean isGiven)
+            throws IOException {
         // Only a seal needs the URL, which costs a walk of the file system.
         Package defined = loader.getDefinedPackage(name);
         boolean maySeal = defined != null ? defined.isSealed() : manifest != null && mentionsSeal(manifest, name);
-        URL url = maySeal ? ParseUtil.fileToEncodedURL(new File(path).getCanonicalFile()) : null;
+        URL url = maySeal ? locate(path, isGiven) : null;
         loader.defineOrCheckPackage(name, manifest, url);
     }
 

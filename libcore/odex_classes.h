@@ -1,0 +1,21 @@
+/* Defining classes from the app's odex, and deciding how far to trust what was worked out ahead of time.
+ *
+ * The odex's verification, access checks, field offsets and vtable indexes hold while each of its names means the
+ * odex's own class. Once a folder or defineClass supplies another, its classes are checked and linked as any other. */
+#pragma once
+
+#include "dex/odex.h"
+#include "runtime/types.h"
+
+/* The odex is writable, and lasts as long as the process. */
+void odex_classes_attach(const Odex *odex);
+/* Whether the folder has a class file for a class of the DEX files from `dex_start` on. Reads only their packages. */
+bool odex_classes_are_hidden_by(const char *folder, uint32_t dex_start);
+/* Forgets what was worked out ahead of time. */
+void odex_classes_distrust(void);
+/* The application loader is about to define this class from a class file. May collect. */
+void odex_classes_note_definition(const char *descriptor);
+
+/* NULL with no exception pending leaves the class to the class library, which never happens if `is_dex`. May collect.
+ */
+Class *odex_classes_define(Thread *self, const OdexClass *found, const char *origin, bool is_dex);

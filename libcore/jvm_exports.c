@@ -107,7 +107,7 @@ EXPORT jlong JVM_MaxObjectInspectionAge(void) {
 /* Locks */
 
 EXPORT pthread_mutex_t *JVM_RawMonitorCreate(void) {
-    pthread_mutex_t *mutex = memory_allocate(1, sizeof *mutex);
+    pthread_mutex_t *mutex = memory_allocate(1, sizeof(pthread_mutex_t));
     pthread_mutex_init(mutex, NULL);
     return mutex;
 }

@@ -13,11 +13,9 @@ typedef struct {
     bool is_template;
 } BootRequest;
 
-/* Maps the boot image, or boots the class library from nothing where that cannot serve. The charset of file names is
- * the one that this process's locale variables give. Returns the main thread. Descriptors that the VM keeps open are
- * close-on-exec, and launch_keeps_descriptor knows them. */
+/* Maps the boot image, rebuilding it first if need be, and fits it to this process's user and locale. Returns the main
+ * thread. The VM keeps no descriptor open. */
 MUST_CHECK Thread *launch_boot(const BootRequest *request, Error *error);
-bool launch_keeps_descriptor(int descriptor);
 
 /* In a forked child, before it has a request: renews what must differ between apps, and faults in what all will use. */
 void launch_prepare_child(Thread *self);

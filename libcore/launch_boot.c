@@ -1,5 +1,4 @@
 /* How a process gets the VM for its app: it maps the boot image and repairs it, or else boots from nothing. */
-#include "base/file.h"
 #include "jni/binding.h"
 #include "libcore/boot.h"
 #include "libcore/boot_files.h"
@@ -12,6 +11,7 @@
 #include "libcore/system/processors.h"
 #include "runtime/exception.h"
 
+#include <time.h>
 #include <unistd.h>
 
 static const char *java_home;
@@ -62,11 +62,6 @@ Thread *launch_boot(const BootRequest *request, Error *error) {
     return NULL;
 }
 
-bool launch_keeps_descriptor(int descriptor) {
-    (void)descriptor;
-    return false;
-}
-
 void launch_prepare_child(Thread *self) {
     thread_after_fork(self);
     if (fits_platform) fits_platform = rehearse_launch(self, java_home);
@@ -94,5 +89,6 @@ Thread *launch_specialize(Thread *self, const AppRequest *request) {
     if (!fits_platform || hash_locale_variables() != locale_at_boot || !repairs_fit_app(self, java_home, request)) {
         boot_again(self, request);
     }
+    if (getenv("TZ")) tzset(); /* libjava's localtime_r would keep the template's zone */
     return self;
 }

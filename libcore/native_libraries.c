@@ -114,10 +114,17 @@ static bool add_library(Thread *self, const char *path, Error *error) {
     return true;
 }
 
+/* Java has resolved the links in `path`, and some systems build a JDK's folder out of links. */
+static bool is_of_jdk(const char *path) {
+    AUTO_FREE char *namesake = memory_format("%s%s", library_folder, basename(path));
+    AUTO_FREE char *resolved = realpath(namesake, NULL);
+    return resolved && text_equals(resolved, path);
+}
+
 void *native_library_open(Thread *self, const char *path, Error *error) {
     /* A new library may call into any of the image's. */
     if (!native_libraries_open_all(self)) return NULL;
-    if (!text_after(path, library_folder)) return open_outside_vm(self, path, error);
+    if (!is_of_jdk(path)) return open_outside_vm(self, path, error);
     take_lock(self);
     size_t index = find_library(path);
     bool is_open = index < VM->jni->count || add_library(self, path, error);

@@ -19,6 +19,9 @@
 #include "runtime/resolve.h"
 #include "runtime/string.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 typedef VECTOR(Class *) Classes;
 
 static void add_class(Class *class, void *classes) {
@@ -40,6 +43,19 @@ static Classes jdk_classes(void) {
 }
 
 /* Running Java */
+
+/* With a terminal for output, the class library would set up the standard streams for one. */
+static bool boot_without_terminal(Thread *self, const char *java_home, Error *error) {
+    int messages = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (messages < 0 || nowhere < 0) return error_set_errno(error, "cannot set standard error aside");
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+    bool is_booted = boot_from_nothing(self, java_home, NULL, error);
+    dup2(messages, STDERR_FILENO);
+    close(messages);
+    return is_booted;
+}
 
 static bool call_static(Thread *self, const char *class_descriptor, const char *name) {
     Method *method = boot_method_named(self, class_descriptor, name, "()V");
@@ -224,7 +240,7 @@ bool preload(Thread *self, const char *java_home, const char *inputs, Bytes *hea
     PreloadList list = {0};
     if (!preload_list_read(arena_format(&arena, "%s/preloaded-classes", inputs), &arena, &list, error)) return false;
     preload_audit_begin(java_home, inputs, &list.reset);
-    if (!boot_from_nothing(self, java_home, NULL, error)) return false;
+    if (!boot_without_terminal(self, java_home, error)) return false;
     if (!run_java(self, &list, inputs)) {
         exception_to_error(self, error);
         return error_prefix(error, "preloading failed");

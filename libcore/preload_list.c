@@ -37,7 +37,7 @@ bool preload_list_read(const char *path, Arena *arena, PreloadList *list, Error 
 
 bool preload_list_has(const Texts *patterns, const char *descriptor) {
     VECTOR_FOR_EACH (pattern, patterns) {
-        if (text_after(descriptor, *pattern)) return true;
+        if (strncmp(descriptor, *pattern, strlen(*pattern)) == 0) return true;
     }
     return false;
 }

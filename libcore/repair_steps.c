@@ -47,6 +47,8 @@ static OutputStream output_streams[] = {
 static bool repair_stream(Thread *self, OutputStream *output) {
     SCOPED_ARENA(arena);
     Object *own_charset = saved_property(self, output->property);
+    /* A stream that uses the default charset settles it, before the app can change the property. */
+    if (!own_charset && !exception_is_pending(self)) invoke(self, METHOD_CHARSET_GET_DEFAULT);
     if (exception_is_pending(self)) return false;
     Object *name = own_charset ? own_charset : saved_property(self, "file.encoding");
     if (!name) return false;
@@ -63,12 +65,7 @@ static bool repair_stream(Thread *self, OutputStream *output) {
 
 bool repair_charsets(Thread *self) {
     object_set_object(known_statics(CLASS_CHARSET), FIELD_CHARSET_DEFAULT, NULL);
-    /* It must be settled now, before the app can change the property. */
-    invoke(self, METHOD_CHARSET_GET_DEFAULT);
-    if (exception_is_pending(self) || !repair_stream(self, &output_streams[0]) ||
-        !repair_stream(self, &output_streams[1])) {
-        return false;
-    }
+    if (!repair_stream(self, &output_streams[0]) || !repair_stream(self, &output_streams[1])) return false;
     Object *system = known_statics(CLASS_SYSTEM);
     object_set_object(system, FIELD_SYSTEM_INITIAL_ERR, object_get_object(system, FIELD_SYSTEM_ERR));
     return true;

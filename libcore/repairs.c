@@ -79,8 +79,8 @@ _Static_assert(COUNT_OF(repairs) <= 64, "a row is a bit");
 
 static const Repair *find_repair(const char *property) {
     for (const Repair *row = repairs; row < repairs + COUNT_OF(repairs); row++) {
-        const char *rest = text_after(property, row->property);
-        if (rest && (!*rest || row->flags & IS_FAMILY)) return row;
+        size_t length = strlen(row->property);
+        if (strncmp(property, row->property, length) == 0 && (!property[length] || row->flags & IS_FAMILY)) return row;
     }
     return NULL;
 }

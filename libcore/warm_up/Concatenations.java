@@ -6,8 +6,8 @@ final class Concatenations {
 
     private static void shapes(String s, Object o, int i, long n, double x, float f, char c, boolean b) {
         WarmUp.use(
-                s + s, s + o, s + i, s + n, s + c, c + s, i + s, "" + i, "" + n, "" + c, "" + x, "" + o, s + ">", o + ">",
-                i + ">", n + ">", x + ">", c + ">", "<" + s + ">", "<" + o + ">", "<" + i + ">", "<" + n + ">",
+                s + s, s + o, s + i, s + n, s + c, c + s, i + s, "" + i, "" + n, "" + c, "" + x, "" + o, s + ">",
+                o + ">", i + ">", n + ">", x + ">", c + ">", "<" + s + ">", "<" + o + ">", "<" + i + ">", "<" + n + ">",
                 "<" + x + ">", "<" + c + ">", "<" + b + ">", "<" + s + "," + s + ">", "<" + i + "," + i + ">");
         WarmUp.use(
                 "<" + s, "<" + i, "<" + n, "<" + x, "<" + c, "<" + b, "<" + o, "<" + f);

@@ -21,7 +21,8 @@ final class Containers {
 
     private static void collections() {
         for (Collection<String> collection : List.of(new ArrayList<String>(), new LinkedList<String>(),
-                new ArrayDeque<String>(), new PriorityQueue<String>(), new HashSet<String>(), new LinkedHashSet<String>(),
+                new ArrayDeque<String>(), new PriorityQueue<String>(),
+                new HashSet<String>(), new LinkedHashSet<String>(),
                 new TreeSet<String>(), new Stack<String>(), new CopyOnWriteArrayList<String>())) {
             collection.addAll(WORDS);
             collection.removeIf(String::isEmpty);
@@ -30,7 +31,8 @@ final class Containers {
                     Collections.max(collection), Collections.unmodifiableCollection(collection).iterator());
         }
         for (Map<String, Integer> map : List.of(new HashMap<String, Integer>(), new LinkedHashMap<String, Integer>(),
-                new TreeMap<String, Integer>(), new ConcurrentHashMap<String, Integer>(), new Hashtable<String, Integer>())) {
+                new TreeMap<String, Integer>(), new ConcurrentHashMap<String, Integer>(),
+                new Hashtable<String, Integer>())) {
             for (String word : WORDS) map.merge(word, 1, Integer::sum);
             map.computeIfAbsent("lime", String::length);
             map.forEach(WarmUp::use);
@@ -43,7 +45,8 @@ final class Containers {
         BitSet bits = new BitSet();
         bits.set(3);
         WarmUp.use(Arrays.toString(numbers), Arrays.deepToString(new int[][] {numbers}), Arrays.asList(1, 2).toString(),
-                Set.of(1, 2, 3).toString(), Map.of(1, 2).toString(), Map.entry(1, 2), WORDS.subList(0, 1), bits.toString());
+                Set.of(1, 2, 3).toString(), Map.of(1, 2).toString(), Map.entry(1, 2), WORDS.subList(0, 1),
+                bits.toString());
     }
 
     private static void comparators() {
@@ -69,13 +72,15 @@ final class Containers {
                 WORDS.stream().filter(String::isEmpty).count(), WORDS.stream().reduce("", String::concat),
                 WORDS.stream().max(Comparator.naturalOrder()), WORDS.stream().min(Comparator.naturalOrder()),
                 WORDS.stream().flatMap(Stream::of).toArray(), Arrays.stream(new String[1]).toArray(String[]::new),
-                Stream.iterate(1, n -> n + 1).takeWhile(n -> n < 3).toList(), Stream.generate(Object::new).limit(1).toList(),
+                Stream.iterate(1, n -> n + 1).takeWhile(n -> n < 3).toList(),
+                Stream.generate(Object::new).limit(1).toList(),
                 Stream.concat(WORDS.stream(), Stream.empty()).iterator().next());
     }
 
     private static void collectors() {
         for (Collector<? super String, ?, ?> collector : List.<Collector<? super String, ?, ?>>of(toList(), toSet(),
-                toUnmodifiableList(), toUnmodifiableSet(), toCollection(TreeSet::new), joining(), joining(", "), counting(),
+                toUnmodifiableList(), toUnmodifiableSet(), toCollection(TreeSet::new), joining(), joining(", "),
+                counting(),
                 groupingBy(String::length), groupingBy(String::length, TreeMap::new, mapping(String::trim, toList())),
                 partitioningBy(String::isEmpty), toMap(Function.identity(), String::length, Integer::sum),
                 toMap(word -> new Object(), String::length), summingInt(String::length), summingLong(String::length),
@@ -102,7 +107,8 @@ final class Containers {
         IntStream.range(0, 3).filter(n -> n > 0).map(n -> n * n).forEach(WarmUp::use);
         WarmUp.use(ints().sum(), ints().max(), ints().min(), ints().average(), ints().summaryStatistics(),
                 ints().sorted().toArray(), ints().boxed().toList(), ints().anyMatch(n -> n > 0), ints().findFirst(),
-                ints().mapToObj(Integer::toString).toList(), ints().filter(n -> n > 0).count(), ints().asLongStream().sum(),
+                ints().mapToObj(Integer::toString).toList(), ints().filter(n -> n > 0).count(),
+                ints().asLongStream().sum(),
                 Arrays.stream(new int[2]).sum(), IntStream.rangeClosed(1, 2).toArray(), "text".chars().sum(),
                 longs().sum(), longs().max(), longs().average(), longs().toArray(), longs().boxed().toList(),
                 LongStream.range(0, 2).filter(n -> n > 0).map(n -> n).sum(),

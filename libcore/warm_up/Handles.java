@@ -1,6 +1,7 @@
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Proxy;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
@@ -20,7 +21,11 @@ final class Handles {
         WarmUp.use(Object.class.getMethod("toString").invoke(instance), Handles.class.getMethods(),
                 Handles.class.getSimpleName(), Handles.class.getPackage(), Handles.class.getProtectionDomain(),
                 Handles.class.getAnnotations(), StackWalker.getInstance().walk(frames -> frames.count()));
-        MethodHandle length = MethodHandles.lookup().findVirtual(String.class, "length", MethodType.methodType(int.class));
+        Proxy.newProxyInstance(Handles.class.getClassLoader(),
+                new Class<?>[] {Runnable.class}, (proxy, method, values) -> "")
+                .toString();
+        MethodHandle length = MethodHandles.lookup().findVirtual(String.class, "length",
+                MethodType.methodType(int.class));
         WarmUp.use((int) length.invokeExact("text"), length.invoke((Object) "text"), length.bindTo("text").invoke());
     }
 

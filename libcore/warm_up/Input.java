@@ -23,7 +23,8 @@ final class Input {
 
     private static void scan(Locale locale) {
         try (Scanner scanner = new Scanner(new ByteArrayInputStream(LINES)).useLocale(locale)) {
-            WarmUp.use(scanner.hasNextInt(), scanner.nextLong(), scanner.nextDouble(), scanner.hasNext(), scanner.next());
+            WarmUp.use(scanner.hasNextInt(), scanner.nextLong(), scanner.nextDouble(), scanner.hasNext(),
+                    scanner.next());
             while (scanner.hasNextLine()) scanner.nextLine();
         }
     }

@@ -14,9 +14,11 @@ final class Numbers {
                 Float.toString(1.1f), Long.parseLong("12"), Long.toString(12, 2), Integer.toHexString(12),
                 (byte) 1, (short) 1, 'c', 1L, Math.pow(2, 0.5), Math.exp(1), Math.hypot(1, 2), Math.floor(1.5),
                 large.pow(3).add(large).multiply(large).divide(large).mod(large).gcd(large).toString(),
-                large.modPow(large, large), amount.add(amount).multiply(amount).subtract(BigDecimal.valueOf(0.5)).toString(),
+                large.modPow(large, large),
+                amount.add(amount).multiply(amount).subtract(BigDecimal.valueOf(0.5)).toString(),
                 amount.divide(BigDecimal.valueOf(7), 2, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString(),
-                amount.divide(BigDecimal.valueOf(7), MathContext.DECIMAL128).setScale(1, RoundingMode.DOWN).doubleValue(),
+                amount.divide(BigDecimal.valueOf(7), MathContext.DECIMAL128),
+                amount.setScale(1, RoundingMode.DOWN).doubleValue(),
                 seeded.nextInt(10), seeded.nextDouble(), seeded.nextGaussian());
     }
 }

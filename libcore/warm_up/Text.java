@@ -1,4 +1,5 @@
 import java.nio.charset.StandardCharsets;
+import java.text.*;
 import java.time.*;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
@@ -6,17 +7,20 @@ import java.util.*;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Strings, patterns, formats, and the dates and times that need no time zone. */
+/** Strings, patterns, formats, and dates and times. The rules of java.time's zones may come from the app. */
 final class Text {
     /** The defaults under the C locale and under the commonest other. */
     static final List<Locale> LOCALES = List.of(Locale.ROOT, Locale.ENGLISH, Locale.US);
 
-    static void run() {
+    static void run() throws Exception {
         strings(" Some text,\nand caf\u00e9 ");
         strings(" Some text,\nand \u20ac ");
         patterns();
         for (Locale locale : LOCALES) formats(locale);
         times();
+        TimeZone.setDefault(TimeZone.getTimeZone("Etc/UTC"));
+        for (Locale locale : LOCALES) calendars(locale);
+        TimeZone.setDefault(null);
     }
 
     private static void strings(String text) {
@@ -33,8 +37,10 @@ final class Text {
     }
 
     private static void patterns() {
-        for (String pattern : List.of("\\s+", "\\S+\\d*\\D?\\w\\W", "^(a|bc)*?.$", "[a-z0-9_]{1,3}[^,;]+", "(?i)ab[c-e]\\b",
-                "(?<name>x)(?=y)(?<!z)\\1", "[\\s,.]+", "\\p{L}\\p{Alpha}\\p{Punct}\\p{Upper}", "(?s)a.literal\\R", "(?m)^\\h$")) {
+        for (String pattern : List.of("\\s+", "\\S+\\d*\\D?\\w\\W", "^(a|bc)*?.$", "[a-z0-9_]{1,3}[^,;]+",
+                "(?i)ab[c-e]\\b",
+                "(?<name>x)(?=y)(?<!z)\\1", "[\\s,.]+", "\\p{L}\\p{Alpha}\\p{Punct}\\p{Upper}", "(?s)a.literal\\R",
+                "(?m)^\\h$")) {
             Matcher matcher = Pattern.compile(pattern).matcher("ab 12 xy, bcd.");
             WarmUp.use(matcher.matches(), matcher.reset().find() ? matcher.group() : "", matcher.replaceAll("$0"),
                     matcher.pattern().split("a b"));
@@ -45,9 +51,18 @@ final class Text {
         WarmUp.use(String.format(locale, "%s %-5s %d %05d %,d %x %c %b %% %n", "a", "b", 1, 2L, 3000, 4, 'c', true),
                 String.format(locale, "%f %8.2f %,.1f %e %g", 1.5, 2.25f, 3000.5, 4.5, 5.5),
                 String.format(locale, "%.2f %d", java.math.BigDecimal.TEN, java.math.BigInteger.TEN),
-                new java.text.DecimalFormat("#,##0.00", java.text.DecimalFormatSymbols.getInstance(locale)).format(1234.5),
-                java.text.NumberFormat.getInstance(locale).format(1234),
-                new java.text.MessageFormat("{0} {1}", locale).format(new Object[] {"a", 1}));
+                new DecimalFormat("#,##0.00", DecimalFormatSymbols.getInstance(locale)).format(1234.5),
+                NumberFormat.getInstance(locale).format(1234),
+                new MessageFormat("{0} {1}", locale).format(new Object[] {"a", 1}));
+    }
+
+    private static void calendars(Locale locale) throws Exception {
+        var format = new SimpleDateFormat("EEE d MMM yyyy HH:mm:ss z", locale);
+        Calendar calendar = Calendar.getInstance(locale);
+        calendar.setTime(format.parse(new SimpleDateFormat(format.toPattern(), locale).format(new Date(0))));
+        calendar.add(Calendar.MONTH, 1);
+        WarmUp.use(calendar.getTime().toString(), Month.MAY.getDisplayName(java.time.format.TextStyle.FULL, locale),
+                DateTimeFormatter.ofPattern("EEE d MMM", locale).format(LocalDate.EPOCH));
     }
 
     private static void times() {

@@ -55,7 +55,8 @@ public class Binding {
         attempt("arguments", () -> spread(true, (byte) -2, '\uffff', (short) -4, -5, Long.MIN_VALUE, 7.5f, 8.5, "nine",
                 2, 3, 4, 5, 6, 7, 8, -0.25f, (byte) -128, 1L << 40));
         for (int x : new int[] {0, 1, 2, 0x100, 0x18080}) {
-            System.out.println(asBoolean(x) + " " + asByte(x) + " " + (int) asChar(x) + " " + asShort(x) + " " + asFloat(x / 3.0));
+            System.out.println(asBoolean(x) + " " + asByte(x) + " " + (int) asChar(x) + " " + asShort(x) + " "
+                    + asFloat(x / 3.0));
         }
         Binding object = new Binding();
         attempt("receiver", () -> object.receiver() == object);

@@ -123,7 +123,8 @@ public class FunctionTable {
         exceptions();
         classes();
         members();
-        buffers(ByteBuffer.allocateDirect(16).put(4, (byte) 9).position(4).slice().asIntBuffer(), ByteBuffer.allocate(1));
+        buffers(ByteBuffer.allocateDirect(16).put(4, (byte) 9).position(4).slice().asIntBuffer(),
+                ByteBuffer.allocate(1));
         monitors(new Object());
 
         for (String name : new String[] {"FunctionTable$Lazy", "[[I", "[Ljava/lang/String;", "java/sql/Date",
@@ -139,7 +140,8 @@ public class FunctionTable {
         Method method = Base.class.getDeclaredMethod("m", long.class);
         Constructor<?> constructor = Base.class.getDeclaredConstructor();
         Field field = Base.class.getDeclaredField("sd");
-        show("reflected", new Object[] {reflectBack(method, false), reflectBack(constructor, false), reflectBack(field, true)});
+        show("reflected", new Object[] {reflectBack(method, false), reflectBack(constructor, false),
+                reflectBack(field, true)});
 
         int[] first = {1, 2, 3}, second = {10, 20, 30};
         show("critical", new Object[] {sumCritically(first, second), first});

@@ -13,7 +13,8 @@ public class NativeThreads {
     static void visit() {
         attached = Thread.currentThread();
         System.out.println(attached.getName() + " " + attached.getThreadGroup().getName() + " " + attached.isDaemon()
-                + " " + attached.isAlive() + " " + Thread.holdsLock(lock) + " " + new Throwable().getStackTrace().length);
+                + " " + attached.isAlive() + " " + Thread.holdsLock(lock) + " "
+                + new Throwable().getStackTrace().length);
     }
 
     public static void main(String[] arguments) throws Exception {

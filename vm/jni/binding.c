@@ -79,7 +79,7 @@ static Binding *binding_new(const Method *method) {
     return binding;
 }
 
-static Binding *bind(const Method *method, void *function) {
+static Binding *set_function(const Method *method, void *function) {
     pthread_mutex_lock(&table_lock);
     Binding **place = make_place(method);
     Binding *binding = *place ? *place : binding_new(method);
@@ -148,7 +148,7 @@ static void *find_function(Thread *self, const Method *method, SymbolSearch *sea
 static COLD Binding *look_up(Thread *self, Method *method) {
     void *function = find_function(self, method, search_jdk);
     if (!function && !exception_is_pending(self)) function = find_function(self, method, search_loader);
-    if (function) return bind(method, function);
+    if (function) return set_function(method, function);
     SCOPED_ARENA(arena);
     if (!exception_is_pending(self)) {
         throw_new(self, CLASS_UNSATISFIED_LINK_ERROR, "'%s'", method_full_name(&arena, method));
@@ -163,7 +163,7 @@ Binding *jni_binding_resolve(Thread *self, Method *method) {
 
 void jni_bind_if_present(Thread *self, Method *method) {
     void *function = find_binding(method) ? NULL : find_function(self, method, search_jdk);
-    if (function) bind(method, function);
+    if (function) set_function(method, function);
 }
 
 /* The table's functions */
@@ -179,7 +179,7 @@ static bool register_native(Thread *self, const Class *class, const JNINativeMet
                          method_reference_name(&arena, class_name(&arena, class), row->name, row->signature),
                          method ? "is not declared as native" : "name or signature does not match");
     }
-    if (method->kind == METHOD_IS_JNI) bind(method, row->fnPtr);
+    if (method->kind == METHOD_IS_JNI) set_function(method, row->fnPtr);
     return true;
 }
 
@@ -195,7 +195,7 @@ static jint unregister_natives(JNIEnv *env, jclass reference) {
     JNI_ENTER_LEAF(env);
     const Class *class = jni_decode_class(reference);
     for (uint32_t i = 0; i < class->method_count; i++) {
-        if (class->methods[i].kind == METHOD_IS_JNI) bind(&class->methods[i], NULL);
+        if (class->methods[i].kind == METHOD_IS_JNI) set_function(&class->methods[i], NULL);
     }
     return JNI_OK;
 }

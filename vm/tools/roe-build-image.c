@@ -14,7 +14,7 @@ static bool build(char **arguments, Arena *arena, Error *error) {
     if (!java_home) return error_set_errno(error, "%s", arguments[1]);
     if (!inputs || !vm_reserve(arguments[2], error)) return false;
     /* Nothing of the builder's surroundings should reach the image. */
-    clearenv();
+    environ[0] = NULL;
     Thread *self = thread_attach(error);
     Bytes heap;
     ImageKey key;

@@ -27,9 +27,7 @@ void app_record_inheritance(Heritage *heritage) {
     CHECK(descriptors);
     for (struct dirent *entry; (entry = readdir(descriptors));) {
         int descriptor = (int)strtol(entry->d_name, NULL, 10);
-        if (descriptor > TEMPLATE_CHANNEL && descriptor != dirfd(descriptors) && !launch_keeps_descriptor(descriptor)) {
-            close(descriptor);
-        }
+        if (descriptor > TEMPLATE_CHANNEL && descriptor != dirfd(descriptors)) close(descriptor);
     }
     closedir(descriptors);
 }

@@ -52,8 +52,6 @@ static bool is_usable(const char *folder) {
 
 void caller_describe(Caller *caller, const Texts *environment, const char *private_folder) {
     uint64_t hash = 0xcbf29ce484222325;
-    caller->umask = (uint32_t)SYSTEM_CALL(umask, S_IRWXG | S_IRWXO);
-    SYSTEM_CALL(umask, caller->umask);
     for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) {
         struct rlimit limit = {0};
         SYSTEM_CALL(getrlimit, resource, &limit);
@@ -85,4 +83,9 @@ void caller_describe(Caller *caller, const Texts *environment, const char *priva
     if (folder.wants_uid) short_text_add_number(&caller->socket, (uint64_t)SYSTEM_CALL(geteuid), 10);
     short_text_add(&caller->socket, "/" SOCKET_NAME_PREFIX);
     short_text_add_number(&caller->socket, hash, 16);
+}
+
+void caller_read_umask(Caller *caller) {
+    caller->umask = (uint32_t)SYSTEM_CALL(umask, S_IRWXG | S_IRWXO);
+    SYSTEM_CALL(umask, caller->umask);
 }

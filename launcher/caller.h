@@ -15,5 +15,7 @@ typedef struct {
     ShortText socket;
 } Caller;
 
-/* `private_folder` tells one installation of roe from another. Reading the umask sets it to 077 for a moment. */
+/* Fills all but the umask. `private_folder` tells one installation of roe from another. */
 void caller_describe(Caller *caller, const Texts *environment, const char *private_folder);
+/* For a process with one thread: reading the umask sets it to 077 for a moment. */
+void caller_read_umask(Caller *caller);

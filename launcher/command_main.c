@@ -3,12 +3,11 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "base/version.h"
+#include "launcher/command.h"
 #include "launcher/library.h"
-#include "launcher/run_options.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -38,17 +37,6 @@ static const char *const unimplemented_commands[] = {"batch", "install", "uninst
                                                      "kill",  "meminfo", "heapdump",  "compile", "dex",
                                                      "dump",  "bench",   "doctor"};
 
-typedef struct {
-    Texts arguments; /* after the command's name */
-    Texts environment;
-    const char *private_folder;
-    Arena arena;
-    Error error;
-} Invocation;
-
-/* A command returns its exit status, or this with the error set. */
-enum { FAILED = -1 };
-
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
     return FAILED;
@@ -56,24 +44,6 @@ static int fail(Invocation *invocation, const char *format, const char *subject)
 
 static bool asks_for_help(const char *word) {
     return text_equals(word, "--help") || text_equals(word, "-h") || text_equals(word, "-help");
-}
-
-static int run_app(Invocation *invocation) {
-    RunOptions options;
-    if (!run_options_parse(invocation->arguments, false, &invocation->environment, &invocation->arena, &options,
-                           &invocation->error)) {
-        return FAILED;
-    }
-    AUTO_CLOSE int directory = open(".", O_PATH | O_CLOEXEC);
-    RoeLaunch launch = {.private_folder = invocation->private_folder,
-                        .arguments = options.expanded_arguments,
-                        .environment = invocation->environment,
-                        .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory},
-                        .forward_signals = true};
-    Reply reply;
-    if (!roe_run(&launch, &reply, &invocation->error)) return FAILED;
-    if (reply.message_bytes) report("%s", reply.message);
-    return (int)reply.status;
 }
 
 /* Prints the answer, and returns whether there was one. */
@@ -140,7 +110,7 @@ static int dispatch(const char *command, Invocation *invocation) {
     }
     invocation->private_folder = paths_private_folder(&invocation->arena, &invocation->error);
     if (!invocation->private_folder) return FAILED;
-    if (text_equals(command, "run")) return run_app(invocation);
+    if (text_equals(command, "run")) return run_command(invocation);
     if (text_equals(command, "zygote")) return control_zygote(invocation);
     for (size_t i = 0; i < COUNT_OF(unimplemented_commands); i++) {
         if (text_equals(command, unimplemented_commands[i]))

@@ -82,6 +82,7 @@ int roe_connect(const Caller *caller, const Texts *environment, const char *priv
 bool roe_run(const RoeLaunch *launch, Reply *reply, Error *error) {
     Caller caller;
     caller_describe(&caller, &launch->environment, launch->private_folder);
+    caller_read_umask(&caller);
     RunRequest request = {.caller = &caller, .arguments = launch->arguments, .environment = launch->environment};
     memcpy(request.descriptors, launch->descriptors, sizeof request.descriptors);
     int failure = -ECONNRESET;

@@ -53,6 +53,7 @@ static bool is_plain_run(char **arguments) {
 static void try_run(RunRequest *request, const char *private_folder) {
     Caller caller;
     caller_describe(&caller, &request->environment, private_folder);
+    caller_read_umask(&caller);
     request->caller = &caller;
     int connection = connection_open(caller.socket.text);
     Reply reply;

@@ -1,0 +1,18 @@
+/* The commands of roe-command. */
+#pragma once
+
+#include "base/error.h"
+#include "base/texts.h"
+
+typedef struct {
+    Texts arguments; /* after the command's name */
+    Texts environment;
+    const char *private_folder;
+    Arena arena;
+    Error error;
+} Invocation;
+
+/* A command returns its exit status, or this with the error set. */
+enum { FAILED = -1 };
+
+int run_command(Invocation *invocation);

@@ -109,7 +109,7 @@ static void put_texts(Sender *sender, const Texts *texts) {
     VECTOR_FOR_EACH (text, texts) put(sender, *text, size_with_terminator(*text));
 }
 
-static void begin(Sender *sender, int connection, const int *descriptors, RequestKind kind, size_t rest_bytes) {
+static void begin(Sender *sender, int connection, const int *descriptors, uint32_t kind, size_t rest_bytes) {
     sender->connection = connection;
     sender->descriptors = descriptors;
     sender->failure = rest_bytes + sizeof(uint32_t) > WIRE_MAXIMUM_REQUEST_BYTES ? -E2BIG : 0;
@@ -122,7 +122,7 @@ static void begin(Sender *sender, int connection, const int *descriptors, Reques
 int connection_send_run(int connection, const RunRequest *request) {
     const Caller *caller = request->caller;
     Sender sender;
-    begin(&sender, connection, request->descriptors, REQUEST_RUN,
+    begin(&sender, connection, request->descriptors, REQUEST_RUN | (request->wants_result ? WIRE_WANTS_RESULT : 0),
           sizeof caller->umask + sizeof caller->soft_limits + sizeof caller->affinity +
               size_of_texts(&request->arguments) + size_of_texts(&request->environment));
     put_u32(&sender, caller->umask);
@@ -173,6 +173,7 @@ static bool forward_until_readable(int connection, const uint64_t *signals) {
 static void reply_for_lost_zygote(Reply *reply) {
     static const char message[] = "the zygote ended while the app was running";
     reply->status = EXIT_ROE_FAILED;
+    reply->result = (RunResult){.exit_code = EXIT_ROE_FAILED};
     reply->message_bytes = sizeof message - 1;
     for (size_t i = 0; i < sizeof message; i++) reply->message[i] = message[i];
 }
@@ -182,6 +183,7 @@ static void read_reply(int connection, bool has_sent_signal, Reply *reply) {
     for (size_t done = 0; done < offsetof(Reply, message) + reply->message_bytes;) {
         long got = SYSTEM_CALL(read, connection, (char *)reply + done, sizeof *reply - 1 - done);
         if (got > 0) done += (size_t)got;
+        if (reply->status == WIRE_STATUS_RETRY) return; /* all that another version of the wire shares with this */
         if ((got <= 0 && got != -EINTR) || reply->message_bytes > WIRE_MAXIMUM_MESSAGE_BYTES) {
             reply_for_lost_zygote(reply);
             /* A reset proves nothing once an unread signal could be its cause. */

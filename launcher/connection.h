@@ -2,15 +2,18 @@
 #pragma once
 
 #include "launcher/caller.h"
+#include "launcher/run_result.h"
 
 typedef struct {
     const Caller *caller;
     Texts arguments, environment;
     int descriptors[REQUEST_DESCRIPTOR_COUNT];
+    bool wants_result;
 } RunRequest;
 
 typedef struct {
     uint32_t status, message_bytes;
+    RunResult result;
     char message[WIRE_MAXIMUM_MESSAGE_BYTES + 1];
 } Reply;
 

@@ -24,13 +24,19 @@ static void client_free(Client *client) {
     handlers->on_closed(handlers->context);
 }
 
-void client_reply(Client *client, int status, const char *message) {
+void client_reply_with_result(Client *client, const RunResult *result, const char *message) {
     size_t message_bytes = message ? strnlen(message, WIRE_MAXIMUM_MESSAGE_BYTES) : 0;
-    uint32_t header[] = {htole32((uint32_t)status), htole32((uint32_t)message_bytes)};
-    struct iovec parts[] = {{header, sizeof header}, {(void *)message, message_bytes}};
+    uint32_t header[] = {htole32(result->exit_code), htole32((uint32_t)message_bytes)};
+    struct iovec parts[] = {
+        {header, sizeof header}, {(void *)result, sizeof *result}, {(void *)message, message_bytes}};
     close_descriptors(client); /* first, so that the caller's pipes end when its launcher does */
-    sendmsg(client->connection.descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
+    sendmsg(client->connection.descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)},
+            MSG_NOSIGNAL);
     client_free(client);
+}
+
+void client_reply(Client *client, int status, const char *message) {
+    client_reply_with_result(client, &(RunResult){.exit_code = (uint32_t)status}, message);
 }
 
 static void read_signal(void *context) {

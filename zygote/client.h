@@ -2,6 +2,7 @@
  * others nothing: nothing here blocks, and a request that is not whole in time is refused. */
 #pragma once
 
+#include "launcher/run_result.h"
 #include "zygote/event_loop.h"
 #include "zygote/request.h"
 
@@ -37,3 +38,4 @@ struct Client {
 void client_start(const ClientHandlers *handlers, int connection);
 /* Sends the reply, and frees the client. `message` may be NULL. */
 void client_reply(Client *client, int status, const char *message);
+void client_reply_with_result(Client *client, const RunResult *result, const char *message);

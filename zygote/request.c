@@ -23,7 +23,9 @@ void request_write_texts(Buffer *buffer, const Texts *texts) {
 bool request_decode(Bytes bytes, Arena *arena, Request *request) {
     Reader reader = reader_over(bytes);
     uint32_t kind = reader_u32(&reader);
-    *request = (Request){.bytes = bytes, .kind = kind};
+    *request = (Request){.bytes = bytes, .wants_result = kind & WIRE_WANTS_RESULT};
+    kind &= ~(uint32_t)WIRE_WANTS_RESULT;
+    request->kind = kind;
     if (kind == REQUEST_RUN) {
         request->umask = reader_u32(&reader);
         for (int i = 0; i < WIRE_LIMIT_COUNT; i++) request->soft_limits[i] = reader_u64(&reader);

@@ -36,7 +36,8 @@ static void release(void *context) {
 
 static void finish(Run *run, int status, const char *message) {
     release(run);
-    client_reply(run->client, status, message);
+    Verdict verdict = message ? VERDICT_ERROR : status ? VERDICT_EXIT : VERDICT_OK;
+    client_reply_with_result(run->client, &(RunResult){.verdict = verdict, .exit_code = (uint32_t)status}, message);
 }
 
 static void on_app_end(void *context, int status) {

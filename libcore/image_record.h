@@ -19,6 +19,7 @@ struct ImageRecord {
     VECTOR(Method *) jni_methods;  /* of the initialised classes */
     VECTOR(Ref *) default_locales; /* in the image: copies of the default locale for formatting */
     size_t hot_heap_bytes;         /* the objects that every launch writes lie in this much of the image's start */
+    Method *real_properties_put;   /* see late_properties.c */
     Ref warm_up;                   /* keeps alive the method types whose forms the warm-up made */
 };
 

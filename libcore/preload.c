@@ -4,6 +4,7 @@
 #include "jni/references.h"
 #include "libcore/boot.h"
 #include "libcore/image_record.h"
+#include "libcore/late_properties.h"
 #include "libcore/preload_audit.h"
 #include "libcore/preload_list.h"
 #include "libcore/repair_steps.h"
@@ -245,7 +246,7 @@ bool preload(Thread *self, const char *java_home, const char *inputs, Bytes *hea
         exception_to_error(self, error);
         return error_prefix(error, "preloading failed");
     }
-    if (!preload_audit_end(error)) return false;
+    if (!preload_audit_end(error) || !late_properties_watch(self, error)) return false;
     VM->image->charset = string_to_utf8(&VM->image->arena, saved_property(self, "file.encoding"));
     *heap = freeze(self, &list.reset);
     return true;

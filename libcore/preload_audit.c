@@ -172,17 +172,14 @@ static void observe_jni_call(Thread *self, Method *method, void *function) {
 /* Watching methods */
 
 NATIVE(run_watched) {
-    Frame *frame = self->top_frame;
-    Method *method = frame->method;
+    Method *method = self->top_frame->method;
     const Watch *watch = audit.watches.items;
     while (watch->method != method) watch++;
     apply_rule(self, watch->rule, arguments);
-    /* The real method takes this frame's place, so that stacks look as they always do. */
+    /* In place, since a stack trace that the image keeps must not name a copy. */
     Method watched = *method;
     *method = watch->real;
-    self->top_frame = frame->caller;
-    Value result = invoke_words(self, method, arguments);
-    self->top_frame = frame;
+    Value result = native_call_replaced(self, method);
     *method = watched;
     return result;
 }

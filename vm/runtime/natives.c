@@ -3,6 +3,7 @@
 
 #include "runtime/loader.h"
 #include "runtime/stack.h"
+#include "runtime/upcalls.h"
 
 typedef struct {
     const char *name;
@@ -63,4 +64,13 @@ void natives_bind(Class *class) {
             if (method->name_hash == name_hash && is_named_by(method, row)) native_bind_method(method, row);
         }
     }
+}
+
+Value native_call_replaced(Thread *self, Method *real) {
+    Frame *frame = self->top_frame;
+    self->top_frame = frame->caller;
+    Value result = interpreter_call(self, real, frame->registers);
+    self->top_frame = frame;
+    memset(frame->registers, 0, real->argument_words * sizeof *frame->registers); /* no collection has updated them */
+    return result;
 }

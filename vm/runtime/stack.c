@@ -55,7 +55,8 @@ static bool is_for_method(const void *entry, const void *method) {
 static uint16_t temporary_count(const Method *method) {
     const Class *class = method->class;
     DexClassNotes notes = dex_class_notes(class_dex(class), class->definition);
-    for (size_t before = class->field_count + (size_t)(method - class->methods); before > 0; before--) {
+    const Method *declared = class_method_by_index(class, method->method_index); /* `method` may be a copy */
+    for (size_t before = class->field_count + (size_t)(declared - class->methods); before > 0; before--) {
         dex_notes_next_member(&notes);
     }
     return dex_notes_next_member(&notes).temporary_count;

@@ -152,16 +152,15 @@ static bool make_odex(const Texts *class_path) {
     Error error;
     VECTOR_FOR_EACH (path, class_path) {
         struct stat status;
-        AppInput input = {.mark = PLACE_GIVEN_FILE, .path = *path};
-        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode) || !file_map(*path, &input.contents, &error))
-            continue;
-        VECTOR_PUSH_IN(&scratch, &inputs, input);
+        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode)) continue;
+        SCOPED_BUFFER(contents); /* not a mapping, which would fault if the file were cut short meanwhile */
+        if (!file_read(*path, &contents, &error)) continue;
+        Bytes copy = {arena_copy(&scratch, contents.items, contents.count), contents.count};
+        VECTOR_PUSH_IN(&scratch, &inputs, (AppInput){PLACE_GIVEN_FILE, *path, copy});
     }
     static Buffer bytes;
-    bool is_made = inputs.count && app_odex_translate(inputs.items, inputs.count, TRANSLATE_ONLY_DEX, &bytes, &error) &&
-                   odex_open(buffer_bytes(&bytes), &odex, &error);
-    VECTOR_FOR_EACH (input, &inputs) file_unmap(&input->contents);
-    return is_made;
+    return inputs.count && app_odex_translate(inputs.items, inputs.count, TRANSLATE_ONLY_DEX, &bytes, &error) &&
+           odex_open(buffer_bytes(&bytes), &odex, &error);
 }
 
 static void add_source(const char *path, const Place *place) {
@@ -195,7 +194,7 @@ static bool check_places(Error *error) {
 }
 
 static bool has_folder_that_hides_classes(void) {
-    uint32_t dex_start = 0, dex_end = table->places[table->count - 1].dex_end;
+    uint32_t dex_start = 0, dex_end = table->count ? table->places[table->count - 1].dex_end : 0;
     VECTOR_FOR_EACH (source, &sources) {
         if (source->place) dex_start = source->place->dex_end;
         if (is_folder(source) && dex_start < dex_end && odex_classes_are_hidden_by(source->path, dex_start))
@@ -240,4 +239,13 @@ Object *class_path_url(Thread *self, const char *origin) {
 
 const char *class_path_main_class(void) {
     return table ? class_path_text(table, table->places[0].main_class) : NULL;
+}
+
+bool class_path_has_manifest(void) {
+    return table && table->places[0].has_manifest;
+}
+
+Bytes class_path_compiled_source(void) {
+    if (!table) return (Bytes){0};
+    return (Bytes){(const uint8_t *)class_path_text(table, table->compiled_source), table->compiled_source_bytes};
 }

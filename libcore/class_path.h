@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/java_options.h"
+#include "base/reader.h"
 #include "runtime/types.h"
 
 /* Closes `odex_descriptor`, which may be -1. Fails if the class path has a DEX file that cannot be run. */
@@ -11,3 +12,7 @@ MUST_CHECK bool class_path_attach(const JavaOptions *options, int odex_descripto
 Object *class_path_url(Thread *self, const char *origin);
 /* The main class of the class path's first file, if running it needs nothing else from the manifest; or NULL. */
 const char *class_path_main_class(void);
+/* Whether that file is known to be a jar with a manifest. */
+bool class_path_has_manifest(void);
+/* What the cache made of the app's source file; empty if nothing. */
+Bytes class_path_compiled_source(void);

@@ -51,7 +51,7 @@ void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
         .jobs = jobs,
         .query = query,
         .lookup = {.store = &jobs->store,
-                   .class_path = &query->options->class_path,
+                   .options = query->options,
                    .directory = query->directory,
                    .may_follow = query->may_follow,
                    .context = query->context,

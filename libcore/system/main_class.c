@@ -6,6 +6,7 @@
 #include "classfile/jar.h"
 #include "dex/descriptor.h"
 #include "libcore/class_path.h"
+#include "libcore/source_program.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/platform_string.h"
 #include "libcore/system/process.h"
@@ -18,6 +19,7 @@
 #include "runtime/string.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef enum { HELPER_CLASS = 1, HELPER_JAR, HELPER_MODULE, HELPER_SOURCE } HelperMode;
@@ -62,20 +64,32 @@ static NO_RETURN void refuse_jar(const char *reason, const char *path) {
     process_exit(EXIT_FAILURE);
 }
 
+static void check_jar(const char *path) {
+    if (access(path, R_OK) != 0) refuse_jar("Unable to access", path);
+    SCOPED_BUFFER(contents);
+    SCOPED_JAR(jar);
+    Error error;
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !file_read(path, &contents, &error)) {
+        refuse_jar("Invalid or corrupt", path);
+    }
+    /* An archive that we cannot read may yet be one that the class library can. */
+    Bytes bytes = buffer_bytes(&contents);
+    if (jar_open(bytes, &jar, &error) ? !jar.manifest_text.bytes : !jar_has_end_record(bytes)) {
+        refuse_jar("Invalid or corrupt", path);
+    }
+}
+
 static Method *find_in_jar(Thread *self, const char *path) {
     Method *method = class_path_main_class() ? find_quickly(self, class_path_main_class()) : NULL;
     if (method) return method;
-    if (access(path, R_OK) != 0) refuse_jar("Unable to access", path);
-    Bytes bytes;
-    Error error;
-    SCOPED_JAR(jar);
-    /* An archive that we cannot read may yet be one that the class library can. */
-    if (!file_map(path, &bytes, &error) ||
-        (jar_open(bytes, &jar, &error) ? !jar.manifest_text.bytes : !jar_has_end_record(bytes))) {
-        refuse_jar("Invalid or corrupt", path);
-    }
-    file_unmap(&bytes);
+    if (!class_path_has_manifest()) check_jar(path);
     return find_with_helper(self, HELPER_JAR, path);
+}
+
+static Method *find_in_source(Thread *self, const char *path) {
+    Method *method = source_program_load(self, path, class_path_compiled_source());
+    return method ? method : find_with_helper(self, HELPER_SOURCE, SOURCE_LAUNCHER);
 }
 
 Method *main_method_find(Thread *self, const JavaOptions *options) {
@@ -87,7 +101,7 @@ Method *main_method_find(Thread *self, const JavaOptions *options) {
         return find_in_class(self, arena_copy_text(&arena, file, strlen(file) - strlen(".class")));
     case JAVA_APP_JAR: return find_in_jar(self, options->app);
     case JAVA_APP_MODULE: return find_with_helper(self, HELPER_MODULE, options->app);
-    case JAVA_APP_SOURCE: return find_with_helper(self, HELPER_SOURCE, SOURCE_LAUNCHER);
+    case JAVA_APP_SOURCE: return find_in_source(self, options->app);
     case JAVA_APP_DEX:
         if (class_path_main_class()) return find_in_class(self, class_path_main_class());
         break;

@@ -10,7 +10,7 @@
 typedef struct {
     PlaceMark mark;
     const char *path;
-    Bytes contents; /* aligned to 8; empty unless place_mark_has_contents */
+    Bytes contents; /* aligned to 8; empty unless place_mark_has_contents; of a source file, what it compiled to */
 } AppInput;
 
 /* Appends the entries of the file's Class-Path, each with its terminator. A file that is no jar has none. */

@@ -186,6 +186,7 @@ static PlaceKind add_file(Translation *translation, const AppInput *input, Place
         add_class_files(translation, &jar);
         if (!translation->translates_classes) return PLACE_OPAQUE;
     }
+    place->has_manifest = jar.manifest_text.bytes != NULL;
     const char *main_class = jar.manifest.main_class;
     if (!main_class && mains.count == 1) main_class = descriptor_to_class_name(&translation->arena, mains.descriptor);
     if (!jar.manifest.instructs_launcher) place->main_class = add_text(translation, main_class);
@@ -241,14 +242,21 @@ static void add_folders(Translation *translation) {
 
 bool app_odex_translate(const AppInput *inputs, size_t count, TranslationScope scope, Buffer *odex, Error *error) {
     Translation translation = {.translates_classes = scope == TRANSLATE_ALL};
+    ClassPathTable header = {0};
     size_t header_bytes = sizeof(ClassPathTable) + count * sizeof(Place);
     memset(buffer_extend(&translation.table, header_bytes), 0, header_bytes);
     for (size_t i = 0; i < count; i++) {
-        Place place = add_place(&translation, &inputs[i]);
-        ClassPathTable *table = (ClassPathTable *)translation.table.items;
-        table->places[table->count++] = place;
-        table->has_signed_jar = translation.has_signed_jar;
+        if (inputs[i].mark == PLACE_SOURCE_FILE) {
+            if (!translation.translates_classes) continue; /* javac may have followed an opaque jar to anywhere */
+            header.compiled_source = add_bytes(&translation, inputs[i].contents);
+            header.compiled_source_bytes = (uint32_t)inputs[i].contents.size;
+        } else {
+            Place place = add_place(&translation, &inputs[i]);
+            ((ClassPathTable *)translation.table.items)->places[header.count++] = place;
+        }
     }
+    header.has_signed_jar = translation.has_signed_jar;
+    memcpy(translation.table.items, &header, sizeof header);
     add_folders(&translation);
     /* The store names an odex by its key, and no job is told that. */
     const uint8_t no_key[ODEX_KEY_BYTES] = {0};

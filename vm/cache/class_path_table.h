@@ -13,8 +13,8 @@ typedef enum {
 /* Texts are offsets from the start of the table, to terminated bytes; 0 is none. */
 typedef struct {
     uint32_t kind; /* PlaceKind */
-    uint16_t is_given;
-    uint16_t is_dex;                   /* so the class library cannot read it */
+    bool is_given, has_manifest;
+    bool is_dex;                       /* so the class library cannot read it */
     uint32_t dex_end;                  /* its DEX files are those from the place before's dex_end up to this */
     uint32_t path;                     /* as it was given, so perhaps relative */
     uint32_t main_class;               /* only when running it takes nothing else from the manifest */
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     uint32_t count;
     uint32_t has_signed_jar;
+    uint32_t compiled_source, compiled_source_bytes; /* see libcore/source_program.h */
     Place places[];
 } ClassPathTable;
 

@@ -22,7 +22,7 @@ typedef struct {
     HashTable seen; /* paths, and the device and inode of each file */
     SHA2_CTX hash, unread_hash;
     uint32_t reference_count;
-    bool is_too_large;
+    bool has_folder, is_too_large;
 } Walk;
 
 static bool is_same_text(const void *entry, const void *text) {
@@ -142,10 +142,23 @@ static void visit_linked(Walk *walk, const char *path, uint32_t depth) {
         if (!is_allowed) return;
     }
     if (is_folder) {
+        walk->has_folder = true;
         add_place(walk, PLACE_LINKED_FOLDER, path);
     } else {
         visit_file(walk, PLACE_LINKED_FILE, path, &status, depth);
     }
+}
+
+/* The key covers neither folders nor options, so where javac would see those, the app compiles for itself. */
+static void visit_source(Walk *walk) {
+    const JavaOptions *options = walk->lookup->options;
+    struct stat status;
+    if (walk->has_folder || options->changes_modules || options->enable_preview ||
+        fstatat(walk->lookup->directory, options->app, &status, 0) != 0 || !S_ISREG(status.st_mode)) {
+        return;
+    }
+    add_place(walk, PLACE_SOURCE_FILE, options->app);
+    store_hash_identity(&walk->hash, &status);
 }
 
 static bool plan_job(StoreLookup *lookup, const char *task, const Texts *places, StoreName missing) {
@@ -174,12 +187,13 @@ bool store_lookup_step(StoreLookup *lookup) {
     take_job_output(lookup);
     lookup->odex = -1;
     lookup->followed = lookup->refused = (Texts){0};
-    VECTOR_FOR_EACH (path, lookup->class_path) {
+    VECTOR_FOR_EACH (path, &lookup->options->class_path) {
         struct stat status;
-        if (fstatat(lookup->directory, *path, &status, 0) == 0 && S_ISREG(status.st_mode)) {
-            visit_file(&walk, PLACE_GIVEN_FILE, *path, &status, 0);
-        }
+        if (fstatat(lookup->directory, *path, &status, 0) != 0) continue;
+        walk.has_folder |= S_ISDIR(status.st_mode);
+        if (S_ISREG(status.st_mode)) visit_file(&walk, PLACE_GIVEN_FILE, *path, &status, 0);
     }
+    if (lookup->options->app_kind == JAVA_APP_SOURCE) visit_source(&walk);
     if (walk.places.count == 0 || walk.is_too_large) return true;
     if (walk.unread.count) return !plan_job(lookup, "manifests", &walk.unread, store_name(walk.unread_hash, ""));
     StoreName name = store_name(walk.hash, ".path");

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/hash_table.h"
-#include "base/texts.h"
+#include "base/java_options.h"
 #include "cache/store_files.h"
 
 #include <sys/types.h>
@@ -14,10 +14,11 @@ typedef enum {
     PLACE_GIVEN_AGAIN = 'a', /* a file that came earlier, perhaps by another name, so it adds no class */
     PLACE_LINKED_FILE = 'l', /* named by a manifest */
     PLACE_LINKED_FOLDER = 'f',
+    PLACE_SOURCE_FILE = 's', /* to be compiled against the others, which it follows */
 } PlaceMark;
 
 static inline bool place_mark_has_contents(PlaceMark mark) {
-    return mark == PLACE_GIVEN_FILE || mark == PLACE_LINKED_FILE;
+    return mark != PLACE_GIVEN_AGAIN && mark != PLACE_LINKED_FOLDER;
 }
 
 /* A job that reads manifests also writes these to its standard output, each followed by the Class-Path, because an
@@ -29,7 +30,7 @@ typedef struct {
 
 typedef struct {
     const Store *store;
-    const Texts *class_path;
+    const JavaOptions *options;
     int directory; /* for relative paths; a real descriptor, or AT_FDCWD */
     /* Whether a Class-Path entry may be used, given its path with links resolved. NULL allows all. */
     bool (*may_follow)(void *context, const char *path);

@@ -12,7 +12,9 @@
 #include "cache/app_odex.h"
 #include "classfile/manifest.h"
 #include "libcore/launch.h"
+#include "libcore/source_program.h"
 #include "libcore/specialize.h"
+#include "libcore/system/process.h"
 #include "zygote/sandbox/sandbox.h"
 
 #include <errno.h>
@@ -26,7 +28,7 @@
 
 enum { DIRECTORY_DESCRIPTOR = 3, FIRST_PLACE_ARGUMENT = 6, TRIM_PERIOD = 16 };
 /* Many times what real input takes. The limit by the clock, for a job that is stuck, is a multiple of it. */
-enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, CLOCK_FACTOR = 10 };
+enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, JAVAC_CPU_SECONDS = 30, CLOCK_FACTOR = 10 };
 /* The coarsest times that a file system keeps. */
 enum { COARSEST_TICK_SECONDS = 2 };
 
@@ -100,19 +102,23 @@ static bool lower_limit(int resource, rlim_t value) {
     return setrlimit(resource, &(struct rlimit){value, value}) == 0 || errno == EPERM; /* it is lower already */
 }
 
-static bool confine(const Job *job, Error *error) {
+/* `readable` is empty unless the job runs javac. */
+static bool confine(const Job *job, const Texts *readable, Error *error) {
     unsigned seconds = BASE_CPU_SECONDS + CPU_SECONDS_PER_MIB * (unsigned)(job->input_bytes / MIB);
+    if (readable->count) seconds += JAVAC_CPU_SECONDS;
     alarm(CLOCK_FACTOR * seconds);
     if (!lower_limit(RLIMIT_CPU, seconds) || !lower_limit(RLIMIT_FSIZE, OUTPUT_LIMIT_BYTES) ||
         !lower_limit(RLIMIT_CORE, 0)) {
         return error_set_errno(error, "cannot limit the job");
     }
-    return !job->is_confined || sandbox_confine_job(error);
+    const char *cache = job->store.cache;
+    ZygoteSetup setup = {.jdk = job->store.java_home, .folders = {cache, cache, cache}};
+    return !job->is_confined || sandbox_confine_job(&setup, readable, error);
 }
 
 /* For each input, its size and then its Class-Path. */
 static bool parse_manifests(const Job *job, Buffer *output, Error *error) {
-    if (!confine(job, error)) return false;
+    if (!confine(job, &(Texts){0}, error)) return false;
     for (size_t i = 0; i < job->count; i++) {
         SCOPED_BUFFER(references);
         app_input_references(&job->inputs[i], &references);
@@ -122,14 +128,43 @@ static bool parse_manifests(const Job *job, Buffer *output, Error *error) {
     return true;
 }
 
+static AppInput *find_source(const Job *job) {
+    AppInput *last = &job->inputs[job->count - 1];
+    return last->mark == PLACE_SOURCE_FILE ? last : NULL;
+}
+
+/* javac takes paths, so it reads the files themselves rather than the copies. */
+static void list_files_for_javac(const Job *job, Arena *arena, Texts *readable, JavaOptions *options) {
+    Texts jars = {0};
+    for (const AppInput *input = job->inputs; input < job->inputs + job->count; input++) {
+        VECTOR_PUSH_IN(arena, readable, input->path);
+        if (input->mark == PLACE_GIVEN_FILE || input->mark == PLACE_GIVEN_AGAIN)
+            VECTOR_PUSH_IN(arena, &jars, input->path);
+    }
+    /* An empty class path would mean the working directory. */
+    options->class_path_text = jars.count ? texts_join(&jars, arena, ':') : "/dev/null/none";
+}
+
 static bool parse_classes(const Job *job, Buffer *output, Error *error) {
+    SCOPED_ARENA(arena);
+    SCOPED_BUFFER(compiled);
+    AppInput *source = find_source(job);
+    Texts readable = {0};
+    JavaOptions options = {.class_path_text = ""};
+    if (source) list_files_for_javac(job, &arena, &readable, &options);
+    AppRequest request = {.options = &options, .odex_descriptor = -1};
+    process_begin(&request);
     Thread *self =
         launch_boot(&(BootRequest){.java_home = job->store.java_home, .cache_folder = job->store.cache}, error);
     if (!self) return false;
-    JavaOptions no_app = {.class_path_text = ""};
-    self = launch_specialize(self, &(AppRequest){.options = &no_app, .odex_descriptor = -1});
+    self = launch_specialize(self, &request);
+    if (!confine(job, &readable, error)) return false;
+    if (source) {
+        source_program_compile(self, source->path, &compiled);
+        source->contents = buffer_bytes(&compiled);
+    }
     Odex odex;
-    if (!confine(job, error) || !app_odex_translate(job->inputs, job->count, TRANSLATE_ALL, output, error) ||
+    if (!app_odex_translate(job->inputs, job->count, TRANSLATE_ALL, output, error) ||
         !odex_open(buffer_bytes(output), &odex, error)) {
         return false;
     }
@@ -141,7 +176,8 @@ static bool parse_classes(const Job *job, Buffer *output, Error *error) {
 static NO_RETURN void run_parser(const Job *job, Parser *parse, int output_descriptor) {
     Buffer output = {0};
     Error error;
-    bool is_done = dup2(output_descriptor, STDOUT_FILENO) >= 0 && close_range(DIRECTORY_DESCRIPTOR, ~0U, 0) == 0;
+    bool is_done = dup2(output_descriptor, STDOUT_FILENO) >= 0 && fchdir(DIRECTORY_DESCRIPTOR) == 0 &&
+                   close_range(DIRECTORY_DESCRIPTOR, ~0U, 0) == 0 && setenv("LC_ALL", "C.UTF-8", true) == 0;
     if (is_done && !parse(job, &output, &error)) {
         report("%s", error.message);
         is_done = false;
@@ -207,6 +243,8 @@ static bool make_odex(Job *job, Arena *arena, Error *error) {
     AUTO_CLOSE int stored = store_open_file(&job->store, &by_content);
     Bytes odex = {0};
     if (stored < 0 && !parse_in_child(job, parse_classes, &odex, error)) return false;
+    if (find_source(job)) notice_changes(job);
+    if (job->is_unsettled) return true;
     if (odex.size > STORE_LIMIT_BYTES / 1024) store_trim(&job->store, STORE_LIMIT_BYTES);
     return (stored >= 0 || store_write_file(&job->store, &by_content, odex, error)) &&
            store_link(&job->store, &by_identity, &by_content, error);

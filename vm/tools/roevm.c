@@ -16,7 +16,7 @@ static int find_odex(const JavaOptions *options, const Texts *environment, const
         !store_open(&store, folders.cache, private_folder, java_home, arena, &error)) {
         return -1;
     }
-    StoreLookup lookup = {.store = &store, .class_path = &options->class_path, .directory = AT_FDCWD, .arena = arena};
+    StoreLookup lookup = {.store = &store, .options = options, .directory = AT_FDCWD, .arena = arena};
     store_lookup_wait(&lookup, -1);
     return lookup.odex;
 }

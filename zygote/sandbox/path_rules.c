@@ -88,6 +88,14 @@ bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, con
            allow_path(&builder, temporary_folder, O_NOFOLLOW, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
 }
 
+bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *setup, const Texts *files, Error *error) {
+    Builder builder = {ruleset, setup, error};
+    VECTOR_FOR_EACH (file, files) {
+        if (!allow_path(&builder, *file, 0, LANDLOCK_ACCESS_FS_READ_FILE)) return false;
+    }
+    return allow_system_paths(&builder, FOR_ALL) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ);
+}
+
 /* Pipes and sockets have no path, and Landlock leaves them alone. */
 static bool allow_stream(const Builder *builder, int stream) {
     struct stat status;

@@ -37,9 +37,11 @@ bool sandbox_enter(const Sandbox *sandbox, const Grants *grants, Error *error) {
            ruleset_enforce(&sandbox->paths, error);
 }
 
-bool sandbox_confine_job(Error *error) {
+bool sandbox_confine_job(const ZygoteSetup *setup, const Texts *readable, Error *error) {
     int abi;
-    Ruleset nothing;
+    Ruleset paths;
     return landlock_find_abi(0, &abi, error) && give_up_privileges(error) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-           ruleset_open(&nothing, abi, error) && ruleset_enforce(&nothing, error) && filter_install(abi, NULL, error);
+           ruleset_open(&paths, abi, error) &&
+           (!readable->count || path_rules_add_job(&paths, setup, readable, error)) && ruleset_enforce(&paths, error) &&
+           filter_install(abi, NULL, error);
 }

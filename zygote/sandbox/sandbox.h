@@ -18,5 +18,6 @@ MUST_CHECK bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, cons
 /* 3. In the child, once it has its caller's standard streams: adds the grants, and enforces the rules. */
 MUST_CHECK bool sandbox_enter(const Sandbox *sandbox, const Grants *grants, Error *error);
 
-/* All at once, for a cache job. Afterwards it can use its descriptors, open no path, and dies with the supervisor. */
-MUST_CHECK bool sandbox_confine_job(Error *error);
+/* All at once, for a cache job. Afterwards it can use its descriptors, and dies with the supervisor. It can open no
+ * path, unless there are `readable` files: then it can read those, and what every app can. */
+MUST_CHECK bool sandbox_confine_job(const ZygoteSetup *setup, const Texts *readable, Error *error);

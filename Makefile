@@ -12,6 +12,12 @@ endif
 # The JDK whose class library roe runs: JAVA_HOME when that is a 17, otherwise Debian's.
 is_jdk_17 = $(if $(shell grep -s '^JAVA_VERSION="17[."]' '$(1)/release'),$(1))
 JDK ?= $(or $(call is_jdk_17,$(JAVA_HOME)),/usr/lib/jvm/java-17-openjdk-amd64)
+# The other goals need no JDK, or install it.
+ifneq ($(filter-out clean run test bench lint,$(or $(MAKECMDGOALS),all)),)
+ifeq ($(call is_jdk_17,$(JDK)),)
+$(error there is no JDK 17 at $(JDK): install openjdk-17-jdk-headless, or set JAVA_HOME; `make run` installs all that is missing)
+endif
+endif
 
 ifdef SANITIZE
 BUILD := build/sanitize
@@ -28,7 +34,7 @@ BIN := $(BUILD)/bin
 PRIVATE := $(BUILD)/lib/roe
 
 CC := gcc
-CPPFLAGS := -D_GNU_SOURCE -Ivm -I. -isystem $(JDK)/include -isystem $(JDK)/include/linux
+CPPFLAGS := -D_GNU_SOURCE -Ivm -I. -isystem '$(JDK)/include' -isystem '$(JDK)/include/linux'
 CFLAGS := -std=gnu11 -g -Wall -Wextra -Werror -fPIC -fvisibility=hidden -fno-strict-aliasing -fwrapv -pthread \
           $(VARIANT_FLAGS)
 LDFLAGS := -pthread $(VARIANT_FLAGS) -Wl,--as-needed

@@ -22,7 +22,7 @@ $(LIBCORE_CLASSES).stamp: $(LIBCORE_JAVA_SOURCES) $(sort $(dir $(LIBCORE_JAVA_SO
 	@mkdir -p $(LIBCORE_CLASSES)
 ifneq ($(LIBCORE_JAVA_SOURCES),)
 	@echo "JAVAC libcore/java"
-	@$(JDK)/bin/javac --patch-module java.base=libcore/java -encoding UTF-8 -Xlint:all -Werror -XDstringConcat=inline -XDignore.symbol.file \
+	@'$(JDK)/bin/javac' --patch-module java.base=libcore/java -encoding UTF-8 -Xlint:all -Werror -XDstringConcat=inline -XDignore.symbol.file \
 	    -d $(LIBCORE_CLASSES) $(LIBCORE_JAVA_SOURCES)
 endif
 	@touch $@

@@ -16,8 +16,8 @@ $(PRIVATE)/warm-up.jar: $(wildcard libcore/warm_up/*.java)
 	@echo "JAR $@"
 	@rm -rf $(WARM_UP_CLASSES)
 	@mkdir -p $(@D)
-	@$(JDK)/bin/javac -encoding UTF-8 -Xlint:all -Werror -d $(WARM_UP_CLASSES) $^
-	@$(JDK)/bin/jar --create --file $@ -C $(WARM_UP_CLASSES) .
+	@'$(JDK)/bin/javac' -encoding UTF-8 -Xlint:all -Werror -d $(WARM_UP_CLASSES) $^
+	@'$(JDK)/bin/jar' --create --file $@ -C $(WARM_UP_CLASSES) .
 
 $(BOOT_IMAGE): $(BUILD_IMAGE) $(BOOT_ODEX) $(PRIVATE)/preloaded-classes $(PRIVATE)/warm-up.jar
 	@echo "IMAGE $@"

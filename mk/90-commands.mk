@@ -27,8 +27,8 @@ unit-programs: $(UNIT_TESTS)
 
 $(EXAMPLE_JAR): examples/Tour.java
 	@echo "JAR $@"
-	@$(JDK)/bin/javac -d $(@D)/tour $<
-	@$(JDK)/bin/jar --create --file $@ --main-class Tour -C $(@D)/tour .
+	@'$(JDK)/bin/javac' -d $(@D)/tour $<
+	@'$(JDK)/bin/jar' --create --file $@ --main-class Tour -C $(@D)/tour .
 
 # Static, because the floor is defined so, and so that the timer spawns at the least cost.
 build/bench/%: tests/bench/%.c

@@ -117,6 +117,22 @@ test_another_jdk_gets_its_own_boot_files() {
     assert_stderr ""
 }
 
+test_boot_files_are_built_under_any_path() {
+    mkdir 'dépôt (1)' && cd 'dépôt (1)' || exit
+    copy_installation
+    run lib/roe/roe-build-image "$JDK" lib/roe/boot.odex lib/roe/boot.image
+    assert_status 0
+    LANG=C run bin/roevm "${APP[@]}"
+    assert_status 0
+    assert_stderr ""
+}
+
+test_make_names_a_missing_jdk() {
+    run make --dry-run -C "$HERE/../.." JDK="$PWD/absent"
+    assert_status 2
+    assert_stderr_contains "there is no JDK 17 at $PWD/absent: install openjdk-17-jdk-headless"
+}
+
 test_builder_refuses_per_process_state() {
     copy_installation
     cat >>lib/roe/preloaded-classes <<'END'

@@ -13,8 +13,10 @@ static bool build(char **arguments, Arena *arena, Error *error) {
     const char *java_home = realpath(arguments[1], arena_allocate(arena, PATH_MAX, 1));
     if (!java_home) return error_set_errno(error, "%s", arguments[1]);
     if (!inputs || !vm_reserve(arguments[2], error)) return false;
-    /* Nothing of the builder's surroundings should reach the image. */
-    environ[0] = NULL;
+    /* Nothing of the builder's surroundings should reach the image. In this locale the class library can name its
+     * inputs, whatever letters their paths have. */
+    static char *environment[] = {"LC_ALL=C.UTF-8", NULL};
+    environ = environment;
     Thread *self = thread_attach(error);
     Bytes heap;
     ImageKey key;

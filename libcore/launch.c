@@ -37,6 +37,7 @@ static void configure_vm(const JavaOptions *options) {
     Error error;
     HeapOptions heap = {.initial_bytes = options->initial_heap_bytes,
                         .maximum_bytes = options->maximum_heap_bytes,
+                        .maximum_percent = options->maximum_heap_percent,
                         .stress = options->gc_stress,
                         .check = options->check_heap,
                         .verbose = options->verbose_gc};

@@ -54,7 +54,9 @@ typedef struct {
     /* 0 is "not given". */
     uint64_t initial_heap_bytes, maximum_heap_bytes, stack_bytes;
     uint64_t maximum_direct_memory_bytes; /* also in `properties`, as sun.nio.MaxDirectMemorySize */
+    uint64_t largest_cached_integer;      /* also in `properties` */
     uint64_t active_processor_count;
+    double maximum_heap_percent; /* of the machine's memory */
 
     bool interpret_only, enable_preview;
     bool verbose_gc, verbose_class;

@@ -1,6 +1,7 @@
 #include "base/vm_option.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 
 #define FIELD(name) offsetof(JavaOptions, name)
 
@@ -43,6 +44,7 @@ static const struct {
     {"-XX:ThreadStackSize=", FIELD(stack_bytes), KIB, NULL},
     {"-XX:MaxDirectMemorySize=", FIELD(maximum_direct_memory_bytes), 1, "sun.nio.MaxDirectMemorySize"},
     {"-XX:ActiveProcessorCount=", FIELD(active_processor_count), 1, NULL},
+    {"-XX:AutoBoxCacheMax=", FIELD(largest_cached_integer), 1, "java.lang.Integer.IntegerCache.high"},
 };
 
 static const struct {
@@ -76,6 +78,10 @@ static const char *const tuning_options[] = {
     "-Xmn[0-9]*",
     "-Xverify:*",
     "-noverify",
+    "-Xlog:disable",
+    "--illegal-access=*", /* Java 17 ignores it too */
+    "-XX:[+-]CompactStrings",
+    "-XX:[+-]SegmentedCodeCache",
     "-XX:[+-]Use*",
     "-XX:[+-]Tiered*",
     "-XX:Tier*=*",
@@ -84,6 +90,8 @@ static const char *const tuning_options[] = {
     "-XX:*GCThreads=*",
     "-XX:*NewSize=*",
     "-XX:*Ratio=*",
+    "-XX:InitialRAMPercentage=*",
+    "-XX:MinRAMPercentage=*",
     "-XX:*MetaspaceSize=*",
     "-XX:*CodeCacheSize=*",
     "-XX:*Inline*",
@@ -114,7 +122,6 @@ static const char *const unsupported_options[] = {
     "-XX:+HeapDumpOnOutOfMemoryError",
     "-XX:+ShowCodeDetailsInExceptionMessages",
     "-XX:HeapDumpPath=*",
-    "-XX:*RAMPercentage=*",
     "-XX:OnOutOfMemoryError=*",
     "-javaagent:*",
     "-agentlib:*",
@@ -175,6 +182,13 @@ static OptionResult apply_size(const char *option, Arena *arena, JavaOptions *op
     return OPTION_UNKNOWN;
 }
 
+static bool set_heap_percentage(const char *option, const char *text, JavaOptions *options, Error *error) {
+    char *end = NULL;
+    options->maximum_heap_percent = strtod(text, &end);
+    return (!*end && options->maximum_heap_percent > 0 && options->maximum_heap_percent <= 100) ||
+           error_set(error, "%s: expected a number above 0, up to 100", option);
+}
+
 static bool apply_module_option(const char *option, Arena *arena, JavaOptions *options) {
     for (size_t i = 0; i < COUNT_OF(module_options); i++) {
         const char *rest = text_after(option, module_options[i].name), *name = module_options[i].property;
@@ -214,6 +228,8 @@ bool vm_option_apply(const char *option, Arena *arena, JavaOptions *options, Err
         define_property(definition, arena, options);
         return true;
     }
+    const char *percentage = text_after(option, "-XX:MaxRAMPercentage=");
+    if (percentage) return set_heap_percentage(option, percentage, options, error);
     OptionResult size = apply_size(option, arena, options, error);
     if (size != OPTION_UNKNOWN) return size == OPTION_TAKEN;
     if (apply_switch(option, options) || apply_module_option(option, arena, options) ||

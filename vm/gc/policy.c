@@ -39,7 +39,7 @@ static size_t largest_eden_bytes(const Policy *policy) {
 
 static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_bytes) {
     *policy = (Policy){
-        .default_maximum_bytes = policy->default_maximum_bytes,
+        .memory_bytes = policy->memory_bytes,
         .initial_bytes = initial_bytes,
         .maximum_bytes = align_down(maximum_bytes, PAGE_BYTES),
         .headroom_bytes = HEADROOM_BYTES,
@@ -48,15 +48,22 @@ static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_byte
     policy->eden_bytes = MIN(FIRST_EDEN_BYTES, largest_eden_bytes(policy));
 }
 
+/* `percent` is 0 for the default. */
+static size_t share_of_memory_bytes(const Policy *policy, double percent) {
+    enum { DEFAULT_PERCENT = 25 };
+    size_t share_bytes = (size_t)((double)policy->memory_bytes * (percent > 0 ? percent : DEFAULT_PERCENT) / 100);
+    return MIN(MAX(share_bytes, FIRST_OLD_BYTES), LARGEST_HEAP_BYTES);
+}
+
 void policy_start(Policy *policy) {
-    size_t quarter_bytes = available_memory_bytes() / 4;
-    policy->default_maximum_bytes = MIN(MAX(quarter_bytes, FIRST_OLD_BYTES), LARGEST_HEAP_BYTES);
-    set_limits(policy, 0, policy->default_maximum_bytes);
+    policy->memory_bytes = available_memory_bytes();
+    set_limits(policy, 0, share_of_memory_bytes(policy, 0));
 }
 
 bool policy_configure(Policy *policy, const HeapOptions *options, Error *error) {
     size_t maximum_bytes = options->maximum_bytes;
-    if (!maximum_bytes) maximum_bytes = MAX(policy->default_maximum_bytes, options->initial_bytes);
+    if (!maximum_bytes)
+        maximum_bytes = MAX(share_of_memory_bytes(policy, options->maximum_percent), options->initial_bytes);
     if (maximum_bytes < SMALLEST_HEAP_BYTES || maximum_bytes > LARGEST_HEAP_BYTES) {
         return error_set(error, "a heap of %zu bytes is not possible: give between 2m and 31g", maximum_bytes);
     }

@@ -4,7 +4,7 @@
 #include "gc/heap.h"
 
 typedef struct {
-    size_t default_maximum_bytes;
+    size_t memory_bytes; /* the machine's, or its container's */
     size_t initial_bytes, maximum_bytes;
     size_t headroom_bytes;       /* kept back from the maximum, for the handler of an OutOfMemoryError */
     size_t eden_bytes;           /* a minor collection is due when eden holds this much */

@@ -71,7 +71,7 @@ static Object *open_warm_up(Thread *self, const char *inputs) {
     Method *make =
         boot_method_named(self, "Ljava/net/URLClassLoader;", "<init>", "([Ljava/net/URL;Ljava/lang/ClassLoader;)V");
     Handle urls = handle_new(self, make ? array_new_of(self, known_class(CLASS_URL), 1) : NULL);
-    Object *path = handle_get(urls) ? platform_string_new(self, arena_format(&arena, "%s/warm-up.jar", inputs)) : NULL;
+    Object *path = handle_get(urls) ? string_from_utf8(self, arena_format(&arena, "%s/warm-up.jar", inputs)) : NULL;
     Object *url = path ? value_as_object(invoke(self, METHOD_URL_CLASS_PATH_TO_FILE_URL, path)) : NULL;
     if (exception_is_pending(self)) return NULL;
     array_set_object(handle_get(urls), 0, url);

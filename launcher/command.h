@@ -3,11 +3,13 @@
 
 #include "base/error.h"
 #include "base/texts.h"
+#include "launcher/include/roe.h"
 
 typedef struct {
     Texts arguments; /* after the command's name */
     Texts environment;
     const char *private_folder;
+    RoeClient *client;
     Arena arena;
     Error error;
 } Invocation;
@@ -16,3 +18,4 @@ typedef struct {
 enum { FAILED = -1 };
 
 int run_command(Invocation *invocation);
+int batch_command(Invocation *invocation);

@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "launcher/command.h"
 #include "launcher/library.h"
+#include "launcher/zygote_start.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -15,6 +16,7 @@ static const char usage[] =
     "usage: roe run [OPTION...] APP [ARG...]            APP: a .jar, .dex, .apk or .class file\n"
     "       roe run [OPTION...] -cp PATH MAIN [ARG...]\n"
     "       roe run [OPTION...] -m MODULE[/MAIN] [ARG...]\n"
+    "       roe batch [-j N] [FILE]                     a job a line: {\"id\": \"a\", \"run\": [\"app.jar\"]}\n"
     "       roe zygote start|stop|status\n"
     "       roe --help | --version\n"
     "\n"
@@ -33,9 +35,8 @@ static const char usage[] =
     "\n"
     "The exit status is the app's own, 128 + N after signal N, or 125 when roe itself fails.\n";
 
-static const char *const unimplemented_commands[] = {"batch", "install", "uninstall", "list",    "ps",
-                                                     "kill",  "meminfo", "heapdump",  "compile", "dex",
-                                                     "dump",  "bench",   "doctor"};
+static const char *const unimplemented_commands[] = {"install",  "uninstall", "list", "ps",   "kill",  "meminfo",
+                                                     "heapdump", "compile",   "dex",  "dump", "bench", "doctor"};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
@@ -79,21 +80,19 @@ static bool ask_all_zygotes(const Caller *caller, RequestKind kind) {
 
 static int control_zygote(Invocation *invocation) {
     const char *action = invocation->arguments.count == 1 ? invocation->arguments.items[0] : "";
-    Caller caller;
-    caller_describe(&caller, &invocation->environment, invocation->private_folder);
+    const Caller *caller = &invocation->client->caller;
     if (text_equals(action, "start")) {
-        AUTO_CLOSE int connection =
-            roe_connect(&caller, &invocation->environment, invocation->private_folder, &invocation->error);
+        AUTO_CLOSE int connection = library_connect(invocation->client, &invocation->error);
         if (connection < 0) return FAILED;
         if (ask_zygote(connection, REQUEST_STATUS)) return EXIT_SUCCESS;
-        return fail(invocation, "the zygote at %s does not answer", caller.socket.text);
+        return fail(invocation, "the zygote at %s does not answer", caller->socket.text);
     }
     if (text_equals(action, "stop")) {
-        ask_all_zygotes(&caller, REQUEST_STOP);
+        ask_all_zygotes(caller, REQUEST_STOP);
         return EXIT_SUCCESS;
     }
     if (!text_equals(action, "status")) return fail(invocation, "usage: %s", "roe zygote start|stop|status");
-    if (ask_all_zygotes(&caller, REQUEST_STATUS)) return EXIT_SUCCESS;
+    if (ask_all_zygotes(caller, REQUEST_STATUS)) return EXIT_SUCCESS;
     puts("no zygote is running");
     return EXIT_FAILURE;
 }
@@ -110,6 +109,11 @@ static int dispatch(const char *command, Invocation *invocation) {
     }
     invocation->private_folder = paths_private_folder(&invocation->arena, &invocation->error);
     if (!invocation->private_folder) return FAILED;
+    if (text_equals(command, ZYGOTE_START_COMMAND)) return zygote_start_command(invocation);
+    RoeError failure;
+    invocation->client = roe_open(NULL, &failure);
+    if (!invocation->client) return fail(invocation, "%s", failure.message);
+    if (text_equals(command, "batch")) return batch_command(invocation);
     if (text_equals(command, "run")) return run_command(invocation);
     if (text_equals(command, "zygote")) return control_zygote(invocation);
     for (size_t i = 0; i < COUNT_OF(unimplemented_commands); i++) {
@@ -127,6 +131,7 @@ int main(int count, char **arguments) {
     Invocation invocation = {.arguments = texts_over(arguments + 2), .environment = texts_over(environ)};
     int status = dispatch(arguments[1], &invocation);
     if (status == FAILED) report("%s", invocation.error.message);
+    roe_close(invocation.client);
     arena_free(&invocation.arena);
     return status == FAILED ? EXIT_ROE_FAILED : status;
 }

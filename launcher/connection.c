@@ -121,8 +121,11 @@ static void begin(Sender *sender, int connection, const int *descriptors, uint32
 
 int connection_send_run(int connection, const RunRequest *request) {
     const Caller *caller = request->caller;
+    if (MAX(request->arguments.count, request->environment.count) > WIRE_MAXIMUM_TEXTS) return -E2BIG;
+    uint32_t wishes =
+        (request->wants_result ? WIRE_WANTS_RESULT : 0) | (request->wants_receipt ? WIRE_WANTS_RECEIPT : 0);
     Sender sender;
-    begin(&sender, connection, request->descriptors, REQUEST_RUN | (request->wants_result ? WIRE_WANTS_RESULT : 0),
+    begin(&sender, connection, request->descriptors, REQUEST_RUN | wishes,
           sizeof caller->umask + sizeof caller->soft_limits + sizeof caller->affinity +
               size_of_texts(&request->arguments) + size_of_texts(&request->environment));
     put_u32(&sender, caller->umask);
@@ -192,6 +195,10 @@ static void read_reply(int connection, bool has_sent_signal, Reply *reply) {
         }
     }
     reply->message[reply->message_bytes] = 0;
+}
+
+void connection_receive_accepted(int connection, Reply *reply) {
+    read_reply(connection, true, reply);
 }
 
 int connection_receive(int connection, bool forward_signals, Reply *reply) {

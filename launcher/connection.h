@@ -8,7 +8,7 @@ typedef struct {
     const Caller *caller;
     Texts arguments, environment;
     int descriptors[REQUEST_DESCRIPTOR_COUNT];
-    bool wants_result;
+    bool wants_result, wants_receipt;
 } RunRequest;
 
 typedef struct {
@@ -27,3 +27,5 @@ void connection_send_signal(int connection, int signal);
  * `forward_signals` passes this process's SIGINT, SIGTERM, SIGHUP and SIGQUIT to the app meanwhile, and leaves them
  * blocked once there is a reply. A supervisor that vanished is a reply too, with roe's own status. */
 MUST_CHECK int connection_receive(int connection, bool forward_signals, Reply *reply);
+/* Waits for the reply to a request that has had its receipt, and forwards no signal. */
+void connection_receive_accepted(int connection, Reply *reply);

@@ -1,74 +1,117 @@
+/* libroe's client: finds the zygote, starts it when there is none, and sees a request accepted. */
 #include "launcher/library.h"
 
-#include "base/file.h"
-#include "base/paths.h"
 #include "base/program.h"
+#include "launcher/installation.h"
+#include "launcher/zygote_start.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
+#include <stdio.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A zygote that is outdated, or idle and just leaving, refuses a request once; more than a few is a fault. */
-enum { MAXIMUM_ATTEMPTS = 5 };
+/* A zygote that is outdated, dying or just leaving refuses a request once; more than a few is a fault. */
+enum { MAXIMUM_ATTEMPTS = 8 };
 
-static bool is_absent(int failure) {
-    return failure == -ENOENT || failure == -ECONNREFUSED || failure == -ENOTDIR;
+void *library_fail(const Error *error, RoeError *for_host) {
+    if (for_host) snprintf(for_host->message, sizeof for_host->message, "%s", error->message);
+    return NULL;
 }
 
-/* The program exits once the socket listens, or says on its standard error why it cannot. */
-static bool start_zygote(const char *const *arguments, const char *socket, Error *error) {
+/* umask() reads it only by setting it, which the host's other threads could notice. */
+static bool read_umask(uint32_t *mask, Error *error) {
+    char status[256] = "";
+    int file = open("/proc/thread-self/status", O_RDONLY | O_CLOEXEC);
+    const char *line = read(file, status, sizeof status - 1) > 0 ? strstr(status, "\nUmask:") : NULL;
+    if (file >= 0) close(file);
+    if (line) *mask = (uint32_t)strtoul(line + strlen("\nUmask:"), NULL, 8);
+    return line || error_set(error, "cannot read /proc/thread-self/status");
+}
+
+static RoeClient *client_new(const Texts *environment) {
+    size_t list_bytes = (environment->count + 1) * sizeof(char *), text_bytes = 0;
+    VECTOR_FOR_EACH (variable, environment) text_bytes += strlen(*variable) + 1;
+    RoeClient *client = calloc(1, sizeof *client + list_bytes + text_bytes);
+    if (!client) return NULL;
+    char *next = (char *)client->environment + list_bytes;
+    for (size_t i = 0; i < environment->count; i++) {
+        client->environment[i] = next;
+        next = stpcpy(next, environment->items[i]) + 1;
+    }
+    return client;
+}
+
+/* The host may move to another directory afterwards. */
+static void anchor_socket(RoeClient *client) {
+    ShortText *socket = &client->caller.socket, relative = *socket;
+    if (!getcwd(client->directory, sizeof client->directory)) client->directory[0] = 0;
+    if (socket->text[0] == '/' || !client->directory[0]) return;
+    short_text_set(socket, client->directory);
+    short_text_add(socket, "/");
+    short_text_add(socket, relative.text);
+}
+
+RoeClient *roe_open(const char *installation, RoeError *error) {
+    Error cause;
+    Texts environment = environ ? texts_over(environ) : (Texts){0};
+    RoeClient *client = client_new(&environment);
+    if (!client) return library_fail(&(Error){.message = "out of memory"}, error);
+    for (int stream = 0; stream <= STDERR_FILENO; stream++) client->has_stream[stream] = fcntl(stream, F_GETFD) >= 0;
+    if (!installation_find(installation, client->private_folder, &cause) ||
+        !read_umask(&client->caller.umask, &cause)) {
+        free(client);
+        return library_fail(&cause, error);
+    }
+    caller_describe(&client->caller, &environment, client->private_folder);
+    anchor_socket(client);
+    return client;
+}
+
+void roe_close(RoeClient *client) {
+    free(client);
+}
+
+/* Another process does the work, since it takes a lock that a fork of the host could hold on to. Its status may be
+ * lost to a host that reaps its own children, so the sign of failure is that it said something. */
+static bool start_zygote(const RoeClient *client, Error *error) {
+    ShortText program;
+    short_text_set(&program, client->private_folder);
+    short_text_add(&program, "/roe-command");
+    const char *arguments[] = {program.text, ZYGOTE_START_COMMAND, client->caller.socket.text, client->directory, NULL};
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return error_set_errno(error, "cannot start the zygote");
-    AUTO_CLOSE int complaints = ends[0];
-    pid_t pid = program_start(&(Program){arguments, NULL, (const int[]){-1, -1, ends[1]}, 3}, error);
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0) return error_set_errno(error, "cannot start the zygote");
+    pid_t pid = program_start(&(Program){arguments, client->environment, (const int[]){-1, -1, ends[1]}, 3}, error);
+    if (pid > 0) TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+    char complaint[sizeof error->message] = "";
+    bool has_complained = read(ends[0], complaint, sizeof complaint - 1) > 0;
+    close(ends[0]);
     close(ends[1]);
-    if (pid < 0) return false;
-    char text[sizeof error->message] = "";
-    ssize_t length = TEMP_FAILURE_RETRY(read(complaints, text, sizeof text - 1));
-    TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
-    AUTO_CLOSE int connection = connection_open(socket);
-    if (connection >= 0 || length <= 0) return true;
-    const char *cause = report_text(text);
-    return error_set(error, "%.*s", (int)strcspn(cause, "\n"), cause);
+    const char *cause = report_text(complaint);
+    return has_complained ? error_set(error, "%.*s", (int)strcspn(cause, "\n"), cause) : pid > 0;
 }
 
-/* Of many callers that find no zygote, one starts it while the others wait for the lock. That is a file, because an app
- * that may list the folder could lock the folder. */
-static bool ensure_zygote(const char *socket, const Texts *environment, const char *private_folder, Error *error) {
-    SCOPED_ARENA(arena);
-    UserFolders folders;
-    if (!paths_user_folders(environment, &arena, &folders, error) || !paths_make_user_folder(folders.runtime, error)) {
-        return false;
-    }
-    AUTO_CLOSE int lock = open(arena_format(&arena, "%s/lock", folders.runtime), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (lock < 0 || TEMP_FAILURE_RETRY(flock(lock, LOCK_EX)) != 0) {
-        return error_set_errno(error, "cannot lock %s", folders.runtime);
-    }
-    AUTO_CLOSE int connection = connection_open(socket);
-    if (!is_absent(connection)) return true;
-    const char *jdk = paths_find_jdk(environment, &arena, error);
-    const char *arguments[] = {
-        arena_format(&arena, "%s/../../bin/roe-zygote", private_folder),
-        "--detach",
-        arena_format(&arena, "--socket=%s%s", folders.runtime, strrchr(socket, '/')),
-        arena_format(&arena, "--cache=%s", folders.cache),
-        arena_format(&arena, "--data=%s", folders.data),
-        "--jdk",
-        jdk,
-        NULL,
-    };
-    return jdk && start_zygote(arguments, socket, error);
+/* What a host with a closed standard stream wrote to that number would reach the app as signals. */
+static int move_above_streams(int connection) {
+    if (connection < 0 || connection > STDERR_FILENO) return connection;
+    int moved = fcntl(connection, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(connection);
+    return moved < 0 ? -EMFILE : moved;
 }
 
-int roe_connect(const Caller *caller, const Texts *environment, const char *private_folder, Error *error) {
+int library_connect(const RoeClient *client, Error *error) {
+    const Caller *caller = &client->caller;
     const char *socket = caller->socket.text;
     int connection = caller->socket.is_cut ? -ENAMETOOLONG : connection_open(socket);
-    if (is_absent(connection) && !caller->is_socket_given) {
-        if (!ensure_zygote(socket, environment, private_folder, error)) return -1;
-        connection = connection_open(socket);
+    for (int attempt = 0; attempt < MAXIMUM_ATTEMPTS; attempt++) {
+        bool is_absent = zygote_is_absent(connection) && !caller->is_socket_given;
+        if (!is_absent && connection != -EINTR) break;
+        if (is_absent && !start_zygote(client, error)) return -1;
+        do connection = connection_open(socket);
+        while (connection == -EINTR);
     }
+    connection = move_above_streams(connection);
     if (connection >= 0) return connection;
     errno = -connection;
     if (errno == EPERM) {
@@ -79,22 +122,33 @@ int roe_connect(const Caller *caller, const Texts *environment, const char *priv
     return -1;
 }
 
-bool roe_run(const RoeLaunch *launch, Reply *reply, Error *error) {
-    Caller caller;
-    caller_describe(&caller, &launch->environment, launch->private_folder);
-    caller_read_umask(&caller);
-    RunRequest request = {.caller = &caller, .arguments = launch->arguments, .environment = launch->environment};
-    memcpy(request.descriptors, launch->descriptors, sizeof request.descriptors);
+/* A supervisor sends the receipt before it acts, so without one the app has not run. A refusal stays to be read. */
+static int await_receipt(int connection) {
+    uint32_t status;
+    ssize_t got = TEMP_FAILURE_RETRY(recv(connection, &status, sizeof status, MSG_PEEK));
+    if (got != sizeof status || status == WIRE_STATUS_RETRY) return -ECONNRESET;
+    if (status == WIRE_STATUS_ACCEPTED) recv(connection, &status, sizeof status, 0);
+    return 0;
+}
+
+int library_submit(const RoeClient *client, RunRequest *request, Error *error) {
+    request->caller = &client->caller;
+    request->wants_receipt = true;
     int failure = -ECONNRESET;
     for (int attempt = 0; attempt < MAXIMUM_ATTEMPTS && failure == -ECONNRESET; attempt++) {
-        AUTO_CLOSE int connection = roe_connect(&caller, &launch->environment, launch->private_folder, error);
-        if (connection < 0) return false;
-        failure = connection_send_run(connection, &request);
-        if (!failure) failure = connection_receive(connection, launch->forward_signals, reply);
-    }
-    if (failure == -E2BIG) {
-        return error_set(error, "the arguments and environment exceed %zu MiB", WIRE_MAXIMUM_REQUEST_BYTES / MIB);
+        int connection = library_connect(client, error);
+        if (connection < 0) return -1;
+        failure = connection_send_run(connection, request);
+        if (!failure) failure = await_receipt(connection);
+        if (!failure) return connection;
+        close(connection);
     }
     errno = -failure;
-    return !failure || error_set_errno(error, "the zygote at %s does not take the request", caller.socket.text);
+    if (errno == E2BIG) {
+        error_set(error, "the arguments and environment exceed %zu MiB or %d words", WIRE_MAXIMUM_REQUEST_BYTES / MIB,
+                  WIRE_MAXIMUM_TEXTS);
+    } else {
+        error_set_errno(error, "the zygote at %s does not take the request", client->caller.socket.text);
+    }
+    return -1;
 }

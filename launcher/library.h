@@ -1,18 +1,27 @@
-/* libroe: runs apps through the user's zygote, which it starts when there is none. */
+/* What roe's own commands may use of libroe, beyond include/roe.h. The library's files run inside other people's
+ * programs, so they use nothing that could exit or print: no arena, no vector that grows, no CHECK. */
 #pragma once
 
 #include "base/error.h"
 #include "launcher/connection.h"
+#include "launcher/include/roe.h"
 
-typedef struct {
-    const char *private_folder; /* of the installation to use */
-    Texts arguments;            /* as after `roe run`, with no @argfile */
-    Texts environment;
-    int descriptors[REQUEST_DESCRIPTOR_COUNT];
-    bool forward_signals; /* see connection_receive */
-} RoeLaunch;
+/* It does not change once it is open. */
+struct RoeClient {
+    Caller caller;
+    char private_folder[PATH_MAX];
+    bool has_stream[3]; /* whether the host had each standard descriptor open; if not, the number may be reused */
+    /* What the socket's name was worked out from, for starting a zygote there. */
+    char directory[PATH_MAX];
+    const char *environment[]; /* NULL last, and then the texts */
+};
 
-/* Runs the app to its end, at most once. */
-MUST_CHECK bool roe_run(const RoeLaunch *launch, Reply *reply, Error *error);
-/* Returns a connection to the caller's zygote, or -1. */
-MUST_CHECK int roe_connect(const Caller *caller, const Texts *environment, const char *private_folder, Error *error);
+/* Gives the host the error, if it wants it, and returns NULL. */
+void *library_fail(const Error *error, RoeError *for_host);
+/* Returns a connection to the client's zygote, which it starts if need be; or -1. */
+MUST_CHECK int library_connect(const RoeClient *client, Error *error);
+/* Returns a connection on which the reply will come, and the request never needs sending again; or else -1, and the
+ * app has not run. Fills in the request's caller. */
+MUST_CHECK int library_submit(const RoeClient *client, RunRequest *request, Error *error);
+/* The reply as it came, once roe_wait has returned a result. */
+const Reply *library_reply(const RoeJob *job);

@@ -14,13 +14,16 @@ int run_command(Invocation *invocation) {
         return FAILED;
     }
     AUTO_CLOSE int directory = open(".", O_PATH | O_CLOEXEC);
-    RoeLaunch launch = {.private_folder = invocation->private_folder,
-                        .arguments = options.expanded_arguments,
-                        .environment = invocation->environment,
-                        .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory},
-                        .forward_signals = true};
+    RunRequest request = {.arguments = options.expanded_arguments,
+                          .environment = invocation->environment,
+                          .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory}};
+    AUTO_CLOSE int connection = library_submit(invocation->client, &request, &invocation->error);
+    if (connection < 0) return FAILED;
     Reply reply;
-    if (!roe_run(&launch, &reply, &invocation->error)) return FAILED;
+    if (connection_receive(connection, true, &reply) != 0) {
+        error_set(&invocation->error, "the zygote ended while the app was running");
+        return FAILED;
+    }
     if (reply.message_bytes) report("%s", reply.message);
     return (int)reply.status;
 }

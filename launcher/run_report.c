@@ -7,24 +7,6 @@
 /* Enough for milliseconds with three decimals, and few enough that none is printed as 0.30000000000000004. */
 enum { SIGNIFICANT_DIGITS = 15 };
 
-const char *verdict_name(Verdict verdict) {
-    static const char *const names[VERDICT_COUNT] = {
-        [VERDICT_ERROR] = "error",
-        [VERDICT_OK] = "ok",
-        [VERDICT_EXIT] = "exit",
-        [VERDICT_EXCEPTION] = "exception",
-        [VERDICT_SIGNAL] = "signal",
-        [VERDICT_CPU_LIMIT] = "cpu-limit",
-        [VERDICT_TIME_LIMIT] = "time-limit",
-        [VERDICT_MEMORY_LIMIT] = "memory-limit",
-        [VERDICT_OUTPUT_LIMIT] = "output-limit",
-        [VERDICT_DISK_LIMIT] = "disk-limit",
-        [VERDICT_THREAD_LIMIT] = "thread-limit",
-        [VERDICT_CANCELLED] = "cancelled",
-    };
-    return names[verdict < VERDICT_COUNT ? verdict : VERDICT_ERROR];
-}
-
 /* A message may quote a path, which need not be UTF-8. Such a one keeps its ASCII. */
 static json_t *text_of(const char *message) {
     json_t *text = json_string(message);

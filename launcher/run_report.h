@@ -6,7 +6,6 @@
 
 #include <jansson.h>
 
-const char *verdict_name(Verdict verdict);
 /* Returns a new object. `message` is what roe says about the run, in any encoding; NULL or empty if nothing. */
 json_t *run_report_new(const RunResult *result, const char *message);
 /* Writes the object and a newline. Leaves errno set on failure. */

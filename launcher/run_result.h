@@ -20,6 +20,24 @@ typedef enum {
     VERDICT_COUNT,
 } Verdict;
 
+static inline const char *verdict_name(Verdict verdict) {
+    static const char *const names[VERDICT_COUNT] = {
+        [VERDICT_ERROR] = "error",
+        [VERDICT_OK] = "ok",
+        [VERDICT_EXIT] = "exit",
+        [VERDICT_EXCEPTION] = "exception",
+        [VERDICT_SIGNAL] = "signal",
+        [VERDICT_CPU_LIMIT] = "cpu-limit",
+        [VERDICT_TIME_LIMIT] = "time-limit",
+        [VERDICT_MEMORY_LIMIT] = "memory-limit",
+        [VERDICT_OUTPUT_LIMIT] = "output-limit",
+        [VERDICT_DISK_LIMIT] = "disk-limit",
+        [VERDICT_THREAD_LIMIT] = "thread-limit",
+        [VERDICT_CANCELLED] = "cancelled",
+    };
+    return names[verdict < VERDICT_COUNT ? verdict : VERDICT_ERROR];
+}
+
 enum { EXIT_LIMIT_PASSED = 124, RESULT_ENFORCED_BYTES = 208 };
 
 /* The figures and `enforced` are filled only for a measured run: one that asked for its result, or has a limit or a

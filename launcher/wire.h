@@ -1,24 +1,34 @@
 /* What a launcher and a supervisor say to each other, over one Unix stream connection for each request.
  *
- *   request   u32 WIRE_VERSION | u32 size of the rest | u32 RequestKind | for REQUEST_RUN, perhaps with
- * WIRE_WANTS_RESULT: u32 umask | u64 soft limits[WIRE_LIMIT_COUNT] | affinity mask | texts arguments | texts
- * environment texts     u32 count | each text and its terminator signals   after the request, one byte for each signal
- * to pass to the app, with WIRE_SIGNAL_TO_GROUP if the programs that it started are to have it too reply     u32 exit
- * status | u32 size of the message | RunResult | message
+ *   request: u32 WIRE_VERSION | u32 size of the rest | u32 RequestKind, with any of WIRE_WANTS_* | body
+ *
+ *   body, of REQUEST_RUN alone: u32 umask | u64 soft limits[WIRE_LIMIT_COUNT] | affinity | arguments | environment
+ *
+ *   arguments, environment: u32 count | each text and its terminator
+ *
+ *   receipt, if it is wanted, before anything is run: u32 WIRE_STATUS_ACCEPTED
+ *
+ *   signals, after the request: a byte for each, with WIRE_SIGNAL_TO_GROUP if the app's programs are to have it too
+ *
+ *   reply: u32 exit status | u32 size of the message | RunResult | message
  *
  * Numbers are little-endian. A run request's first byte carries the descriptors of RequestDescriptor. Closing the
- * connection ends the app. A request has not been run, and may be sent again, if the status is WIRE_STATUS_RETRY or
- * the supervisor closed the connection with the request unread, which the kernel reports as a reset. */
+ * connection ends the app. A request has not been run, and may be sent again, if the status is WIRE_STATUS_RETRY, if a
+ * receipt was wanted and the connection ended without one, or if the supervisor closed the connection with the
+ * request unread, which the kernel reports as a reset. */
 #pragma once
 
 enum {
     WIRE_VERSION = 0x01656f72, /* "roe", 1 */
     WIRE_HEADER_BYTES = 8,
     WIRE_MAXIMUM_REQUEST_BYTES = 16 << 20, /* execve allows at most 6 MiB */
+    WIRE_MAXIMUM_TEXTS = 1 << 20,          /* in one list; execve counts 9 bytes at least for each */
     WIRE_MAXIMUM_MESSAGE_BYTES = 4000,
     WIRE_STATUS_RETRY = 256,
+    WIRE_STATUS_ACCEPTED = 257,
     WIRE_SIGNAL_TO_GROUP = 128,
     WIRE_WANTS_RESULT = 1 << 16, /* measure the run, and so reply only when the process is gone */
+    WIRE_WANTS_RECEIPT = 1 << 17,
     WIRE_LIMIT_COUNT = 16,
     WIRE_AFFINITY_BYTES = 128,
 };

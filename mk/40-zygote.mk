@@ -7,7 +7,7 @@ QUICK_OBJECTS := $(call objects_of,launcher/quick_main.c launcher/caller.c launc
 $(QUICK_OBJECTS): CFLAGS += -O2 -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
                             -fno-sanitize=all -U_FORTIFY_SOURCE
 
-LAUNCHER_ARCHIVE := $(BUILD)/libroe.a
+LAUNCHER_ARCHIVE := $(BUILD)/liblauncher.a
 ZYGOTE_ARCHIVE := $(BUILD)/libzygote.a
 ZYGOTE_LIBRARIES := -lseccomp -lcap
 without_mains = $(call objects_of,$(filter-out %_main.c,$(wildcard $(1))))
@@ -25,6 +25,7 @@ $(BIN)/roe: LDFLAGS := -static -nostdlib -Wl,-z,noseparate-code,-z,norelro
 $(BIN)/roe: $(QUICK_OBJECTS)
 	$(LINK_PROGRAM)
 
+$(PRIVATE)/roe-command: private EXTRA_LIBRARIES := -ljansson
 $(PRIVATE)/roe-command: $(BUILD)/obj/launcher/command_main.o $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
 	$(LINK_PROGRAM)
 

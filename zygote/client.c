@@ -7,16 +7,26 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { REQUEST_DEADLINE_MS = 10 * 1000, READ_STEP_BYTES = 16 * KIB };
+enum { REQUEST_DEADLINE_MS = 10 * 1000, READ_STEP_BYTES = 16 * KIB, MAXIMUM_UNFINISHED_BYTES = 256 * MIB };
 
 static void close_descriptors(Client *client) {
     while (client->descriptor_count) close(client->descriptors[--client->descriptor_count]);
 }
 
+static void stop_awaiting_request(Client *client) {
+    ClientHandlers *handlers = client->handlers;
+    if (!client->is_unfinished) return;
+    client->is_unfinished = false;
+    TAILQ_REMOVE(&handlers->unfinished, client, unfinished_link);
+    handlers->unfinished_count--;
+    handlers->unfinished_bytes -= client->received.count;
+    event_loop_stop_timer(handlers->loop, &client->deadline);
+}
+
 static void client_free(Client *client) {
     const ClientHandlers *handlers = client->handlers;
     event_loop_close(handlers->loop, &client->connection);
-    event_loop_stop_timer(handlers->loop, &client->deadline);
+    stop_awaiting_request(client);
     close_descriptors(client);
     buffer_free(&client->received);
     arena_free(&client->arena);
@@ -39,6 +49,11 @@ void client_reply(Client *client, int status, const char *message) {
     client_reply_with_result(client, &(RunResult){.exit_code = (uint32_t)status}, message);
 }
 
+void client_send_receipt(const Client *client) {
+    uint32_t receipt = htole32(WIRE_STATUS_ACCEPTED);
+    if (client->request.wants_receipt) send(client->connection.descriptor, &receipt, sizeof receipt, MSG_NOSIGNAL);
+}
+
 static void read_signal(void *context) {
     Client *client = context;
     uint8_t signal;
@@ -58,15 +73,14 @@ static void dispatch(Client *client) {
     } else if (client->request.kind == REQUEST_RUN && client->descriptor_count != REQUEST_DESCRIPTOR_COUNT) {
         client_reply(client, EXIT_ROE_FAILED, "the zygote did not receive the caller's descriptors");
     } else {
-        event_loop_stop_timer(client->handlers->loop, &client->deadline);
+        stop_awaiting_request(client);
         client->connection.on_readable = read_signal;
         client->handlers->on_request(client->handlers->context, client);
     }
 }
 
 /* Reads no further than the request's end, and a bounded amount in one turn. */
-static void read_request(void *context) {
-    Client *client = context;
+static void read_request(Client *client) {
     Buffer *received = &client->received;
     for (int step = 0;; step++) {
         size_t wanted_bytes = WIRE_HEADER_BYTES;
@@ -94,20 +108,34 @@ static void read_request(void *context) {
         if (got == 0 || (got < 0 && errno != EAGAIN)) client_free(client);
         if (got <= 0) return;
         received->count += (size_t)got;
+        client->handlers->unfinished_bytes += (size_t)got;
     }
     dispatch(client);
+}
+
+static void on_request_bytes(void *context) {
+    Client *client = context;
+    ClientHandlers *handlers = client->handlers;
+    read_request(client);
+    while (handlers->unfinished_count > handlers->maximum_unfinished ||
+           handlers->unfinished_bytes > MAXIMUM_UNFINISHED_BYTES) {
+        client_reply(TAILQ_FIRST(&handlers->unfinished), WIRE_STATUS_RETRY, "too many requests are unfinished");
+    }
 }
 
 static void refuse_late_request(void *client) {
     client_reply(client, EXIT_ROE_FAILED, "the request did not reach the zygote in time");
 }
 
-void client_start(const ClientHandlers *handlers, int connection) {
+void client_start(ClientHandlers *handlers, int connection) {
     Client *client = memory_allocate(1, sizeof *client);
     client->handlers = handlers;
-    client->connection = (DescriptorWatch){.on_readable = read_request, .context = client};
+    client->connection = (DescriptorWatch){.on_readable = on_request_bytes, .context = client};
     client->deadline = (Timer){.on_time = refuse_late_request, .context = client};
     event_loop_watch(handlers->loop, &client->connection, connection);
     event_loop_start_timer(handlers->loop, &client->deadline, REQUEST_DEADLINE_MS);
-    read_request(client);
+    client->is_unfinished = true;
+    TAILQ_INSERT_TAIL(&handlers->unfinished, client, unfinished_link);
+    handlers->unfinished_count++;
+    on_request_bytes(client);
 }

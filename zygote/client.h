@@ -1,10 +1,13 @@
 /* One launcher's connection, from its first byte to the reply. A client that is slow, silent or malformed costs the
- * others nothing: nothing here blocks, and a request that is not whole in time is refused. */
+ * others nothing: nothing here blocks, a request that is not whole in time is refused, and those that are not yet
+ * whole have a bounded share of descriptors and memory. */
 #pragma once
 
 #include "launcher/run_result.h"
 #include "zygote/event_loop.h"
 #include "zygote/request.h"
+
+#include <sys/queue.h>
 
 typedef struct Client Client;
 
@@ -16,6 +19,11 @@ typedef struct {
     void (*on_closed)(void *context);
     void *context;
     EventLoop *loop;
+
+    /* The requests that are not yet whole, oldest first. Past the maximum, the oldest is told to try again. */
+    size_t maximum_unfinished;
+    TAILQ_HEAD(, Client) unfinished;
+    size_t unfinished_count, unfinished_bytes;
 } ClientHandlers;
 
 struct Client {
@@ -28,14 +36,18 @@ struct Client {
     void (*on_hang_up)(void *owner);
     void *owner;
 
-    const ClientHandlers *handlers;
+    ClientHandlers *handlers;
+    TAILQ_ENTRY(Client) unfinished_link;
+    bool is_unfinished;
     DescriptorWatch connection;
     Timer deadline;
     Buffer received;
 };
 
 /* Takes over a non-blocking connection. */
-void client_start(const ClientHandlers *handlers, int connection);
+void client_start(ClientHandlers *handlers, int connection);
+/* Tells a launcher that wants to know that its request will not need sending again. Do so before running it. */
+void client_send_receipt(const Client *client);
 /* Sends the reply, and frees the client. `message` may be NULL. */
 void client_reply(Client *client, int status, const char *message);
 void client_reply_with_result(Client *client, const RunResult *result, const char *message);

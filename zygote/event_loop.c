@@ -15,7 +15,7 @@ struct EventLoop {
     int epoll;
     DescriptorWatch child_signals;
     HashTable processes;
-    VECTOR(Timer *) timers; /* few: most requests arrive whole, and need none */
+    VECTOR(Timer *) timers; /* a binary heap, with the first that is due on top */
 };
 
 static int64_t now_us(void) {
@@ -61,10 +61,7 @@ EventLoop *event_loop_new(void) {
 }
 
 void event_loop_turn(EventLoop *loop) {
-    Timer *first = NULL;
-    VECTOR_FOR_EACH (timer, &loop->timers) {
-        if (!first || (*timer)->due_us < first->due_us) first = *timer;
-    }
+    Timer *first = loop->timers.count ? loop->timers.items[0] : NULL;
     int64_t wait_ms = first ? (first->due_us - now_us() + 999) / 1000 : -1;
     if (first && wait_ms <= 0) {
         event_loop_stop_timer(loop, first);
@@ -112,16 +109,36 @@ void event_loop_forget_process(EventLoop *loop, ProcessWatch *watch) {
     hash_table_remove(&loop->processes, hash_word((uint64_t)watch->pid), watch);
 }
 
+static void put_timer(EventLoop *loop, Timer *timer, size_t index) {
+    loop->timers.items[index] = timer;
+    timer->index = index;
+}
+
+/* Moves the timer up or down the heap from `index` to where it belongs. */
+static void settle_timer(EventLoop *loop, Timer *timer, size_t index) {
+    Timer **heap = loop->timers.items;
+    for (; index && heap[(index - 1) / 2]->due_us > timer->due_us; index = (index - 1) / 2) {
+        put_timer(loop, heap[(index - 1) / 2], index);
+    }
+    for (size_t child; (child = 2 * index + 1) < loop->timers.count; index = child) {
+        if (child + 1 < loop->timers.count && heap[child + 1]->due_us < heap[child]->due_us) child++;
+        if (heap[child]->due_us >= timer->due_us) break;
+        put_timer(loop, heap[child], index);
+    }
+    put_timer(loop, timer, index);
+}
+
 void event_loop_start_timer(EventLoop *loop, Timer *timer, int64_t delay_ms) {
-    if (!timer->is_active) VECTOR_PUSH(&loop->timers, timer);
+    event_loop_stop_timer(loop, timer);
     timer->is_active = true;
     timer->due_us = now_us() + delay_ms * 1000;
+    VECTOR_PUSH(&loop->timers, timer);
+    settle_timer(loop, timer, loop->timers.count - 1);
 }
 
 void event_loop_stop_timer(EventLoop *loop, Timer *timer) {
     if (!timer->is_active) return;
     timer->is_active = false;
-    size_t index = 0;
-    while (loop->timers.items[index] != timer) index++;
-    loop->timers.items[index] = loop->timers.items[--loop->timers.count];
+    Timer *last = loop->timers.items[--loop->timers.count];
+    if (last != timer) settle_timer(loop, last, timer->index);
 }

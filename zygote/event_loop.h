@@ -26,6 +26,7 @@ typedef struct {
     void (*on_time)(void *context); /* called once */
     void *context;
     int64_t due_us;
+    size_t index; /* among the loop's timers */
     bool is_active;
 } Timer;
 

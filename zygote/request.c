@@ -3,7 +3,7 @@
 Texts request_read_texts(Reader *reader, Arena *arena) {
     Texts texts = {0};
     uint32_t count = reader_u32(reader);
-    if (count > reader_remaining(reader)) reader->failed = true;
+    if (count > MIN(reader_remaining(reader), WIRE_MAXIMUM_TEXTS)) reader->failed = true;
     if (reader->failed) return texts;
     VECTOR_RESERVE_IN(arena, &texts, count);
     while (texts.count < count) {
@@ -23,8 +23,9 @@ void request_write_texts(Buffer *buffer, const Texts *texts) {
 bool request_decode(Bytes bytes, Arena *arena, Request *request) {
     Reader reader = reader_over(bytes);
     uint32_t kind = reader_u32(&reader);
-    *request = (Request){.bytes = bytes, .wants_result = kind & WIRE_WANTS_RESULT};
-    kind &= ~(uint32_t)WIRE_WANTS_RESULT;
+    *request =
+        (Request){.bytes = bytes, .wants_result = kind & WIRE_WANTS_RESULT, .wants_receipt = kind & WIRE_WANTS_RECEIPT};
+    kind &= ~(uint32_t)(WIRE_WANTS_RESULT | WIRE_WANTS_RECEIPT);
     request->kind = kind;
     if (kind == REQUEST_RUN) {
         request->umask = reader_u32(&reader);

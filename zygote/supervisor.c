@@ -7,10 +7,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-enum { ACCEPT_PAUSE_MS = 20, STOP_DEADLINE_MS = 5000 };
+enum {
+    ACCEPT_PAUSE_MS = 20,
+    STOP_DEADLINE_MS = 5000,
+    MAXIMUM_UNFINISHED_REQUESTS = 256,
+    /* Callers are admitted only while none of them can come to lack a descriptor. */
+    DESCRIPTORS_PER_CLIENT = 16,
+    DESCRIPTORS_RESERVED = 128,
+    MINIMUM_CLIENT_CAPACITY = 4,
+};
 
 /* A file that must stay as it was when the supervisor started. */
 typedef struct {
@@ -36,7 +45,7 @@ struct Supervisor {
     Timer idle, accept_pause, stop_deadline;
     unsigned idle_seconds;
     ClientHandlers handlers;
-    size_t client_count;
+    size_t client_count, client_capacity;
     unsigned long launch_count;
     Children children;
     Runs runs;
@@ -103,32 +112,45 @@ static void on_request(void *context, Client *client) {
         client_reply(client, WIRE_STATUS_RETRY, NULL);
     } else {
         supervisor->launch_count++;
+        client_send_receipt(client);
         run_start(&supervisor->runs, client);
-    }
-}
-
-static void on_client_closed(void *context) {
-    Supervisor *supervisor = context;
-    if (--supervisor->client_count || !supervisor->idle_seconds) return;
-    event_loop_start_timer(supervisor->loop, &supervisor->idle, supervisor->idle_seconds * (int64_t)1000);
-}
-
-static void on_connection(void *context) {
-    Supervisor *supervisor = context;
-    int connection = listener_accept(supervisor->connections.descriptor);
-    if (connection >= 0) {
-        supervisor->client_count++;
-        client_start(&supervisor->handlers, connection);
-    } else if (errno != EAGAIN && errno != EPERM) {
-        /* Out of descriptors: callers wait in the socket's queue until some apps have ended. */
-        event_loop_pause(supervisor->loop, &supervisor->connections, true);
-        event_loop_start_timer(supervisor->loop, &supervisor->accept_pause, ACCEPT_PAUSE_MS);
     }
 }
 
 static void resume_accepting(void *context) {
     Supervisor *supervisor = context;
     if (supervisor->connections.is_active) event_loop_pause(supervisor->loop, &supervisor->connections, false);
+}
+
+static void on_client_closed(void *context) {
+    Supervisor *supervisor = context;
+    if (supervisor->client_count == supervisor->client_capacity) resume_accepting(supervisor);
+    if (--supervisor->client_count || !supervisor->idle_seconds) return;
+    event_loop_start_timer(supervisor->loop, &supervisor->idle, supervisor->idle_seconds * (int64_t)1000);
+}
+
+/* While the socket is paused, callers wait in its queue. */
+static void on_connection(void *context) {
+    Supervisor *supervisor = context;
+    if (supervisor->client_count == supervisor->client_capacity) {
+        event_loop_pause(supervisor->loop, &supervisor->connections, true);
+        return;
+    }
+    int connection = listener_accept(supervisor->connections.descriptor);
+    if (connection >= 0) {
+        supervisor->client_count++;
+        client_start(&supervisor->handlers, connection);
+    } else if (errno != EAGAIN && errno != EPERM) {
+        event_loop_pause(supervisor->loop, &supervisor->connections, true);
+        event_loop_start_timer(supervisor->loop, &supervisor->accept_pause, ACCEPT_PAUSE_MS);
+    }
+}
+
+static size_t find_client_capacity(void) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    size_t available = limit.rlim_cur - MIN(limit.rlim_cur, DESCRIPTORS_RESERVED);
+    return MAX(available / DESCRIPTORS_PER_CLIENT, MINIMUM_CLIENT_CAPACITY);
 }
 
 static void on_idle(void *context) {
@@ -159,6 +181,7 @@ static int open_stop_signals(void) {
 Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigned idle_seconds, Error *error) {
     Supervisor *self = memory_allocate(1, sizeof *self);
     EventLoop *loop = event_loop_new();
+    size_t capacity = find_client_capacity();
     *self = (Supervisor){
         .setup = setup,
         .loop = loop,
@@ -168,7 +191,10 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
         .accept_pause = {.on_time = resume_accepting, .context = self},
         .stop_deadline = {.on_time = on_stop_deadline, .context = self},
         .idle_seconds = idle_seconds,
-        .handlers = {on_request, retire_if_outdated, on_client_closed, self, loop},
+        .client_capacity = capacity,
+        .handlers = {on_request, retire_if_outdated, on_client_closed, self, loop,
+                     .maximum_unfinished = MIN(capacity / 2, MAXIMUM_UNFINISHED_REQUESTS),
+                     .unfinished = TAILQ_HEAD_INITIALIZER(self->handlers.unfinished)},
         .children = {.loop = loop, .temporary_root = temporary_root_new(setup->folders.cache, error)},
     };
     if (!self->children.temporary_root) return NULL;
@@ -183,8 +209,9 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
 
     add_foundation(self, setup->private_folder, "../../bin/roe-zygote");
     add_foundation(self, setup->private_folder, "roe-template");
+    add_foundation(self, setup->private_folder, "roe-cache-job");
     add_foundation(self, setup->private_folder, "boot.image");
-    add_foundation(self, setup->jdk, "lib/modules");
+    add_foundation(self, setup->jdk_as_named, "lib/modules");
     add_foundation(self, self->children.temporary_root, ".");
     if (idle_seconds) event_loop_start_timer(loop, &self->idle, idle_seconds * (int64_t)1000);
     return self;

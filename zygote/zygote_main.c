@@ -73,6 +73,15 @@ static bool settle_folder(const char **path, Arena *arena, Error *error) {
     return true;
 }
 
+static bool settle_jdk(ZygoteSetup *setup, Arena *arena, Error *error) {
+    AUTO_FREE char *resolved = realpath(setup->jdk, NULL);
+    if (!resolved) return error_set_errno(error, "%s", setup->jdk);
+    const char *named = setup->jdk;
+    setup->jdk = arena_format(arena, "%s", resolved);
+    setup->jdk_as_named = *named == '/' ? named : setup->jdk;
+    return true;
+}
+
 /* What the options leave out follows the environment, as it does for `roe run`. */
 static bool settle_setup(Options *options, Arena *arena, ZygoteSetup *setup, Error *error) {
     Texts environment = texts_over(environ);
@@ -80,6 +89,7 @@ static bool settle_setup(Options *options, Arena *arena, ZygoteSetup *setup, Err
     setup->private_folder = paths_private_folder(arena, error);
     if (!setup->private_folder || !paths_user_folders(&environment, arena, folders, error)) return false;
     setup->jdk = options->jdk ? options->jdk : paths_find_jdk(&environment, arena, error);
+    if (!setup->jdk || !settle_jdk(setup, arena, error)) return false;
     if (options->cache) folders->cache = options->cache;
     if (options->data) folders->data = options->data;
 
@@ -87,7 +97,7 @@ static bool settle_setup(Options *options, Arena *arena, ZygoteSetup *setup, Err
     caller_describe(&caller, &environment, setup->private_folder);
     const char *socket = options->socket ? options->socket : caller.socket.text, *slash = strrchr(socket, '/');
     folders->runtime = slash ? arena_copy_text(arena, socket, (size_t)(slash - socket) + 1) : ".";
-    if (!setup->jdk || !settle_folder(&folders->runtime, arena, error)) return false;
+    if (!settle_folder(&folders->runtime, arena, error)) return false;
     options->socket = arena_format(arena, "%s/%s", folders->runtime, slash ? slash + 1 : socket);
     return settle_folder(&folders->cache, arena, error) && settle_folder(&folders->data, arena, error) &&
            parse_number(options->landlock_abi, &setup->landlock_abi, error);

@@ -104,7 +104,6 @@ test_wrong_use_is_named() {
     refused "--allow-read needs a value" run --allow-read
     refused "missing: No such file" run @missing
     refused "--cpu-limit is not implemented" run --cpu-limit 1s "${PROBE[@]}"
-    refused "\`roe batch\` is not implemented" batch
     refused "unknown command nope" nope
     run "$ROE" --help
     assert_status 0

@@ -31,6 +31,8 @@ static void finish(void *context, int remover_status) {
 
 static void clean_up(Child *child) {
     child->state = CHILD_CLEANING;
+    tether_cut(&child->tether);
+    watchers_close(&child->watchers);
     event_loop_close(child->all->loop, &child->channel);
     file_close(&child->temporary_folder);
     pid_t remover = child->temporary_path ? temporary_folder_discard(child->temporary_path) : 0;
@@ -120,7 +122,9 @@ Child *child_order(Children *all, int template_channel, bool is_confined, const 
     event_loop_watch(all->loop, &child->channel, ends[0]);
     Message order = {.kind = MESSAGE_FORK, .descriptors = {far_end}, .descriptor_count = 1};
     if (is_confined) {
-        child->temporary_path = arena_format(&child->arena, "%s/%lu", all->temporary_root, ++all->created_count);
+        /* Any app can stat any path, so its siblings must not be able to guess this one. */
+        child->temporary_path =
+            arena_format(&child->arena, "%s/%08x%08x", all->temporary_root, arc4random(), arc4random());
         order.payload = (Bytes){(const uint8_t *)child->temporary_path, strlen(child->temporary_path) + 1};
     }
     /* If the template is gone, closing the far end reports the child as lost. */
@@ -138,10 +142,7 @@ bool child_assign(Child *child, const Message *assignment, const Grants *grants,
     child->state = CHILD_RUNNING;
     child->events = events;
     child->owner = owner;
-    child->grants = (Grants){.net = grants->net, .exec = grants->exec};
-    VECTOR_FOR_EACH (path, &grants->writable) {
-        VECTOR_PUSH_IN(&child->arena, &child->grants.writable, arena_copy_text(&child->arena, *path, strlen(*path)));
-    }
+    child->grants = grants_copy(grants, &child->arena);
     if (child->temporary_path) VECTOR_PUSH_IN(&child->arena, &child->grants.writable, child->temporary_path);
     return true;
 }

@@ -4,7 +4,9 @@
 
 #include "zygote/channel.h"
 #include "zygote/event_loop.h"
+#include "zygote/sandbox/folders.h"
 #include "zygote/sandbox/grants.h"
+#include "zygote/sandbox/tether.h"
 
 typedef enum {
     CHILD_FORKING,
@@ -20,7 +22,6 @@ typedef struct Child Child;
 typedef struct {
     EventLoop *loop;
     const char *temporary_root;
-    unsigned long created_count;
     size_t live_count;
 } Children;
 
@@ -38,6 +39,8 @@ struct Child {
     const ChildEvents *events; /* NULL once the owner has let go */
     void *owner;
     Grants grants; /* while it runs confined; the temporary folder is among the writable */
+    Tether tether; /* these two are the referee's */
+    Watchers watchers;
     Arena arena;
 
     Children *all;

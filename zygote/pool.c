@@ -144,7 +144,8 @@ static void on_template_message(void *context) {
         template->state = TEMPLATE_READY;
         collect_remark(template);
         if (message.descriptor_count)
-            referee_start(template->pool->children, message.descriptors[0], template->process.pid);
+            referee_start(template->pool->children, template->pool->setup, message.descriptors[0],
+                          template->process.pid);
         serve_claims(template);
     }
 }

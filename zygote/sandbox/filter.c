@@ -1,19 +1,24 @@
 #include "zygote/sandbox/filter.h"
 
+#include "base/file.h"
 #include "zygote/sandbox/landlock.h"
 
 #include <asm/termbits.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <linux/sockios.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <signal.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #define CALL(name) SYS_##name
 
@@ -30,8 +35,8 @@ static const int ordinary_calls[] = {
     /* Waiting. */
     CALL(poll), CALL(ppoll), CALL(select), CALL(pselect6), CALL(epoll_create), CALL(epoll_create1), CALL(epoll_ctl),
     CALL(epoll_wait), CALL(epoll_pwait), CALL(eventfd), CALL(eventfd2), CALL(timerfd_create), CALL(timerfd_settime),
-    CALL(timerfd_gettime), CALL(signalfd4), CALL(inotify_init), CALL(inotify_init1), CALL(inotify_add_watch),
-    CALL(inotify_rm_watch), CALL(futex), CALL(nanosleep), CALL(clock_nanosleep), CALL(pause), CALL(sched_yield),
+    CALL(timerfd_gettime), CALL(signalfd4), CALL(inotify_rm_watch),
+    CALL(futex), CALL(nanosleep), CALL(clock_nanosleep), CALL(pause), CALL(sched_yield),
     CALL(wait4), CALL(waitid), CALL(restart_syscall),
     /* Paths. */
     CALL(open), CALL(openat), CALL(creat), CALL(truncate), CALL(stat), CALL(lstat), CALL(newfstatat), CALL(statx),
@@ -70,13 +75,19 @@ static const int referred_calls[] = {
     CALL(chmod), CALL(fchmod), CALL(fchmodat), CALL(chown), CALL(fchown), CALL(lchown), CALL(fchownat),
     CALL(utimensat), CALL(setxattr), CALL(lsetxattr), CALL(fsetxattr),
     CALL(removexattr), CALL(lremovexattr), CALL(fremovexattr),
+    CALL(inotify_init), CALL(inotify_init1), CALL(inotify_add_watch), CALL(openat2),
 };
 
 /* None of these types into a terminal, takes one over, or changes a file's attributes. */
 static const unsigned allowed_ioctls[] = {
     FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, TCGETS, TCGETS2, TCSETS, TCSETSW, TCSETSF, TIOCGWINSZ, TIOCGPGRP, TIOCOUTQ,
-    SIOCATMARK, SIOCGIFCONF, SIOCGIFNAME, SIOCGIFINDEX, SIOCGIFFLAGS, SIOCGIFADDR, SIOCGIFBRDADDR, SIOCGIFNETMASK,
-    SIOCGIFMTU, SIOCGIFHWADDR,
+    SIOCATMARK,
+};
+
+/* Any socket answers these, one of a pair too. So they are referred, and go with --allow-net. */
+static const unsigned interface_ioctls[] = {
+    SIOCGIFCONF, SIOCGIFNAME, SIOCGIFINDEX, SIOCGIFFLAGS, SIOCGIFADDR, SIOCGIFBRDADDR, SIOCGIFNETMASK, SIOCGIFMTU,
+    SIOCGIFHWADDR,
 };
 
 static const unsigned allowed_prctls[] = {
@@ -107,10 +118,17 @@ static const Rule rules[] = {
     {CALL(clone), REFER, {BITS_ARE(0, CLONE_THREAD, 0)}},
     {CALL(prlimit64), REFER, {IS_NOT(0, 0)}},
     {CALL(sched_setaffinity), REFER, {IS_NOT(0, 0)}},
-    /* A connected pair cannot be pointed at another address, unless it carries datagrams, as a raw one does. */
+    {CALL(rt_sigaction), REFER, {IS(0, SIGCHLD), IS_NOT(1, 0)}},
+    /* Only a stream pair can never be pointed at another address. */
     {CALL(socketpair), EACCES, {IS_NOT(0, AF_UNIX)}},
     {CALL(socketpair), EACCES, {BITS_ARE(1, SOCKET_TYPE_BITS, SOCK_DGRAM)}},
     {CALL(socketpair), EACCES, {BITS_ARE(1, SOCKET_TYPE_BITS, SOCK_RAW)}},
+    {CALL(socketpair), EACCES, {BITS_ARE(1, SOCKET_TYPE_BITS, SOCK_SEQPACKET)}},
+    /* These would read the attributes of any file. Those of an open file can be read through its descriptor. */
+    {CALL(getxattr), EOPNOTSUPP, {{0}}},
+    {CALL(lgetxattr), EOPNOTSUPP, {{0}}},
+    {CALL(listxattr), EOPNOTSUPP, {{0}}},
+    {CALL(llistxattr), EOPNOTSUPP, {{0}}},
     /* Each of these has the kernel signal another process, or hold it up. */
     {CALL(fcntl), EPERM, {IS(1, F_SETOWN)}},
     {CALL(fcntl), EPERM, {IS(1, F_SETOWN_EX)}},
@@ -163,9 +181,31 @@ static void add_rules(Filter *filter, const Rule *table, size_t count) {
     }
 }
 
+static void add_ioctls(Filter *filter, uint32_t action, const unsigned *requests, size_t count) {
+    for (size_t i = 0; i < count; i++) add(filter, action, &(Rule){CALL(ioctl), .conditions = {IS(1, requests[i])}});
+}
+
+/* Once the supervisor has received a call, no signal interrupts it, so it is never done twice, nor for a caller that
+ * has moved on. Debian 12's libseccomp cannot ask for that. Returns the listener, or an errno, negated. */
+static int load_with_listener(scmp_filter_ctx context) {
+    AUTO_CLOSE int file = memfd_create("roe-filter", MFD_CLOEXEC);
+    int failure = file < 0 ? -errno : seccomp_export_bpf(context, file);
+    if (failure) return failure;
+    SCOPED_BUFFER(code);
+    if (lseek(file, 0, SEEK_SET) != 0 || !file_read_descriptor(file, &code)) return -errno;
+    struct sock_fprog program = {(unsigned short)(code.count / sizeof *program.filter), (void *)code.items};
+    int flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
+    int listener = (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+    return listener < 0 ? -errno : listener;
+}
+
 static bool load(Filter *filter, int *listener, Error *error) {
-    if (!filter->failure) filter->failure = seccomp_load(filter->context);
-    if (!filter->failure && listener) *listener = seccomp_notify_fd(filter->context);
+    if (!filter->failure && listener) {
+        *listener = load_with_listener(filter->context);
+        filter->failure = MIN(*listener, 0);
+    } else if (!filter->failure) {
+        filter->failure = seccomp_load(filter->context);
+    }
     seccomp_release(filter->context);
     errno = -filter->failure;
     return !filter->failure ||
@@ -179,6 +219,7 @@ bool filter_install(int landlock_abi, int *listener, Error *error) {
     if (landlock_abi < LANDLOCK_ABI_TRUNCATE) add_rules(&exceptions, truncation_rules, COUNT_OF(truncation_rules));
     for (size_t i = 0; i < COUNT_OF(referred_calls); i++)
         add(&exceptions, exceptions.referral, &(Rule){.call = referred_calls[i]});
+    add_ioctls(&exceptions, exceptions.referral, interface_ioctls, COUNT_OF(interface_ioctls));
     if (!load(&exceptions, listener, error)) return false;
 
     Filter known = filter_new(SCMP_ACT_ERRNO(ENOSYS), false);
@@ -186,9 +227,8 @@ bool filter_install(int landlock_abi, int *listener, Error *error) {
         add(&known, SCMP_ACT_ALLOW, &(Rule){.call = ordinary_calls[i]});
     for (size_t i = 0; i < COUNT_OF(referred_calls); i++)
         add(&known, SCMP_ACT_ALLOW, &(Rule){.call = referred_calls[i]});
-    for (size_t i = 0; i < COUNT_OF(allowed_ioctls); i++) {
-        add(&known, SCMP_ACT_ALLOW, &(Rule){CALL(ioctl), .conditions = {IS(1, allowed_ioctls[i])}});
-    }
+    add_ioctls(&known, SCMP_ACT_ALLOW, allowed_ioctls, COUNT_OF(allowed_ioctls));
+    add_ioctls(&known, SCMP_ACT_ALLOW, interface_ioctls, COUNT_OF(interface_ioctls));
     for (size_t i = 0; i < COUNT_OF(allowed_prctls); i++) {
         add(&known, SCMP_ACT_ALLOW, &(Rule){CALL(prctl), .conditions = {IS(0, allowed_prctls[i])}});
     }

@@ -101,6 +101,19 @@ bool grants_resolve(const RunOptions *options, const ZygoteSetup *setup, Arena *
     return add_code(&resolver, &options->java, &grants->readable);
 }
 
+static Texts copy_paths(const Texts *paths, Arena *arena) {
+    Texts copy = {0};
+    VECTOR_FOR_EACH (path, paths) VECTOR_PUSH_IN(arena, &copy, arena_copy_text(arena, *path, strlen(*path)));
+    return copy;
+}
+
+Grants grants_copy(const Grants *grants, Arena *arena) {
+    Grants copy = *grants;
+    copy.readable = copy_paths(&grants->readable, arena);
+    copy.writable = copy_paths(&grants->writable, arena);
+    return copy;
+}
+
 static bool sets(const char *variable, const char *name) {
     const char *rest = text_after(variable, name);
     return rest && *rest == '=';
@@ -118,12 +131,17 @@ bool grants_allow_writing(const Grants *grants, const char *path) {
     return is_within_any(path, &grants->writable);
 }
 
+bool grants_allow_reading(const Grants *grants, const ZygoteSetup *setup, const char *path) {
+    return grants_allow_writing(grants, path) ||
+           (is_within_any(path, &grants->readable) && !own_folder_around(setup, path));
+}
+
 bool grants_allow_manifest_entry(const Grants *grants, const ZygoteSetup *setup, const char *path) {
     if (own_folder_around(setup, path)) return false;
     for (size_t i = 0; i < COUNT_OF(system_java_folders); i++) {
         if (is_within(path, system_java_folders[i]) && text_ends_with(path, ".jar")) return true;
     }
-    return is_within_any(path, &grants->readable) || grants_allow_writing(grants, path);
+    return grants_allow_reading(grants, setup, path);
 }
 
 const char *grants_describe_refusal(const char *path, Arena *arena) {

@@ -12,11 +12,13 @@ typedef struct {
 /* Takes the options' grants and their class path. Paths are relative to the working directory. */
 MUST_CHECK bool grants_resolve(const RunOptions *options, const ZygoteSetup *setup, Arena *arena, Grants *grants,
                                Error *error);
+Grants grants_copy(const Grants *grants, Arena *arena);
 /* Whether the app sees this NAME=VALUE of its caller's environment. */
 bool grants_allow_variable(const RunOptions *options, const char *variable);
 
 /* The paths below are absolute, with links resolved. */
 
+bool grants_allow_reading(const Grants *grants, const ZygoteSetup *setup, const char *path);
 bool grants_allow_writing(const Grants *grants, const char *path);
 /* A manifest is the app's own word, so by itself it adds only the system's jars. */
 bool grants_allow_manifest_entry(const Grants *grants, const ZygoteSetup *setup, const char *path);

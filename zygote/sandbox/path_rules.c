@@ -6,6 +6,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -25,19 +27,28 @@ static const struct {
     /* Debian's JDK configuration; user and group names; what the JDK reads to size itself. */
     {FOR_ALL,
      ACCESS_READ,
-     {"/etc/java-17-openjdk", "/etc/mime.types", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/proc/self",
-      "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/proc/cgroups", "/sys/devices/system/cpu",
-      "/sys/fs/cgroup", "/dev/random", "/dev/urandom"}},
+     {"/etc/java-17-openjdk", "/etc/mime.types", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/proc/cpuinfo",
+      "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/proc/cgroups", "/sys/devices/system/cpu", "/sys/fs/cgroup",
+      "/dev/random", "/dev/urandom"}},
+    /* Its own entry in /proc, piece by piece, since `net` in it has the sockets of the whole machine. */
+    {FOR_ALL, LANDLOCK_ACCESS_FS_READ_DIR, {"/proc/self"}},
+    {FOR_ALL,
+     ACCESS_READ,
+     {"/proc/self/stat", "/proc/self/statm", "/proc/self/status", "/proc/self/maps", "/proc/self/smaps",
+      "/proc/self/cmdline", "/proc/self/limits", "/proc/self/cgroup", "/proc/self/mountinfo", "/proc/self/mounts"}},
     {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/zero", "/dev/full"}},
     {FOR_NET,
      ACCESS_READ,
      {"/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/services", "/etc/ssl/certs",
-      "/etc/ssl/openssl.cnf", "/usr/share/ca-certificates", "/etc/pki/ca-trust/extracted"}},
+      "/etc/ssl/openssl.cnf", "/usr/share/ca-certificates", "/etc/pki/ca-trust/extracted", "/etc/protocols",
+      "/proc/self/net/if_inet6", "/proc/self/net/ipv6_route"}},
     {FOR_EXEC,
      ACCESS_RUN,
      {"/usr/bin", "/usr/sbin", "/bin", "/sbin", "/usr/local/bin", "/usr/libexec", "/usr/lib", "/usr/lib64", "/lib",
       "/lib64"}},
-    {FOR_EXEC, ACCESS_READ, {"/usr/share"}},
+    {FOR_EXEC, ACCESS_READ, {"/usr/share", "/usr/include"}},
+    /* A program that cannot list its descriptors closes every possible one, and there may be a billion. */
+    {FOR_EXEC, LANDLOCK_ACCESS_FS_READ_DIR, {"/proc"}},
 };
 
 typedef struct {
@@ -46,20 +57,29 @@ typedef struct {
     Error *error;
 } Builder;
 
-/* What is absent, or closed to the user anyway, needs no rule. */
+static bool is_at(int target, const char *path) {
+    char alias[32], actual[PATH_MAX];
+    snprintf(alias, sizeof alias, "/proc/self/fd/%d", target);
+    size_t length = strlen(path);
+    return readlink(alias, actual, sizeof actual) == (ssize_t)length && memcmp(actual, path, length) == 0;
+}
+
+/* What is absent, or closed to the user anyway, needs no rule. O_NOFOLLOW is for a path that has no links. */
 static bool allow_path(const Builder *builder, const char *path, int open_flags, uint64_t access) {
     AUTO_CLOSE int target = open(path, O_PATH | O_CLOEXEC | open_flags);
     if (target < 0 && (errno == ENOENT || errno == ENOTDIR || errno == EACCES)) return true;
+    /* Since the supervisor checked the path, an app with a write grant could have put a link on the way. */
+    if (target >= 0 && open_flags & O_NOFOLLOW && !is_at(target, path)) return true;
     return (target >= 0 && ruleset_allow(builder->ruleset, target, access)) ||
            error_set_errno(builder->error, "cannot grant %s", path);
 }
 
-/* A rule covers all below its folder. So a folder that holds one of roe's own may only be listed, and what lies in it
- * is granted piece by piece. */
+/* A rule covers all below its folder. So a folder that holds one of roe's own has none, and what lies in it is granted
+ * piece by piece. folders.h says how it is listed. */
 static bool allow_around_own_folders(const Builder *builder, const char *path, int open_flags, uint64_t access) {
     if (own_folder_around(builder->setup, path)) return true;
     if (!own_folder_within(builder->setup, path)) return allow_path(builder, path, open_flags, access);
-    bool is_allowed = allow_path(builder, path, open_flags, LANDLOCK_ACCESS_FS_READ_DIR);
+    bool is_allowed = true;
     DIR *entries = opendir(path);
     for (struct dirent *entry; is_allowed && entries && (entry = readdir(entries));) {
         if (text_equals(entry->d_name, ".") || text_equals(entry->d_name, "..")) continue;
@@ -85,7 +105,7 @@ bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, con
     Builder builder = {ruleset, setup, error};
     return allow_system_paths(&builder, FOR_ALL) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ) &&
            allow_around_own_folders(&builder, setup->private_folder, 0, ACCESS_READ) &&
-           allow_path(&builder, temporary_folder, O_NOFOLLOW, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
+           allow_path(&builder, temporary_folder, 0, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
 }
 
 bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *setup, const Texts *files, Error *error) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "zygote/sandbox/attributes.h"
+#include "zygote/sandbox/folders.h"
 
 #include <errno.h>
 #include <linux/seccomp.h>
@@ -15,12 +16,10 @@
 
 typedef struct {
     const Children *children;
+    const ZygoteSetup *setup;
     DescriptorWatch listener;
     pid_t template;
 } Referee;
-
-/* A verdict is an errno, 0 for a call that has been done for the app, or this. */
-enum { LET_THROUGH = -1 };
 
 /* Not a namespace, and not CLONE_PARENT: what an app starts is its own child. */
 #define ORDINARY_CLONE_FLAGS \
@@ -41,18 +40,38 @@ static int judge_target(pid_t session, pid_t target) {
     return target_session == session ? LET_THROUGH : target_session < 0 ? ESRCH : EPERM;
 }
 
+/* The app's first program would otherwise be the first of its processes to outlive the supervisor. */
+static int judge_program(Child *app) {
+    if (!app->grants.exec) return EACCES;
+    return tether_tie(&app->tether, app->process.pid) ? LET_THROUGH : EAGAIN;
+}
+
+/* A signal interrupts a call that waits to be received here, even one that never fails with EINTR elsewhere. dash
+ * catches SIGCHLD without SA_RESTART, so it would fail to fork whenever a pipeline's earlier command ended just then.
+ * The action is libc's copy, made for this call. */
+static int add_restart_flag(const ReferredCall *call, void *unused) {
+    (void)unused;
+    uint64_t address = call->notice->data.args[1] + sizeof(sighandler_t), flags;
+    if (!referred_call_copy(call, address, &flags, sizeof flags)) return errno;
+    flags |= SA_RESTART;
+    return pwrite(call->memory, &flags, sizeof flags, (off_t)address) < 0 ? EFAULT : LET_THROUGH;
+}
+
 static int judge(const Referee *referee, const struct seccomp_notif *call) {
     pid_t session = getsid((pid_t)call->pid);
-    const Child *app = child_find_by_session(referee->children, session);
+    Child *app = child_find_by_session(referee->children, session);
     if (!app) return session == referee->template ? LET_THROUGH : EPERM;
     const __u64 *arguments = call->data.args;
+    int listener = referee->listener.descriptor;
+    FolderRights rights = {referee->setup, &app->grants, &app->watchers};
     switch (call->data.nr) {
+    case SYS_ioctl: return app->grants.net ? LET_THROUGH : EACCES;
     case SYS_socket: return judge_socket(&app->grants, (int)arguments[0], (int)arguments[1], (int)arguments[2]);
-    case SYS_clone: return app->grants.exec && !(arguments[0] & ~(__u64)ORDINARY_CLONE_FLAGS) ? LET_THROUGH : EACCES;
+    case SYS_clone: return arguments[0] & ~(__u64)ORDINARY_CLONE_FLAGS ? EACCES : judge_program(app);
     case SYS_fork:
     case SYS_vfork:
     case SYS_execve:
-    case SYS_execveat: return app->grants.exec ? LET_THROUGH : EACCES;
+    case SYS_execveat: return judge_program(app);
     case SYS_setsid: return EPERM;
     case SYS_kill:
     case SYS_tkill:
@@ -62,7 +81,12 @@ static int judge(const Referee *referee, const struct seccomp_notif *call) {
     case SYS_prlimit64:
     case SYS_sched_setaffinity: return judge_target(session, (pid_t)arguments[0]);
     case SYS_setpriority: return (int)arguments[0] == PRIO_PROCESS ? judge_target(session, (pid_t)arguments[1]) : EPERM;
-    default: return attributes_change(referee->listener.descriptor, call, &app->grants);
+    case SYS_rt_sigaction: return referred_call_handle(listener, call, add_restart_flag, NULL);
+    case SYS_inotify_init:
+    case SYS_inotify_init1: return referred_call_handle(listener, call, folders_new_watcher, &rights);
+    case SYS_inotify_add_watch: return referred_call_handle(listener, call, folders_watch, &rights);
+    case SYS_openat2: return referred_call_handle(listener, call, folders_open_to_list, &rights);
+    default: return referred_call_handle(listener, call, attributes_change, &app->grants);
     }
 }
 
@@ -80,6 +104,7 @@ static void on_call(void *context) {
     struct seccomp_notif call = {0};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return;
     int verdict = judge(referee, &call);
+    if (verdict == ANSWERED) return;
     struct seccomp_notif_resp response = {.id = call.id};
     if (verdict == LET_THROUGH) {
         response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
@@ -89,8 +114,8 @@ static void on_call(void *context) {
     ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }
 
-void referee_start(const Children *children, int listener, pid_t template) {
+void referee_start(const Children *children, const ZygoteSetup *setup, int listener, pid_t template) {
     Referee *referee = memory_allocate(1, sizeof *referee);
-    *referee = (Referee){children, {.on_readable = on_call, .context = referee}, template};
+    *referee = (Referee){children, setup, {.on_readable = on_call, .context = referee}, template};
     event_loop_watch(children->loop, &referee->listener, listener);
 }

@@ -1,0 +1,31 @@
+/* The uses of a folder that Landlock cannot confine to the grants, and that the supervisor does for the app instead.
+ *
+ * Watching: inotify asks nothing of Landlock. So the supervisor makes an app's instances, keeps a copy of each, and
+ * adds the watches itself. (Taking the app's own descriptor would need pidfd_getfd, which containers refuse.)
+ *
+ * Listing a granted folder that holds one of roe's own: a rule for it would cover all that lies below. So there is
+ * none, and the app asks for that folder with openat2, which is otherwise unknown to it. */
+#pragma once
+
+#include "zygote/sandbox/grants.h"
+#include "zygote/sandbox/referred_call.h"
+
+typedef struct {
+    int app_descriptor, descriptor;
+} Watcher;
+
+typedef VECTOR(Watcher) Watchers;
+
+typedef struct {
+    const ZygoteSetup *setup;
+    const Grants *grants;
+    Watchers *watchers;
+} FolderRights;
+
+/* CallHandlers, whose context is the app's FolderRights: for inotify_init and inotify_init1, for inotify_add_watch,
+ * and for openat2. */
+int folders_new_watcher(const ReferredCall *call, void *context);
+int folders_watch(const ReferredCall *call, void *context);
+int folders_open_to_list(const ReferredCall *call, void *context);
+
+void watchers_close(Watchers *watchers);

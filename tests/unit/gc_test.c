@@ -354,7 +354,9 @@ END_TEST
 START_TEST(the_largest_heap_reaches_its_last_gigabyte) {
     Error error;
     start((HeapOptions){.maximum_bytes = 31 * GIB, .initial_bytes = 31 * GIB});
-    ck_assert(!heap_configure(&(HeapOptions){.maximum_bytes = 32 * GIB}, &error));
+    ck_assert(heap_configure(&(HeapOptions){.maximum_bytes = 64 * GIB, .initial_bytes = 31 * GIB}, &error));
+    ck_assert_uint_eq(heap_statistics().maximum_bytes, 31 * GIB);
+    ck_assert(!heap_configure(&(HeapOptions){.initial_bytes = 32 * GIB}, &error));
     ck_assert(!heap_configure(&(HeapOptions){.maximum_bytes = GIB, .initial_bytes = 2 * GIB}, &error));
     for (size_t i = 0; i < 15; i++) ck_assert(allocate(LAYOUT_PRIMITIVE_ARRAY, INT32_MAX)); /* left untouched */
     vm.roots[0] = allocate(LAYOUT_REFERENCE_ARRAY, MIB);

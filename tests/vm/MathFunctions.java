@@ -16,6 +16,7 @@ public class MathFunctions {
                 Integer.bitCount(i), Integer.numberOfLeadingZeros(i), Integer.numberOfTrailingZeros(i),
                 Integer.reverseBytes(i), Math.abs(i), Math.abs(x), Math.multiplyHigh(x, -3), Math.floorMod(x, 7));
         }
+        for (double x : new double[] {2921, 3541, 5579, -0.0, -4, Double.NEGATIVE_INFINITY}) line(Math.pow(x, 0.5));
         try {
             Math.addExact(Integer.MAX_VALUE, 1);
         } catch (ArithmeticException thrown) {

@@ -61,7 +61,7 @@ void policy_start(Policy *policy) {
 }
 
 bool policy_configure(Policy *policy, const HeapOptions *options, Error *error) {
-    size_t maximum_bytes = options->maximum_bytes;
+    size_t maximum_bytes = MIN(options->maximum_bytes, LARGEST_HEAP_BYTES); /* a ceiling, which few apps reach */
     if (!maximum_bytes)
         maximum_bytes = MAX(share_of_memory_bytes(policy, options->maximum_percent), options->initial_bytes);
     if (maximum_bytes < SMALLEST_HEAP_BYTES || maximum_bytes > LARGEST_HEAP_BYTES) {

@@ -2,18 +2,14 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/texts.h"
 #include "classfile/jimage.h"
 #include "classfile/translate.h"
 
 #include <errno.h>
 #include <fts.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
-
-enum { MOST_THREADS = 16 };
 
 typedef struct {
     const char *name; /* internal */
@@ -33,7 +29,6 @@ typedef struct {
 typedef struct {
     Arena arena;
     VECTOR(BootModule) modules;
-    atomic_size_t next_module;
 } Build;
 
 bool boot_odex_key(const char *java_home, uint8_t key[ODEX_KEY_BYTES], Error *error) {
@@ -126,14 +121,11 @@ static bool translate_module(BootModule *module, Multidex *multidex) {
     return true;
 }
 
-static void *translate_modules(void *argument) {
-    Build *build = argument;
-    for (size_t i; (i = build->next_module++) < build->modules.count;) {
-        Multidex *multidex = multidex_new();
-        build->modules.items[i].has_failed = !translate_module(&build->modules.items[i], multidex);
-        multidex_free(multidex);
-    }
-    return NULL;
+static void translate_module_at(void *modules, size_t index) {
+    BootModule *module = (BootModule *)modules + index;
+    Multidex *multidex = multidex_new();
+    module->has_failed = !translate_module(module, multidex);
+    multidex_free(multidex);
 }
 
 /* After java.base the largest come first, so that the threads finish together. */
@@ -143,16 +135,6 @@ static int compare_modules(const void *left_pointer, const void *right_pointer) 
     int order = text_equals(right->name, "java.base") - text_equals(left->name, "java.base");
     if (!order && left->size_bytes != right->size_bytes) order = left->size_bytes > right->size_bytes ? -1 : 1;
     return order ? order : strcmp(left->name, right->name);
-}
-
-static void translate_on_all_cores(Build *build) {
-    cpu_set_t cores;
-    int wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? MIN(CPU_COUNT(&cores), MOST_THREADS) : 1;
-    pthread_t threads[MOST_THREADS];
-    int started = 0;
-    while (started + 1 < wanted && pthread_create(&threads[started], NULL, translate_modules, build) == 0) started++;
-    translate_modules(build);
-    while (started > 0) pthread_join(threads[--started], NULL);
 }
 
 static bool write_odex(Build *build, const uint8_t key[ODEX_KEY_BYTES], Buffer *odex, Error *error) {
@@ -187,6 +169,6 @@ bool boot_odex_build(const char *java_home, const ModulePatch *patches, size_t p
         if (!list_patch(&build, &patches[i], error)) return false;
     }
     qsort(build.modules.items, build.modules.count, sizeof(BootModule), compare_modules);
-    translate_on_all_cores(&build);
+    parallel_for(build.modules.count, translate_module_at, build.modules.items);
     return write_odex(&build, key, odex, error);
 }

@@ -61,6 +61,10 @@ bool store_open(Store *store, const char *cache, const char *private_folder, con
         if (stat(makers[i], &status) != 0) return error_set_errno(error, "%s", makers[i]);
         store_hash_identity(&store->stamp, &status);
     }
+    /* It holds our own Java classes. It may be missing, and is then made from what has been hashed already. */
+    struct stat boot_odex;
+    if (stat(arena_format(arena, "%s/boot.odex", private_folder), &boot_odex) == 0)
+        store_hash_identity(&store->stamp, &boot_odex);
     return true;
 }
 

@@ -1,0 +1,175 @@
+#include "cache/app_file.h"
+
+#include "classfile/jar.h"
+#include "dex/descriptor.h"
+
+#include <strings.h>
+
+enum { OLDEST_RELEASE = 8, JAVA_RELEASE = 17 };
+
+/* What a file may unpack to, so that a small archive cannot ask for any amount of work. Real ones about triple. */
+enum { UNPACKING_FACTOR = 20 };
+#define UNPACKING_ALLOWANCE_BYTES (8 * MIB)
+
+static bool unpack(AppFile *file, Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
+    if (entry->size_bytes > file->budget_bytes) {
+        return error_set(error, "%s unpacks to more than %d times the archive's size", entry->name, UNPACKING_FACTOR);
+    }
+    file->budget_bytes -= entry->size_bytes;
+    return jar_read(jar, entry, contents, error);
+}
+
+/* DEX from other tools */
+
+typedef struct {
+    const char *descriptor;
+    uint32_t count;
+} MainClasses;
+
+static void find_main_classes(const DexFile *dex, MainClasses *found) {
+    for (const DexClassDef *class_def = dex->class_defs; class_def < dex->class_defs + dex->class_def_count;
+         class_def++) {
+        DexMembers members = dex_class_members(dex, class_def);
+        for (DexMember method; dex_members_next_method(&members, &method);) {
+            if ((method.access_flags & (ACC_PUBLIC | ACC_STATIC)) == (ACC_PUBLIC | ACC_STATIC) &&
+                text_equals(dex_method_name(dex, method.index), "main") &&
+                dex_proto_matches(dex, dex->methods[method.index].proto_index, "([Ljava/lang/String;)V")) {
+                *found = (MainClasses){dex_class_descriptor(dex, class_def), found->count + 1};
+            }
+        }
+    }
+}
+
+static bool add_dex(AppFile *file, Bytes bytes, MainClasses *mains, Error *error) {
+    DexFile dex;
+    if (!dex_file_open(bytes, &dex, error)) return false;
+    find_main_classes(&dex, mains);
+    VECTOR_PUSH_IN(&file->arena, &file->dex_files, bytes);
+    return true;
+}
+
+static bool add_multidex(AppFile *file, Jar *jar, MainClasses *mains, Error *error) {
+    const JarEntry *entry = jar_find(jar, "classes.dex");
+    for (uint32_t number = 2; entry; number++) {
+        VECTOR_PUSH(&file->buffers, (Buffer){0});
+        Buffer *contents = &file->buffers.items[file->buffers.count - 1];
+        if (!unpack(file, jar, entry, contents, error)) return false;
+        if (!add_dex(file, buffer_bytes(contents), mains, error)) return error_prefix(error, "%s", entry->name);
+        entry = jar_find(jar, arena_format(&file->arena, "classes%u.dex", number));
+    }
+    return true;
+}
+
+/* Class files */
+
+/* The name under which an entry is looked up, or NULL if it is no class or another entry takes its place. */
+static const char *class_file_name(const Jar *jar, const JarEntry *entry, Arena *arena) {
+    const char *name = entry->name;
+    if (!text_ends_with(name, ".class")) return NULL;
+    long release = OLDEST_RELEASE - 1;
+    const char *versioned = jar->manifest.is_multi_release ? text_after(name, "META-INF/versions/") : NULL;
+    if (versioned) {
+        char *end = NULL;
+        release = *versioned > '0' && *versioned <= '9' ? strtol(versioned, &end, 10) : 0;
+        if (release < OLDEST_RELEASE || release > JAVA_RELEASE || *end != '/') return NULL;
+        name = end + 1;
+    }
+    while (jar->manifest.is_multi_release && ++release <= JAVA_RELEASE) {
+        if (jar_find(jar, arena_format(arena, "META-INF/versions/%ld/%s", release, name))) return NULL;
+    }
+    return arena_copy_text(arena, name, strlen(name) - strlen(".class"));
+}
+
+static bool is_signed(const Jar *jar) {
+    VECTOR_FOR_EACH (entry, &jar->entries) {
+        const char *extension = strrchr((*entry)->name, '.');
+        if (extension && strcasecmp(extension, ".SF") == 0 &&
+            strncasecmp((*entry)->name, "META-INF/", strlen("META-INF/")) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool translate_entry(AppFile *file, Jar *jar, const JarEntry *entry, const char *name, Multidex *multidex) {
+    SCOPED_BUFFER(contents);
+    Error error;
+    Bytes own_name;
+    return !text_after(name, "java/") && unpack(file, jar, entry, &contents, &error) &&
+           translate_peek_name(buffer_bytes(&contents), &own_name, &error) && own_name.size == strlen(name) &&
+           memcmp(own_name.bytes, name, own_name.size) == 0 &&
+           multidex_add_class(multidex, buffer_bytes(&contents), &(TranslateOptions){.expected_name = name}, &error);
+}
+
+static void add_class_files(AppFile *file, Jar *jar, bool translates) {
+    Arena *arena = &file->arena;
+    Multidex *multidex = multidex_new();
+    VECTOR_FOR_EACH (entry, &jar->entries) {
+        const char *name = class_file_name(jar, *entry, arena);
+        if (name && !(translates && translate_entry(file, jar, *entry, name, multidex))) {
+            VECTOR_PUSH_IN(arena, &file->excluded, arena_format(arena, "L%s;", name));
+        }
+    }
+    multidex_finish(multidex, &file->buffers);
+    multidex_free(multidex);
+    VECTOR_FOR_EACH (buffer, &file->buffers) VECTOR_PUSH_IN(arena, &file->dex_files, buffer_bytes(buffer));
+}
+
+static bool has_class_files(const Jar *jar) {
+    VECTOR_FOR_EACH (entry, &jar->entries) {
+        if (text_ends_with((*entry)->name, ".class")) return true;
+    }
+    return false;
+}
+
+static void note_manifest(AppFile *file, const Jar *jar) {
+    const Manifest *manifest = &jar->manifest;
+    Bytes text = jar->manifest_text;
+    file->has_manifest = text.bytes != NULL;
+    if (manifest->main_class) file->main_class = arena_format(&file->arena, "%s", manifest->main_class);
+    if (manifest->instructs_launcher) file->main_class = NULL;
+    if (manifest->describes_packages)
+        file->manifest = (Bytes){arena_copy(&file->arena, text.bytes, text.size), text.size};
+}
+
+static PlaceKind translate(const AppInput *input, TranslationScope scope, AppFile *file, Error *error) {
+    SCOPED_JAR(jar);
+    MainClasses mains = {0};
+    bool is_apk = text_ends_with(input->path, ".apk");
+    file->is_dex = dex_file_has_magic(input->contents) || text_ends_with(input->path, ".dex");
+    if (file->is_dex) {
+        if (!add_dex(file, input->contents, &mains, error)) return PLACE_BROKEN;
+    } else if (!jar_open(input->contents, &jar, error)) {
+        if (is_apk) return PLACE_BROKEN;
+        return jar_has_end_record(input->contents) ? PLACE_OPAQUE : PLACE_CLASSES;
+    } else if (jar_find(&jar, "classes.dex") && (is_apk || !has_class_files(&jar))) {
+        file->is_dex = true;
+        if (!add_multidex(file, &jar, &mains, error)) return PLACE_BROKEN;
+    } else {
+        bool is_opaque = scope == TRANSLATE_ONLY_DEX || jar.manifest.is_irregular;
+        file->is_signed = is_signed(&jar); /* signatures are the class library's to check */
+        add_class_files(file, &jar, !is_opaque && !file->is_signed);
+        if (is_opaque) return PLACE_OPAQUE;
+    }
+    if (mains.count == 1) file->main_class = descriptor_to_class_name(&file->arena, mains.descriptor);
+    note_manifest(file, &jar);
+    return PLACE_CLASSES;
+}
+
+void app_file_translate(const AppInput *input, TranslationScope scope, AppFile *file) {
+    Error error;
+    file->budget_bytes = UNPACKING_ALLOWANCE_BYTES + UNPACKING_FACTOR * input->contents.size;
+    file->kind = translate(input, scope, file, &error);
+    if (file->kind == PLACE_BROKEN) file->problem = arena_format(&file->arena, "%s", error.message);
+}
+
+void app_file_free(AppFile *file) {
+    dex_buffers_free(&file->buffers);
+    arena_free(&file->arena);
+}
+
+void app_input_references(const AppInput *input, Buffer *references) {
+    SCOPED_JAR(jar);
+    Error error;
+    if (!jar_open(input->contents, &jar, &error)) return;
+    VECTOR_FOR_EACH (reference, &jar.manifest.class_path) buffer_append(references, *reference, strlen(*reference) + 1);
+}

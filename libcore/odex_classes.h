@@ -8,7 +8,7 @@
 #include "runtime/types.h"
 
 /* The odex is writable, and lasts as long as the process. */
-void odex_classes_attach(const Odex *odex);
+void odex_classes_attach(const Odex *attached);
 /* Whether the folder has a class file for a class of the DEX files from `dex_start` on. Reads only their packages. */
 bool odex_classes_are_hidden_by(const char *folder, uint32_t dex_start);
 /* Forgets what was worked out ahead of time. */

@@ -49,6 +49,42 @@ test_warm_launch_does_not_verify() {
     under_both 'assert_stdout_contains ran; assert_not grep -F Special "$STDOUT"' -verbose:class -jar app.jar
 }
 
+# copy_slot FILE FIELD SLOT_BYTES FROM TO: within the table whose offset is that field of the odex's first entry.
+copy_slot() {
+    local header_bytes=72
+    local table=$(od -An -tu4 -j $((header_bytes + 4 * $2)) -N4 "$1")
+    dd if="$1" of="$1" bs=1 count="$3" skip=$((table + $3 * $4)) seek=$((table + $3 * $5)) conv=notrunc status=none
+}
+
+# The odex is changed behind the store's back, so that `a` has the offset of `b`, and `first` the index of `second`.
+test_offsets_and_vtable_indexes_come_from_the_odex() {
+    rm -rf "$STORE"
+    java_classes classes 'public class Main { int a = 1, b = 2; int first() { return 10; } int second() { return 20; }
+        public static void main(String[] args) { Main main = new Main(); System.out.println(main.a + main.first() + 0 * main.second()); } }'
+    pack app.jar classes
+    under_both 'assert_stdout 11' -cp app.jar Main
+    local odex=$(echo "$STORE"/*.odex)
+    touch -r "$odex" stored && chmod u+w "$odex"
+    copy_slot "$odex" 3 4 1 0
+    copy_slot "$odex" 4 2 3 1
+    touch -r stored "$odex"
+    under_both 'assert_stdout 22' -cp app.jar Main
+}
+
+test_jar_emptied_while_its_app_runs() {
+    start
+    java_classes classes 'public class Vandal { public Vandal() throws Exception { new java.io.FileOutputStream("library.jar").close(); } }'
+    cp library.jar original.jar
+    local launch=(-cp "$PROBE:classes:library.jar" Probe Vandal library.Library absent.Class)
+    run "$ROEVM" "${launch[@]}"
+    assert_status 0
+    assert_stdout_contains "edition 1"
+    cp original.jar library.jar
+    run "$ROE" run --allow-write library.jar "${launch[@]}"
+    assert_status 0
+    assert_stdout_contains "edition 1"
+}
+
 test_jar_rewritten_in_place_within_a_second() {
     start
     pack other.jar "$WORK/edition2" '' -0
@@ -205,6 +241,27 @@ test_job_that_dies_is_not_tried_again_soon() {
     assert_not grep roe-cache-job calls
     assert_edition 1
     assert_equal 1 "$(count_files .odex)" "another class path is cached"
+}
+
+# stop_job: stops the job that the zygote has started, and sets `job` to its pid.
+stop_job() {
+    local zygote=$1
+    job=$(pgrep --parent "$zygote" --full "roe-cache-job odex") && kill -STOP "$job"
+}
+
+test_stuck_job_holds_up_only_its_own_launch() {
+    start
+    assert_edition 1
+    local zygote=$("$ROE" zygote status | grep -oP '^zygote: pid \K[0-9]+') job
+    timeout 60 "$ROE" run -cp "$PROBE:library.jar:/usr/share/java/h2.jar:/usr/share/java/js.jar" Probe library.Library &>held &
+    eventually stop_job "$zygote"
+    trap "kill -KILL $job" EXIT
+    pack other.jar "$WORK/edition2"
+    TIMEOUT=20 assert_edition 2 other.jar
+    assert_equal "" "$(<held)"
+    kill -KILL "$job" && trap - EXIT
+    wait
+    assert_equal "edition 1" "$(<held)"
 }
 
 run_tests "$@"

@@ -11,6 +11,7 @@
 #include "base/paths.h"
 #include "cache/app_odex.h"
 #include "classfile/manifest.h"
+#include "gc/heap.h"
 #include "libcore/launch.h"
 #include "libcore/source_program.h"
 #include "libcore/specialize.h"
@@ -33,6 +34,7 @@ enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, JAVAC_CPU_SECONDS = 30, CL
 enum { COARSEST_TICK_SECONDS = 2 };
 
 #define INPUT_LIMIT_BYTES GIB
+#define HEAP_LIMIT_BYTES GIB
 #define OUTPUT_LIMIT_BYTES (4 * GIB)
 
 typedef struct {
@@ -156,7 +158,7 @@ static bool parse_classes(const Job *job, Buffer *output, Error *error) {
     process_begin(&request);
     Thread *self =
         launch_boot(&(BootRequest){.java_home = job->store.java_home, .cache_folder = job->store.cache}, error);
-    if (!self) return false;
+    if (!self || !heap_configure(&(HeapOptions){.maximum_bytes = HEAP_LIMIT_BYTES}, error)) return false;
     self = launch_specialize(self, &request);
     if (!confine(job, &readable, error)) return false;
     if (source) {

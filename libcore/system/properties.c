@@ -1,6 +1,8 @@
 #include "libcore/system/properties.h"
 
+#include "libcore/system/by_name.h"
 #include "libcore/system/platform_string.h"
+#include "runtime/invoke.h"
 #include "runtime/natives.h"
 
 #define SYSTEM_LIBRARY_PATH                                                                                 \
@@ -58,14 +60,22 @@ void properties_set_for_boot(PropertyList list) {
     boot_properties = list;
 }
 
-/* Names and values by turns. */
+/* The library's saved copy has been repaired for this app, and libjava's answers have not. */
+static Value list_launch_properties(Thread *self) {
+    Method *list = boot_method_named(self, "Ljdk/internal/util/LaunchProperties;", "list", "()[Ljava/lang/String;");
+    return list ? invoke_method(self, list) : NO_VALUE;
+}
+
+/* Names and values by turns. After the boot, System.setProperties(null) asks again. */
 NATIVE(vm_properties) {
+    if (!boot_properties.count) return list_launch_properties(self);
     SCOPED_ARENA(arena);
     Texts texts = {0};
     VECTOR_FOR_EACH (property, &boot_properties) {
         VECTOR_PUSH_IN(&arena, &texts, property->name);
         VECTOR_PUSH_IN(&arena, &texts, property->value);
     }
+    boot_properties = (PropertyList){0};
     return value_object(platform_string_array_new(self, texts.items, texts.count));
 }
 

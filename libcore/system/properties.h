@@ -11,7 +11,7 @@ typedef VECTOR(JavaProperty) PropertyList;
 PropertyList properties_compute(Arena *arena, const char *java_home, const JavaOptions *options);
 /* Replaces the property of that name, or adds it. The texts are not copied. */
 void properties_put(PropertyList *list, Arena *arena, const char *name, const char *value);
-/* What SystemProps$Raw.vmProperties returns. The list must last until System.initPhase1 has run. */
+/* What SystemProps$Raw.vmProperties returns when next called. The list must last until then. */
 void properties_set_for_boot(PropertyList list);
 
 /* The main class that runs a FILE.java, which is its first argument. */

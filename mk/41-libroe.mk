@@ -6,6 +6,7 @@ LIBROE_SONAME := libroe.so.0
 
 $(BUILD)/obj/launcher/installation.o: CPPFLAGS += -DROE_BUILD_FOLDER='"$(abspath $(BUILD))"'
 $(LIBROE_OBJECTS): CFLAGS += -ffunction-sections
+$(LIBROE_OBJECTS): mk/41-libroe.mk
 
 # One object, without the functions that nothing public reaches, and with no name that could clash with a host's.
 $(BUILD)/obj/libroe.o: $(LIBROE_OBJECTS)

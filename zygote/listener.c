@@ -18,6 +18,7 @@ static bool listen_at(int descriptor, const char *path) {
     snprintf(address.sun_path, sizeof address.sun_path, "starting-%d", getpid());
     if (chdir(dirname(copy)) != 0) return false;
     unlink(address.sun_path);
+    unlink(path); /* a dead socket, whose room a full disk may need */
     return bind(descriptor, (struct sockaddr *)&address, sizeof address) == 0 && listen(descriptor, SOMAXCONN) == 0 &&
            rename(address.sun_path, path) == 0 && chdir("/") == 0;
 }

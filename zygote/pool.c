@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -89,11 +90,21 @@ static Child *find_waiting_child(const Template *template) {
     return NULL;
 }
 
+/* Whether the disk was too full for the child's temporary folder, and no longer is. */
+static bool could_be_bettered(const Child *child) {
+    return child->temporary_path && child->temporary_folder < 0 && mkdir(child->temporary_path, S_IRWXU) == 0 &&
+           rmdir(child->temporary_path) == 0;
+}
+
 static void serve_claims(Template *template) {
     bool has_served = false;
     for (Child *child; template->claim_count && (child = find_waiting_child(template));) {
         has_served = true;
         forget_child(template, child);
+        if (could_be_bettered(child)) {
+            child_abandon(child);
+            continue;
+        }
         answer_first_claim(template, child, *template->remark ? template->remark : NULL);
         *template->remark = 0;
         event_loop_start_timer(template->pool->children->loop, &template->pool->refill, REFILL_AFTER_START_MS);

@@ -48,6 +48,7 @@ struct Supervisor {
     size_t client_count, client_capacity;
     unsigned long launch_count;
     Children children;
+    bool lacks_folder; /* the root of the temporary folders could not be made */
     Runs runs;
 };
 
@@ -77,6 +78,10 @@ static void retire(Supervisor *supervisor) {
 /* Returns whether a launch should go to a successor. */
 static bool retire_if_outdated(void *context) {
     Supervisor *supervisor = context;
+    /* The disk was full. Once this succeeds, a foundation has changed, and a successor starts with all its folders. */
+    Error still_full;
+    if (supervisor->lacks_folder)
+        supervisor->lacks_folder = !paths_make_user_folder(supervisor->children.temporary_root, &still_full);
     VECTOR_FOR_EACH (foundation, &supervisor->foundations) {
         if (has_changed(foundation)) retire(supervisor);
     }
@@ -213,6 +218,7 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
     add_foundation(self, setup->private_folder, "boot.image");
     add_foundation(self, setup->jdk_as_named, "lib/modules");
     add_foundation(self, self->children.temporary_root, ".");
+    self->lacks_folder = access(self->children.temporary_root, F_OK) != 0;
     if (idle_seconds) event_loop_start_timer(loop, &self->idle, idle_seconds * (int64_t)1000);
     return self;
 }

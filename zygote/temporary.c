@@ -32,14 +32,15 @@ static void discard_abandoned_roots(const char *parent) {
 
 char *temporary_root_new(const char *cache_folder, Error *error) {
     AUTO_FREE char *parent = memory_format("%s/tmp", cache_folder);
-    if (!paths_make_user_folder(parent, error)) return NULL;
+    errno = 0;
+    if (!paths_make_user_folder(parent, error) && !temporary_lacks_room(errno)) return NULL;
     /* Held so that no other supervisor sees the new folder before it is locked. */
     AUTO_FREE char *lock_path = memory_format("%s.lock", parent);
     AUTO_CLOSE int lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     flock(lock, LOCK_EX);
     discard_abandoned_roots(parent);
     char *path = memory_format("%s/XXXXXX", parent);
-    if (mkdtemp(path) && flock(open(path, OPEN_FOLDER), LOCK_EX) == 0) return path;
+    if (mkdtemp(path) ? flock(open(path, OPEN_FOLDER), LOCK_EX) == 0 : temporary_lacks_room(errno)) return path;
     error_set_errno(error, "cannot make a folder in %s", parent);
     free(path);
     return NULL;

@@ -4,10 +4,16 @@
 
 #include "base/error.h"
 
+#include <errno.h>
 #include <sys/types.h>
 
+/* Whether a folder could not be made because the disk is full, or because its parent could not. */
+static inline bool temporary_lacks_room(int failure) {
+    return failure == ENOSPC || failure == EDQUOT || failure == ENOENT;
+}
+
 /* Makes this supervisor's folder, locks it for the life of the process, and removes those that no one has locked.
- * Returns its path, over malloc. */
+ * Returns its path, over malloc. On a full disk the folder may not exist: apps run without theirs meanwhile. */
 MUST_CHECK char *temporary_root_new(const char *cache_folder, Error *error);
 /* `folder` is open for reading, at its start. */
 bool temporary_folder_is_empty(int folder);

@@ -65,11 +65,20 @@ static bool parse_number(const char *text, int *number, Error *error) {
     return true;
 }
 
+/* Resolves the links in as much of the path as exists. */
+static const char *resolve(const char *path, Arena *arena) {
+    AUTO_FREE char *resolved = realpath(path, NULL);
+    if (resolved) return arena_format(arena, "%s", resolved);
+    const char *slash = strrchr(path, '/');
+    if (!slash || slash == path) return path;
+    return arena_format(arena, "%s%s", resolve(arena_copy_text(arena, path, (size_t)(slash - path)), arena), slash);
+}
+
+/* A zygote works without a folder that a full disk has no room for, unless that is the socket's. */
 static bool settle_folder(const char **path, Arena *arena, Error *error) {
-    if (!paths_make_user_folder(*path, error)) return false;
-    AUTO_FREE char *resolved = realpath(*path, NULL);
-    if (!resolved) return error_set_errno(error, "%s", *path);
-    *path = arena_format(arena, "%s", resolved);
+    errno = 0;
+    if (!paths_make_user_folder(*path, error) && (**path != '/' || (errno != ENOSPC && errno != EDQUOT))) return false;
+    *path = resolve(*path, arena);
     return true;
 }
 

@@ -86,7 +86,7 @@ test_a_signal_that_the_caller_ignores_is_ignored() {
 }
 
 test_control_c_reaches_the_app_and_its_programs() {
-    local command=("$ROE" run --allow-all "${PROBE[@]}" exec 'echo $$ >program; exec sleep 30')
+    local command=("$ROE" run --allow-all "${PROBE[@]}" exec 'trap "exec sleep 1" INT; sh -c "echo \$\$ >program; exec sleep 30"')
     SHELL=$BASH run env --default-signal script --quiet --return --command "exec ${command[*]@Q}" /dev/null < <(eventually test -s program && printf '\003')
     assert_status 130
     eventually has_ended "$(<program)"

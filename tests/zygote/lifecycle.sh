@@ -29,7 +29,7 @@ test_many_first_launches_make_one_zygote() {
 
 test_zygote_keeps_nothing_of_its_starter() {
     own_home
-    assert_equal "[]" "$(SECRET=1 timeout 20 "$ROE" run "${PROBE[@]}" arguments 2>&1 7>held)"
+    assert_equal "[]" "$(SECRET=1 timeout 20 "$ROE" run "${PROBE[@]}" arguments 2>&1 7>held 8>&1)"
     local zygote=/proc/$(zygote_pids)
     assert_equal / "$(readlink "$zygote/cwd")"
     assert_equal 0 "$(wc -c <"$zygote/environ")"

@@ -32,6 +32,29 @@ test_stalled_clients_delay_nobody_and_time_out() {
     assert_equal 3 "$(grep -c '^125 the request did not reach the zygote in time' output)"
 }
 
+test_more_stalled_clients_than_descriptors_delay_nobody() {
+    own_home "$SCRATCH/small"
+    ulimit -n 1024
+    "$ROE" zygote start >/dev/null
+    local stalled=($(yes 72 | head -n 900))
+    RAW_CLIENT[-1]=$(zygote_socket)
+    timeout 30 "${RAW_CLIENT[@]}" "${stalled[@]}" >first &
+    timeout 30 "${RAW_CLIENT[@]}" "${stalled[@]}" >second &
+    eventually test -s first -a -s second
+    TIMEOUT=8 probe "[]" -- arguments
+    "$ROE" zygote stop
+    wait
+    assert test "$(cat first second | grep -c '^256 too many requests are unfinished')" -ge 1700
+}
+
+test_more_apps_than_descriptors_wait_their_turn() {
+    own_home
+    ulimit -n 200
+    for _ in {1..100}; do "$ROE" run "${PROBE[@]}" arguments >>output 2>&1 & done
+    wait
+    assert_equal "100 []" "$(sort output | uniq -c | xargs)"
+}
+
 if ((EUID == 0)); then
     test_another_user_is_refused() {
         run "${RAW_CLIENT[@]}" "$STATUS_REQUEST"

@@ -4,6 +4,7 @@
 #include "zygote/channel.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/arguments.h"
+#include "zygote/temporary.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -63,7 +64,7 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
         return error_set_errno(error, "the zygote's child cannot start a session");
     }
     prctl(PR_SET_NAME, "roe-app");
-    if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0) {
+    if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0 && !temporary_lacks_room(errno)) {
         return error_set_errno(error, "cannot create %s", temporary_folder);
     }
     if (heritage->is_confined && !sandbox_prepare(sandbox, &heritage->setup, temporary_folder, error)) return false;

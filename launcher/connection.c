@@ -4,13 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-
-#define SIGNAL_BIT(signal) ((uint64_t)1 << ((signal)-1))
 
 static long connect_to(long connection, const char *path) {
     struct sockaddr_un address;
@@ -148,31 +143,6 @@ void connection_send_signal(int connection, int signal) {
     SYSTEM_CALL(sendto, connection, &(uint8_t){(uint8_t)signal}, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
-/* Returns whether it sent any. A signal that the caller ignores, as under nohup, stays ignored. */
-static bool forward_until_readable(int connection, const uint64_t *signals) {
-    long source = SYSTEM_CALL(signalfd4, -1, signals, sizeof *signals, SFD_CLOEXEC);
-    struct pollfd watched[] = {{.fd = connection, .events = POLLIN}, {.fd = (int)source, .events = POLLIN}};
-    bool has_sent = false;
-    while (!watched[0].revents) {
-        struct signalfd_siginfo delivered;
-        struct {
-            void (*handler)(int);
-            uint64_t rest[3];
-        } action = {0};
-        if (SYSTEM_CALL(poll, watched, COUNT_OF(watched), -1) <= 0 || !watched[1].revents) continue;
-        delivered.ssi_signo = delivered.ssi_code = 0;
-        SYSTEM_CALL(read, source, &delivered, sizeof delivered);
-        SYSTEM_CALL(rt_sigaction, delivered.ssi_signo, NULL, &action, sizeof *signals);
-        if (action.handler == SIG_IGN) continue;
-        /* One from the terminal would reach the whole process group of a `java`. */
-        connection_send_signal(connection,
-                               (int)delivered.ssi_signo | (delivered.ssi_code == SI_KERNEL ? WIRE_SIGNAL_TO_GROUP : 0));
-        has_sent = true;
-    }
-    SYSTEM_CALL(close, source);
-    return has_sent;
-}
-
 static void reply_for_lost_zygote(Reply *reply) {
     static const char message[] = "the zygote ended while the app was running";
     reply->status = EXIT_ROE_FAILED;
@@ -201,11 +171,7 @@ void connection_receive_accepted(int connection, Reply *reply) {
     read_reply(connection, true, reply);
 }
 
-int connection_receive(int connection, bool forward_signals, Reply *reply) {
-    uint64_t signals = SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP) | SIGNAL_BIT(SIGQUIT), mask = 0;
-    if (forward_signals) SYSTEM_CALL(rt_sigprocmask, SIG_BLOCK, &signals, &mask, sizeof mask);
-    read_reply(connection, forward_signals && forward_until_readable(connection, &signals), reply);
-    if (reply->status != WIRE_STATUS_RETRY) return 0;
-    if (forward_signals) SYSTEM_CALL(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
-    return -ECONNRESET;
+int connection_receive(int connection, bool has_sent_signal, Reply *reply) {
+    read_reply(connection, has_sent_signal, reply);
+    return reply->status == WIRE_STATUS_RETRY ? -ECONNRESET : 0;
 }

@@ -24,8 +24,7 @@ MUST_CHECK int connection_send_command(int connection, RequestKind kind);
 void connection_send_signal(int connection, int signal);
 
 /* Waits for the reply. -ECONNRESET means that the request was not run, and may be sent again.
- * `forward_signals` passes this process's SIGINT, SIGTERM, SIGHUP and SIGQUIT to the app meanwhile, and leaves them
- * blocked once there is a reply. A supervisor that vanished is a reply too, with roe's own status. */
-MUST_CHECK int connection_receive(int connection, bool forward_signals, Reply *reply);
+ * A supervisor that vanished is a reply too, with roe's own status. */
+MUST_CHECK int connection_receive(int connection, bool has_sent_signal, Reply *reply);
 /* Waits for the reply to a request that has had its receipt, and forwards no signal. */
 void connection_receive_accepted(int connection, Reply *reply);

@@ -1,6 +1,6 @@
 /* The program `roe`. It does one thing itself: `roe run` when the zygote is there. It has no libc, whose start-up
  * would cost half as much as the whole launch. For anything else it becomes roe-command, which has. */
-#include "launcher/connection.h"
+#include "launcher/job_control.h"
 #include "launcher/x86_64/system_call.h"
 
 #include <fcntl.h>
@@ -50,18 +50,18 @@ static bool is_plain_run(char **arguments) {
 }
 
 /* Returns only if the app has not been run. */
-static void try_run(RunRequest *request, const char *private_folder) {
+static void try_run(RunRequest request, const char *private_folder) {
     Caller caller;
-    caller_describe(&caller, &request->environment, private_folder);
+    caller_describe(&caller, &request.environment, private_folder);
     caller_read_umask(&caller);
-    request->caller = &caller;
+    request.caller = &caller;
     int connection = connection_open(caller.socket.text);
+    Terminal terminal;
     Reply reply;
-    if (connection >= 0 && connection_send_run(connection, request) == 0 &&
-        connection_receive(connection, true, &reply) == 0) {
+    if (connection >= 0 && terminal_open(&terminal, request.descriptors) == 0 &&
+        connection_send_run(connection, &request) == 0 && job_control_attend(connection, &terminal, &reply) == 0) {
         finish(reply.message, (int)reply.status);
     }
-    request->caller = NULL;
 }
 
 void quick_main(char **arguments, char **environment) {
@@ -69,9 +69,9 @@ void quick_main(char **arguments, char **environment) {
     ShortText path;
     find_private_folder(&path);
     if (is_plain_run(arguments)) {
-        try_run(&(RunRequest){.arguments = texts_over(arguments + 2),
-                              .environment = texts_over(environment),
-                              .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory}},
+        try_run((RunRequest){.arguments = texts_over(arguments + 2),
+                             .environment = texts_over(environment),
+                             .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory}},
                 path.text);
     }
     SYSTEM_CALL(close, directory);

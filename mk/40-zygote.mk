@@ -3,7 +3,8 @@
 $(BUILD)/obj/vm/base/paths.o: CPPFLAGS += -DROE_BUILD_JDK='"$(JDK)"'
 
 # `roe` has no libc, so the compiler must not call one for it.
-QUICK_OBJECTS := $(call objects_of,launcher/quick_main.c launcher/caller.c launcher/connection.c launcher/x86_64/entry.S)
+QUICK_OBJECTS := $(call objects_of,launcher/quick_main.c launcher/caller.c launcher/connection.c launcher/job_control.c \
+                                   $(wildcard launcher/terminal*.c) launcher/x86_64/entry.S)
 $(QUICK_OBJECTS): CFLAGS += -O2 -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
                             -fno-sanitize=all -U_FORTIFY_SOURCE
 
@@ -12,7 +13,9 @@ ZYGOTE_ARCHIVE := $(BUILD)/libzygote.a
 ZYGOTE_LIBRARIES := -lseccomp -lcap
 without_mains = $(call objects_of,$(filter-out %_main.c,$(wildcard $(1))))
 $(LAUNCHER_ARCHIVE): $(call without_mains,launcher/*.c)
-$(ZYGOTE_ARCHIVE): $(call without_mains,zygote/*.c zygote/*/*.c)
+# It defines ioctl, so from an archive it would get into every program.
+APP_TERMINAL_OBJECT := $(call objects_of,zygote/template/terminal.c)
+$(ZYGOTE_ARCHIVE): $(filter-out $(APP_TERMINAL_OBJECT),$(call without_mains,zygote/*.c zygote/*/*.c))
 
 define LINK_PROGRAM
 @mkdir -p $(@D)
@@ -35,8 +38,8 @@ $(BIN)/roe-zygote: $(call objects_of,zygote/zygote_main.c $(wildcard vm/cache/st
 	$(LINK_PROGRAM)
 
 $(PRIVATE)/roe-template: private EXTRA_LIBRARIES := $(ZYGOTE_LIBRARIES)
-$(PRIVATE)/roe-template: $(BUILD)/obj/zygote/template/template_main.o $(ZYGOTE_ARCHIVE) $(LAUNCHER_ARCHIVE) \
-                         $(VM_PROGRAM_INPUTS)
+$(PRIVATE)/roe-template: $(BUILD)/obj/zygote/template/template_main.o $(APP_TERMINAL_OBJECT) $(ZYGOTE_ARCHIVE) \
+                         $(LAUNCHER_ARCHIVE) $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
 PRODUCTS += $(BIN)/roe $(PRIVATE)/roe-command $(BIN)/roe-zygote $(PRIVATE)/roe-template

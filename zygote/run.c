@@ -13,6 +13,7 @@ struct Run {
     Client *client;
     RunOptions options;
     Assignment assignment;
+    bool is_stopped; /* by Ctrl-Z, before it had a child */
 
     /* At most one of these is under way. */
     bool is_asking_cache;
@@ -52,6 +53,8 @@ static void on_signal(void *context, int signal, bool to_group) {
     Run *run = context;
     if (run->child) {
         child_signal(run->child, signal, to_group);
+    } else if (signal == SIGSTOP || signal == SIGCONT) {
+        run->is_stopped = signal == SIGSTOP;
     } else if (signal != SIGQUIT) {
         finish(run, 128 + signal, NULL);
     }
@@ -86,6 +89,7 @@ static void on_child(void *context, Child *child, const char *remark) {
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
+        if (run->is_stopped) child_signal(child, SIGSTOP, true);
     } else if (errno == EPIPE || errno == ECONNRESET) {
         claim_child(run); /* it died while it waited */
     } else {

@@ -3,7 +3,8 @@
  *     timer WARM_UP_ROUNDS ROUNDS INPUT --run COMMAND... [--run COMMAND... | --run-unchecked COMMAND...]...
  *
  * Taking turns spreads the machine's noise evenly, so ratios within one run hold where absolute times do not.
- * Every run must succeed and, unless it is unchecked, print what the first command did. */
+ * Every run must succeed and, unless it is unchecked, print what the first command did.
+ * If INPUT is /dev/tty, it takes the output too, which is then not checked. */
 #include <err.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -40,13 +41,13 @@ static int64_t now_nanoseconds(void) {
 static int64_t run_once(const Command *command, const char *input_path, Output *output) {
     const char *program = command->arguments[0];
     if (!program) errx(EXIT_FAILURE, "a command is empty");
-    int input = open(input_path, O_RDONLY | O_CLOEXEC);
+    int input = open(input_path, (strcmp(input_path, "/dev/tty") == 0 ? O_RDWR : O_RDONLY) | O_CLOEXEC);
     int capture = memfd_create("output", MFD_CLOEXEC);
     if (input < 0 || capture < 0) err(EXIT_FAILURE, "%s", input < 0 ? input_path : "memfd_create");
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, capture, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, isatty(input) ? input : capture, STDOUT_FILENO);
 
     pid_t child;
     int status;

@@ -85,13 +85,6 @@ test_a_signal_that_the_caller_ignores_is_ignored() {
     assert_status 143
 }
 
-test_control_c_reaches_the_app_and_its_programs() {
-    local command=("$ROE" run --allow-all "${PROBE[@]}" exec 'trap "exec sleep 1" INT; sh -c "echo \$\$ >program; exec sleep 30"')
-    SHELL=$BASH run env --default-signal script --quiet --return --command "exec ${command[*]@Q}" /dev/null < <(eventually test -s program && printf '\003')
-    assert_status 130
-    eventually has_ended "$(<program)"
-}
-
 test_app_dies_with_its_launcher() {
     start_waiting_app
     kill -KILL "$launcher"

@@ -4,6 +4,7 @@
 #include "libcore/launch.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Jars run without a cache, so a failure here is only a miss. */
@@ -21,8 +22,17 @@ static int find_odex(const JavaOptions *options, const Texts *environment, const
     return lookup.odex;
 }
 
+/* As java does. */
+static void raise_descriptor_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int main(__attribute__((unused)) int argument_count, char **arguments) {
     static Arena arena; /* lasts as long as the process */
+    raise_descriptor_limit();
     Texts environment = texts_over(environ);
     JavaCommandLine line = {.arguments = texts_over(arguments + 1), .environment = &environment};
     JavaOptions options;

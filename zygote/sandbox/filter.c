@@ -78,9 +78,10 @@ static const int referred_calls[] = {
     CALL(inotify_init), CALL(inotify_init1), CALL(inotify_add_watch), CALL(openat2),
 };
 
-/* None of these types into a terminal, takes one over, or changes a file's attributes. */
+/* None of these types into a terminal, takes one from another session, or changes a file's attributes. */
 static const unsigned allowed_ioctls[] = {
     FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, TCGETS, TCGETS2, TCSETS, TCSETSW, TCSETSF, TIOCGWINSZ, TIOCGPGRP, TIOCOUTQ,
+    TCFLSH, TCXONC, TCSBRK, TCSETS2, TCSETSW2, TCSETSF2, TIOCSCTTY, TIOCGSID,
     SIOCATMARK,
 };
 

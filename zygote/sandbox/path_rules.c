@@ -37,6 +37,8 @@ static const struct {
      {"/proc/self/stat", "/proc/self/statm", "/proc/self/status", "/proc/self/maps", "/proc/self/smaps",
       "/proc/self/cmdline", "/proc/self/limits", "/proc/self/cgroup", "/proc/self/mountinfo", "/proc/self/mounts"}},
     {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/zero", "/dev/full"}},
+    /* Never the caller's terminal, since the app leads another session: see launcher/terminal.h. */
+    {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/tty"}},
     {FOR_NET,
      ACCESS_READ,
      {"/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/services", "/etc/ssl/certs",

@@ -4,6 +4,7 @@
 #include "zygote/channel.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/arguments.h"
+#include "zygote/template/terminal.h"
 #include "zygote/temporary.h"
 
 #include <dirent.h>
@@ -45,6 +46,12 @@ static void announce_exit(int status) {
     }
 }
 
+/* An unconfined app may leave programs running, as it may under `java`. */
+static void announce_unconfined_exit(int status) {
+    terminal_spare_programs();
+    announce_exit(status);
+}
+
 /* Each first touch of a page costs a fault, so do now the ones that a request would cause. */
 static void rehearse(MessageSpace *space) {
     static const char *arguments[] = {"-cp", "app.jar", "Main"};
@@ -83,8 +90,7 @@ static void take_limits(const Heritage *heritage, const Request *request) {
     umask(request->umask);
     for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) {
         struct rlimit limit = heritage->limits[resource];
-        /* java raises the first to its hard limit, and does not size its stacks by the second. */
-        if (resource == RLIMIT_NOFILE || resource == RLIMIT_STACK) continue;
+        if (resource == RLIMIT_NOFILE) continue; /* java raises it to the hard limit */
         if (limit.rlim_cur == request->soft_limits[resource]) continue;
         limit.rlim_cur = MIN(request->soft_limits[resource], limit.rlim_max);
         setrlimit(resource, &limit);
@@ -122,6 +128,7 @@ static bool specialise(const Heritage *heritage, const Message *message, Sandbox
     const Request *request = &assignment.request;
     if (!run_options_parse(request->arguments, true, &request->environment, &arena, options, error)) return false;
     CHECK(options->allow_all != heritage->is_confined);
+    terminal_adopt();
     take_environment(request, options, &arena);
     take_limits(heritage, request);
     if (heritage->is_confined && !sandbox_enter(sandbox, &assignment.grants, error)) return false;
@@ -150,6 +157,6 @@ void app_main(const Heritage *heritage, const char *temporary_folder) {
     app = (AppRequest){.options = &options.java,
                        .odex_descriptor = has_entry ? message.descriptors[REQUEST_DESCRIPTOR_COUNT] : -1,
                        .temporary_folder = temporary_folder,
-                       .on_exit = announce_exit};
+                       .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
     launch_run(heritage->self, &app);
 }

@@ -30,7 +30,8 @@ UNARY(rint)
 NATIVE(math_pow) {
     double base = argument_double(arguments, 0), exponent = argument_double(arguments, 2);
     if (exponent == 2) return value_double(base * base);
-    if (exponent == 0.5 && base > 0) return value_double(sqrt(base)); /* exact, as on HotSpot; glibc's pow is not */
+    /* As on HotSpot. glibc's pow is sometimes one unit out. */
+    if (exponent == 0.5 && base > 0) return value_double(sqrt(base));
     if (fabs(base) == 1 && !isfinite(exponent)) return value_double(NAN); /* C says 1 */
     return value_double(pow(base, exponent));
 }

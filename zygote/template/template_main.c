@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -64,6 +65,13 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
     return true;
 }
 
+/* malloc puts off merging and sorting what is freed. Each child would do it again, and copy every page involved. */
+static void settle_malloc(void) {
+    void *volatile large = malloc(64 * KIB); /* no free chunk is just this size, so it goes through them all */
+    free(large);
+    malloc_trim(0);
+}
+
 int main(int count, char **arguments) {
     static Heritage heritage;
     static MessageSpace space;
@@ -77,6 +85,7 @@ int main(int count, char **arguments) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);
         _exit(EXIT_ROE_FAILED);
     }
+    settle_malloc();
     for (Message order; channel_receive(TEMPLATE_CHANNEL, &space, &order) && order.descriptor_count == 1;) {
         int channel = order.descriptors[0];
         pid_t pid = fork_sibling();

@@ -217,8 +217,23 @@ static bool changes_how_jars_are_read(const JavaOptions *options) {
     return false;
 }
 
+/* The class library takes a relative path to start at user.dir, and the VM at the working directory. */
+static bool moves_relative_paths(const JavaOptions *options) {
+    const char *directory = java_options_find_property(options, "user.dir");
+    struct stat named, real;
+    if (!directory || (stat(directory, &named) == 0 && stat(".", &real) == 0 && named.st_dev == real.st_dev &&
+                       named.st_ino == real.st_ino)) {
+        return false;
+    }
+    VECTOR_FOR_EACH (path, &options->class_path) {
+        if (**path != '/') return true;
+    }
+    return false;
+}
+
 bool class_path_attach(const JavaOptions *options, int odex_descriptor, Error *error) {
     AUTO_CLOSE int descriptor = odex_descriptor;
+    if (options->app_kind != JAVA_APP_DEX && moves_relative_paths(options)) return true;
     if ((!changes_how_jars_are_read(options) && map_odex(descriptor)) || make_odex(&options->class_path)) {
         table = class_path_table(&odex);
     }

@@ -148,6 +148,15 @@ test_multi_release_obeys_its_properties() {
     assert_prints "edition 1" -Djdk.util.jar.enableMultiRelease=false "${launch[@]}"
 }
 
+test_a_relative_class_path_starts_at_user_dir() {
+    mkdir elsewhere
+    cp -r "$WORK/edition1" classes
+    cp -r "$WORK/edition2" elsewhere/classes
+    GRANTS=(--allow-read elsewhere)
+    assert_like_hotspot "-Duser.dir=$PWD/elsewhere" -cp "$PROBE:classes" Probe library.Library
+    assert_stdout_contains "edition 2"
+}
+
 test_package_versions() {
     pack one.jar "$WORK/edition1" 'Implementation-Title: Bibliothèque\nImplementation-Version: 1\nSpecification-Version: 3\n
 Name: library/\nImplementation-Version: 1.5\n\nName: other/\nImplementation-Vendor: wrong\n'

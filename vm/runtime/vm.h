@@ -7,7 +7,7 @@
 #include "dex/odex.h"
 #include "runtime/known.h"
 
-enum { PREALLOCATED_ERROR_COUNT = 4 };
+enum { PREALLOCATED_ERROR_COUNT = 5 };
 
 typedef struct {
     Class *known_classes[KNOWN_CLASS_COUNT];

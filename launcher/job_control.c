@@ -6,7 +6,9 @@
 #include <sys/signalfd.h>
 
 #define SIGNAL_BIT(signal) ((uint64_t)1 << ((signal)-1))
-#define PASSED_SIGNALS (SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP) | SIGNAL_BIT(SIGQUIT))
+#define PASSED_SIGNALS                                                                                           \
+    (SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP) | SIGNAL_BIT(SIGQUIT) | SIGNAL_BIT(SIGUSR1) | \
+     SIGNAL_BIT(SIGUSR2))
 #define STOP_SIGNALS (SIGNAL_BIT(SIGTSTP) | SIGNAL_BIT(SIGTTIN) | SIGNAL_BIT(SIGTTOU))
 
 static uint64_t change_mask(int how, uint64_t signals) {

@@ -122,6 +122,16 @@ test_native_code_in_the_background_takes_no_keys() {
 END
 }
 
+test_only_a_grant_that_names_terminals_reaches_the_callers() {
+    for case in /:2 /dev:2 /dev/pts:0; do
+        GRANTS=(--allow-exec --allow-read "${case%:*}")
+        roe_alone dash <<END
+        enter talk "sh=true <\$(tty); echo opened-\\\$?"
+        see opened-${case#*:}
+END
+    done
+}
+
 test_modes_are_put_back_at_the_end_and_while_stopped() {
     roe_alone dash <<'END'
     enter talk 'sh=stty -icanon -echo' say=go key

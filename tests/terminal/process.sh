@@ -56,6 +56,14 @@ test_sigquit_dumps_threads_and_sigterm_runs_hooks() {
     assert_equal "143 hook ran" "$? $(tail -n 1 output)"
 }
 
+test_a_user_signal_reaches_its_handler() {
+    "$ROE" run "${TALK[@]}" signal=USR1 say=handled >output &
+    eventually grep -q awaiting output
+    kill -USR1 $!
+    wait $!
+    assert_equal "0 <handled>" "$? $(tail -n 1 output)"
+}
+
 test_programs_die_with_a_killed_launcher() {
     for grants in "${GRANTS[*]}" --allow-all; do
         rm -f pid started

@@ -76,17 +76,24 @@ static bool allow_path(const Builder *builder, const char *path, int open_flags,
            error_set_errno(builder->error, "cannot grant %s", path);
 }
 
+/* Whoever can open a terminal can read its keys, or its screen. */
+static bool is_terminal_device(const char *path) {
+    return text_equals(path, "/dev/pts") || text_equals(path, "/dev/console") || text_after(path, "/dev/tty") ||
+           text_after(path, "/dev/vcs") || text_after(path, "/dev/hvc");
+}
+
 /* A rule covers all below its folder. So a folder that holds one of roe's own has none, and what lies in it is granted
- * piece by piece. folders.h says how it is listed. */
+ * piece by piece. folders.h says how it is listed. /dev is granted in the same way, without its terminals. */
 static bool allow_around_own_folders(const Builder *builder, const char *path, int open_flags, uint64_t access) {
     if (own_folder_around(builder->setup, path)) return true;
-    if (!own_folder_within(builder->setup, path)) return allow_path(builder, path, open_flags, access);
-    bool is_allowed = true;
+    bool holds_own_folder = own_folder_within(builder->setup, path);
+    if (!holds_own_folder && !text_equals(path, "/dev")) return allow_path(builder, path, open_flags, access);
+    bool is_allowed = holds_own_folder || allow_path(builder, path, open_flags, LANDLOCK_ACCESS_FS_READ_DIR);
     DIR *entries = opendir(path);
     for (struct dirent *entry; is_allowed && entries && (entry = readdir(entries));) {
         if (text_equals(entry->d_name, ".") || text_equals(entry->d_name, "..")) continue;
         AUTO_FREE char *inner = memory_format("%s/%s", text_equals(path, "/") ? "" : path, entry->d_name);
-        is_allowed = allow_around_own_folders(builder, inner, O_NOFOLLOW, access);
+        is_allowed = is_terminal_device(inner) || allow_around_own_folders(builder, inner, O_NOFOLLOW, access);
     }
     if (entries) closedir(entries);
     return is_allowed;

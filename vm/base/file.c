@@ -64,7 +64,8 @@ bool file_write_all(int descriptor, const void *bytes, size_t size_bytes) {
 bool file_replace(const char *path, Bytes contents, Error *error) {
     AUTO_FREE char *partial = memory_format("%s.%d.partial", path, gettid());
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (descriptor >= 0 && file_write_all(descriptor, contents.bytes, contents.size) && rename(partial, path) == 0) {
+    if (descriptor >= 0 && file_write_all(descriptor, contents.bytes, contents.size) && fdatasync(descriptor) == 0 &&
+        rename(partial, path) == 0) {
         return true;
     }
     error_set_errno(error, "cannot write %s", path);

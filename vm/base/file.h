@@ -14,7 +14,7 @@ MUST_CHECK bool file_read(const char *path, Buffer *contents, Error *error);
 /* These two leave errno set on failure. */
 MUST_CHECK bool file_read_descriptor(int descriptor, Buffer *contents);
 MUST_CHECK bool file_write_all(int descriptor, const void *bytes, size_t size_bytes);
-/* Writes beside `path` and renames, so that a reader sees the old file or the whole new one. */
+/* Writes beside `path` and renames, so that a reader sees the old file or the whole new one, also after a crash. */
 MUST_CHECK bool file_replace(const char *path, Bytes contents, Error *error);
 
 void file_close(const int *descriptor);

@@ -19,3 +19,4 @@ enum { FAILED = -1 };
 
 int run_command(Invocation *invocation);
 int batch_command(Invocation *invocation);
+int doctor_command(Invocation *invocation);

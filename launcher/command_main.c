@@ -18,6 +18,7 @@ static const char usage[] =
     "       roe run [OPTION...] -m MODULE[/MAIN] [ARG...]\n"
     "       roe batch [-j N] [FILE]                     a job a line: {\"id\": \"a\", \"run\": [\"app.jar\"]}\n"
     "       roe zygote start|stop|status\n"
+    "       roe doctor [--json]                         the JDK, the cache, and what the sandbox enforces here\n"
     "       roe --help | --version\n"
     "\n"
     "Runs a Java app in a sandboxed fork of your zygote, which it starts if need be. With no grant the app can\n"
@@ -35,8 +36,8 @@ static const char usage[] =
     "\n"
     "The exit status is the app's own, 128 + N after signal N, or 125 when roe itself fails.\n";
 
-static const char *const unimplemented_commands[] = {"install",  "uninstall", "list", "ps",   "kill",  "meminfo",
-                                                     "heapdump", "compile",   "dex",  "dump", "bench", "doctor"};
+static const char *const unimplemented_commands[] = {"install",  "uninstall", "list", "ps",   "kill", "meminfo",
+                                                     "heapdump", "compile",   "dex",  "dump", "bench"};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
@@ -114,6 +115,7 @@ static int dispatch(const char *command, Invocation *invocation) {
     invocation->client = roe_open(NULL, &failure);
     if (!invocation->client) return fail(invocation, "%s", failure.message);
     if (text_equals(command, "batch")) return batch_command(invocation);
+    if (text_equals(command, "doctor")) return doctor_command(invocation);
     if (text_equals(command, "run")) return run_command(invocation);
     if (text_equals(command, "zygote")) return control_zygote(invocation);
     for (size_t i = 0; i < COUNT_OF(unimplemented_commands); i++) {

@@ -8,7 +8,7 @@
 enum { SIGNIFICANT_DIGITS = 15 };
 
 /* A message may quote a path, which need not be UTF-8. Such a one keeps its ASCII. */
-static json_t *text_of(const char *message) {
+json_t *run_report_text(const char *message) {
     json_t *text = json_string(message);
     if (text) return text;
     AUTO_FREE char *plain = memory_format("%s", message);
@@ -25,7 +25,7 @@ static json_t *mechanisms_of(const RunResult *result) {
     texts_split(&names, &arena, all, ' ');
     json_t *list = json_array();
     VECTOR_FOR_EACH (name, &names) {
-        if (**name) json_array_append_new(list, text_of(*name));
+        if (**name) json_array_append_new(list, run_report_text(*name));
     }
     return list;
 }
@@ -41,7 +41,7 @@ json_t *run_report_new(const RunResult *result, const char *message) {
     json_object_set_new(report, "peak_disk_bytes", json_integer((json_int_t)result->peak_disk_bytes));
     json_object_set_new(report, "peak_threads", json_integer(result->peak_threads));
     json_object_set_new(report, "enforced", mechanisms_of(result));
-    if (message && *message) json_object_set_new(report, "message", text_of(message));
+    if (message && *message) json_object_set_new(report, "message", run_report_text(message));
     return report;
 }
 

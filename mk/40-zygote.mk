@@ -38,8 +38,9 @@ $(BIN)/roe-zygote: $(call objects_of,zygote/zygote_main.c $(wildcard vm/cache/st
 	$(LINK_PROGRAM)
 
 $(PRIVATE)/roe-template: private EXTRA_LIBRARIES := $(ZYGOTE_LIBRARIES)
-$(PRIVATE)/roe-template: $(BUILD)/obj/zygote/template/template_main.o $(APP_TERMINAL_OBJECT) $(ZYGOTE_ARCHIVE) \
-                         $(LAUNCHER_ARCHIVE) $(VM_PROGRAM_INPUTS)
+$(PRIVATE)/roe-template: $(BUILD)/obj/zygote/template/template_main.o $(APP_TERMINAL_OBJECT) \
+                         $(BUILD)/obj/zygote/sandbox/in_app/libc_calls.o $(ZYGOTE_ARCHIVE) $(LAUNCHER_ARCHIVE) \
+                         $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
 PRODUCTS += $(BIN)/roe $(PRIVATE)/roe-command $(BIN)/roe-zygote $(PRIVATE)/roe-template

@@ -1,4 +1,8 @@
-# Each action works with its grant and fails without it. The sandbox*.sh scripts run these in different settings.
+# Each action works with its grant and fails without it. sandbox_settings.sh runs these in other settings.
+
+USES=(-cp "$CLASSES" Uses)
+printf 'Main-Class: Probe\nClass-Path: inside/ /\n' >manifest
+"$JDK/bin/jar" -J-XX:TieredStopAtLevel=1 cfm "$WORK/app.jar" manifest -C "$CLASSES" Probe.class || exit
 
 # Makes inside/file and outside/file.
 make_files() {
@@ -62,6 +66,8 @@ test_attributes_change_only_in_a_write_grant() {
     probe EPERM "${grants[@]}" -- native give-away inside/file
     probe ok "${grants[@]}" -- copy outside/file inside/copy
     assert_equal "$(stat -c '%a %Y' outside/file)" "$(stat -c '%a %Y' inside/copy)"
+    probe EOPNOTSUPP -- native read-xattr outside/file
+    probe ok --allow-all -- native read-xattr outside/file
     assert_equal "$before" "$(stat -c '%a %Y %Z' outside/file)"
 }
 
@@ -70,11 +76,27 @@ test_network_needs_a_grant() {
     probe denied -- udp
     probe ok --allow-net -- tcp
     probe ok --allow-net -- udp
+    local action
+    for action in tcp interfaces; do
+        probe EACCES -- native $action
+        probe ok --allow-net -- native $action
+    done
+    for action in mptcp raw netlink unix; do probe EACCES --allow-net -- native $action; done
+    probe denied -- read /etc/hosts
+}
+
+test_network_grant_has_names_and_certificates() {
+    run "$ROE" run --allow-all "${USES[@]}" network
+    assert_status 0
+    local unconfined=$(<"$STDOUT")
+    run "$ROE" run --allow-net "${USES[@]}" network
+    assert_stdout "$unconfined"
 }
 
 test_zygote_socket_is_out_of_reach() {
     probe ok -- native stream-pair
     probe EACCES -- native datagram-pair
+    probe EACCES -- native packet-pair
     run "$ROE" run --allow-net "${PROBE[@]}" unix "$(zygote_socket)"
     assert_not grep -q ok "$STDOUT"
     probe ok --allow-all -- unix "$(zygote_socket)"
@@ -88,6 +110,19 @@ test_programs_need_a_grant_and_stay_in_the_sandbox() {
     probe 1 --allow-exec -- exec 'cat inside/file'
     probe $'text\n0' --allow-exec --allow-read inside -- exec 'cat inside/file'
     probe 1 --allow-exec -- exec 'setsid true'
+    probe 1 --allow-exec --allow-read inside -- exec 'chmod 600 inside/file'
+    probe 1 --allow-exec -- exec "kill -CONT $$"
+    probe 1 --allow-exec -- exec 'cat /etc/hosts'
+}
+
+test_programs_work_as_they_do_outside() {
+    run "$ROE" run --allow-exec "${USES[@]}" programs
+    assert_stdout $'a\ntrue\n143'
+    probe $'text\n0' --allow-exec -- exec 'f=$(mktemp) && echo "echo text" >$f && chmod +x $f && $f'
+    probe $'0\n1\n2\n0' --allow-exec -- exec 'ls /proc/self/fd | head -n 3'
+    probe 124 --allow-exec -- exec 'timeout 0.05 sleep 20'
+    # Each command's end interrupts the shell while it forks the next.
+    probe 0 --allow-exec -- exec 'for i in $(seq 40); do : | : | : | : || exit; done'
 }
 
 test_programs_end_with_their_app() {
@@ -96,11 +131,112 @@ test_programs_end_with_their_app() {
     eventually has_ended "$(head -n 1 "$STDOUT")"
 }
 
+test_programs_end_with_a_killed_supervisor() {
+    own_home
+    start_zygote
+    "$ROE" run --allow-exec "${PROBE[@]}" exec 'trap "" HUP TERM IO; (sleep 30 & echo $!); sleep 30' >output &
+    eventually test -s output
+    local program=$(head -n 1 output)
+    assert_not has_ended "$program"
+    kill -KILL "$(zygote_pids)"
+    eventually has_ended "$program"
+}
+
+test_another_app_is_out_of_reach() {
+    "$ROE" run "${USES[@]}" hold >output &
+    trap "kill $!" EXIT
+    eventually test -s output
+    local other file grants=(--allow-read / --allow-exec --allow-net)
+    read -r other file <output
+    probe secret --allow-all -- read "$file"
+    probe denied "${grants[@]}" -- read "$file"
+    probe denied "${grants[@]}" -- list "${file%/*}"
+    probe denied "${grants[@]}" -- list "${file%/*/*}"
+    probe EACCES "${grants[@]}" -- native watch "${file%/*}"
+    probe EACCES "${grants[@]}" -- native open "/proc/$other/mem"
+    probe EACCES "${grants[@]}" -- native open "/proc/$other/root$file"
+    probe ENOSYS "${grants[@]}" -- native memory "$other"
+    probe EPERM "${grants[@]}" -- native signal "$other"
+    probe EPERM "${grants[@]}" -- native signal "$(zygote_pids)"
+    run "$ROE" run "$WORK/app.jar" exit 0
+    local entry=$(find "$ROE_HOME/cache" -type f -size +1 -not -path '*/cache/tmp/*' | head -n 1)
+    probe ok --allow-all -- native open "$entry"
+    probe EACCES "${grants[@]}" -- native open "$entry"
+}
+
+test_proc_shows_only_the_app() {
+    probe ok -- native open /proc/self/status
+    probe EACCES -- native open /proc/self/net/unix
+    probe EACCES --allow-net -- native open /proc/net/tcp
+    probe EACCES --allow-exec -- native open /proc/$$/cmdline
+    probe denied -- list /proc
+    probe ok --allow-read /proc -- native open /proc/$$/cmdline
+}
+
+test_app_inherits_only_its_channel() {
+    run "$ROE" run "${USES[@]}" descriptors 7</dev/null
+    assert_stdout socket
+}
+
+test_watching_needs_a_grant() {
+    make_files
+    probe EACCES -- native watch inside
+    probe ok --allow-read inside -- native watch inside
+    run "$ROE" run --allow-write inside "${USES[@]}" watch inside
+    assert_stdout new19
+}
+
+test_unlisted_calls_are_refused() {
+    local call
+    for call in shmctl msgctl semctl keyctl mq_open io_uring unshare setns clone3 openat2 pidfd_open setpgid; do
+        probe ENOSYS --allow-exec --allow-net -- native call $call
+    done
+    ulimit -S -c 0
+    run "$ROE" run "${PROBE[@]}" native x32
+    assert_status 159
+    run "$ROE" run "${PROBE[@]}" native i386
+    assert test "$status" = 159 -o "$status" = 139 -o "$status" = 134 # a kernel may have no such entry
+}
+
+test_manifest_cannot_widen_the_sandbox() {
+    make_files
+    cp "$WORK/app.jar" .
+    run "$ROE" run app.jar read inside/file
+    assert_stdout denied
+    assert_stderr_contains "--allow-read $PWD/inside would add it"
+    run "$ROE" run --allow-read inside app.jar read inside/file
+    assert_stdout text
+}
+
+test_doctor_says_what_is_in_force() {
+    run "$ROE" doctor --json
+    assert_status 0
+    assert_stdout_contains '"ok": true'
+    assert_stdout_contains '"seccomp"'
+    local abi=$(sed 's/.*"landlock_abi": \([0-9]*\).*/\1/' "$STDOUT")
+    assert test "$abi" -ge 2 -a "$abi" -le "${LANDLOCK_ABI:-$abi}"
+    run "$ROE" doctor
+    assert_stdout_contains "in force, with Landlock ABI $abi"
+    assert_stdout_contains "pid $(zygote_pids),"
+    assert_stdout_contains "$ROE_HOME/cache"
+    assert_stdout_contains "version 17"
+}
+
+test_a_kernel_without_enough_landlock_is_refused() {
+    own_home
+    LANDLOCK_ABI=1 start_zygote
+    refused "the sandbox needs Landlock ABI 2" run "${PROBE[@]}" exit 0
+    probe "[]" --allow-all -- arguments
+    run "$ROE" doctor
+    assert_status 1
+    assert_stdout_contains "problem:  the sandbox needs Landlock ABI 2"
+}
+
 test_other_processes_are_out_of_reach() {
     sleep 30 &
     local other=$! action
     trap "kill $other" EXIT
-    for action in signal own-input limit nice; do
+    for action in signal own-input limit nice affinity; do
         probe EPERM -- native $action $other
         probe ok --allow-all -- native $action $other
     done
@@ -112,6 +248,7 @@ test_other_processes_are_out_of_reach() {
 
 test_app_cannot_type_into_a_terminal() {
     probe ENOSYS -- native type
+    probe ENOSYS -- native type-high
     probe ENOTTY --allow-all -- native type
 }
 
@@ -132,6 +269,11 @@ test_no_grant_reaches_roes_folders() {
     probe text --allow-read "$SCRATCH" -- read inside/file
     probe denied --allow-read "$SCRATCH" -- read "$ROE_HOME/cache/note"
     probe denied --allow-read / -- read "$ROE_HOME/cache/note"
+    probe denied --allow-read / -- list "$ROE_HOME/cache"
+    probe denied -- list "$SCRATCH"
+    probe ok --allow-read "$SCRATCH" -- list "$SCRATCH"
+    run "$ROE" run --allow-read "$SCRATCH" "${USES[@]}" names "$SCRATCH" work
+    assert_stdout true
     refused "give a narrower path, or --allow-all" run --allow-write "$SCRATCH" "${PROBE[@]}" exit 0
     ln -s "$ROE_HOME/cache" link
     refused "roe's own folder" run --allow-read link/note "${PROBE[@]}" exit 0

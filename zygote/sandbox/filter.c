@@ -113,6 +113,10 @@ enum { REFER = 0, SOCKET_TYPE_BITS = 0xf };
 #define IS_NOT(index, value) \
     { index, SCMP_CMP_NE, value, 0 }
 #define HAS(index, bit) BITS_ARE(index, bit, bit)
+/* clang-format off */
+#define NO_SET_ID(name, mode_index, when) \
+    {CALL(name), EPERM, {HAS(mode_index, S_ISUID), when}}, {CALL(name), EPERM, {HAS(mode_index, S_ISGID), when}}
+/* clang-format on */
 
 /* Exceptions among the ordinary calls. */
 static const Rule rules[] = {
@@ -136,14 +140,12 @@ static const Rule rules[] = {
     {CALL(fcntl), EPERM, {IS(1, F_SETLEASE)}},
     {CALL(fcntl), EPERM, {IS(1, F_SETFL), HAS(2, O_ASYNC)}},
     /* A set-id file would lend its maker's identity to whoever ran it later. */
-    {CALL(open), EPERM, {HAS(2, S_ISUID)}},
-    {CALL(open), EPERM, {HAS(2, S_ISGID)}},
-    {CALL(openat), EPERM, {HAS(3, S_ISUID)}},
-    {CALL(openat), EPERM, {HAS(3, S_ISGID)}},
-    {CALL(creat), EPERM, {HAS(1, S_ISUID)}},
-    {CALL(creat), EPERM, {HAS(1, S_ISGID)}},
-    {CALL(mknodat), EPERM, {HAS(2, S_ISUID)}},
-    {CALL(mknodat), EPERM, {HAS(2, S_ISGID)}},
+    NO_SET_ID(open, 2, HAS(1, O_CREAT)),
+    NO_SET_ID(open, 2, HAS(1, O_TMPFILE)),
+    NO_SET_ID(openat, 3, HAS(2, O_CREAT)),
+    NO_SET_ID(openat, 3, HAS(2, O_TMPFILE)),
+    NO_SET_ID(creat, 1, {0}),
+    NO_SET_ID(mknodat, 2, {0}),
 };
 
 /* Where Landlock does not cover truncation: the ways to truncate a file without opening it for writing. */

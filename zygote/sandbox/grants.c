@@ -1,9 +1,9 @@
 #include "zygote/sandbox/grants.h"
 
 #include "base/memory.h"
+#include "base/shell_word.h"
 #include "zygote/request.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <limits.h>
 #include <sys/stat.h>
@@ -145,10 +145,8 @@ bool grants_allow_manifest_entry(const Grants *grants, const ZygoteSetup *setup,
 }
 
 const char *grants_describe_refusal(const char *path, Arena *arena) {
-    char *note = arena_format(
-        arena, "a manifest's Class-Path names a path that is not granted: --allow-read %s would add it", path);
-    for (char *c = note; *c; c++) {
-        if (iscntrl((unsigned char)*c)) *c = '?';
-    }
-    return note;
+    SCOPED_BUFFER(word);
+    shell_word_append(&word, path);
+    return arena_format(arena, "a manifest's Class-Path names a path that is not granted: --allow-read %s would add it",
+                        buffer_text(&word));
 }

@@ -57,6 +57,13 @@ static int add_restart_flag(const ReferredCall *call, void *unused) {
     return pwrite(call->memory, &flags, sizeof flags, (off_t)address) < 0 ? EFAULT : LET_THROUGH;
 }
 
+/* A program such as `timeout` takes the group for one that it has made, not knowing that setpgid was refused. */
+static int judge_kill(pid_t session, const struct seccomp_notif *call) {
+    pid_t target = (pid_t)call->data.args[0];
+    bool is_from_app = tgkill(session, (pid_t)call->pid, 0) == 0;
+    return target == 0 && !is_from_app ? EPERM : judge_target(session, target);
+}
+
 static int judge(const Referee *referee, const struct seccomp_notif *call) {
     pid_t session = getsid((pid_t)call->pid);
     Child *app = child_find_by_session(referee->children, session);
@@ -73,7 +80,7 @@ static int judge(const Referee *referee, const struct seccomp_notif *call) {
     case SYS_execve:
     case SYS_execveat: return judge_program(app);
     case SYS_setsid: return EPERM;
-    case SYS_kill:
+    case SYS_kill: return judge_kill(session, call);
     case SYS_tkill:
     case SYS_tgkill:
     case SYS_rt_sigqueueinfo:

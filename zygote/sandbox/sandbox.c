@@ -28,6 +28,7 @@ bool sandbox_confine_template(const ZygoteSetup *setup, int *listener, Error *er
 bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, const char *temporary_folder, Error *error) {
     int abi;
     sandbox->setup = setup;
+    sandbox->temporary_folder = temporary_folder;
     return landlock_find_abi(setup->landlock_abi, &abi, error) && ruleset_open(&sandbox->paths, abi, error) &&
            path_rules_add_common(&sandbox->paths, setup, temporary_folder, error);
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     const ZygoteSetup *setup;
+    const char *temporary_folder;
     Ruleset paths;
 } Sandbox;
 

@@ -2,6 +2,7 @@
 
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
+#include "zygote/sandbox/denials.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/arguments.h"
 #include "zygote/template/terminal.h"
@@ -100,12 +101,16 @@ static void take_limits(const Heritage *heritage, const Request *request) {
     if (!CPU_EQUAL(&affinity, &heritage->affinity)) sched_setaffinity(0, sizeof affinity, &affinity);
 }
 
-static void take_environment(const Request *request, const RunOptions *options, Arena *arena) {
-    const char **variables = ARENA_ARRAY(arena, const char *, request->environment.count + 1), **next = variables;
+static void take_environment(const Request *request, const RunOptions *options, const char *temporary_folder,
+                             Arena *arena) {
+    const char **variables = ARENA_ARRAY(arena, const char *, request->environment.count + 2), **next = variables;
     VECTOR_FOR_EACH (variable, &request->environment) {
         if (grants_allow_variable(options, *variable)) *next++ = *variable;
     }
     environ = (char **)variables;
+    /* The programs that it starts cannot write to /tmp. */
+    if (options->allow_exec && temporary_folder && !getenv("TMPDIR"))
+        *next = arena_format(arena, "TMPDIR=%s", temporary_folder);
 }
 
 static bool take_descriptors(const Message *message, Error *error) {
@@ -129,9 +134,10 @@ static bool specialise(const Heritage *heritage, const Message *message, Sandbox
     if (!run_options_parse(request->arguments, true, &request->environment, &arena, options, error)) return false;
     CHECK(options->allow_all != heritage->is_confined);
     terminal_adopt();
-    take_environment(request, options, &arena);
+    take_environment(request, options, heritage->is_confined ? sandbox->temporary_folder : NULL, &arena);
     take_limits(heritage, request);
     if (heritage->is_confined && !sandbox_enter(sandbox, &assignment.grants, error)) return false;
+    if (heritage->is_confined) denials_start(&heritage->setup, assignment.grants, request->environment);
     VECTOR_FOR_EACH (note, &assignment.notes) report("%s", *note);
     return true;
 }

@@ -112,12 +112,15 @@ final class SourcePrograms {
         return !messages.isEmpty() && List.of("ja", "zh").contains(System.getProperty("user.language"));
     }
 
+    /** The working directory, by a name whose denial the sandbox does not explain to the user. */
+    private static final String QUIET_DIRECTORY = "./.";
+
     /** With no class path, javac looks in the working directory, which the job did not. */
     private boolean mayUseWorkingDirectory() throws IOException {
         if (!System.getProperty("java.class.path").isEmpty()) return false;
-        if (mainClass.isEmpty()) return new File(".").list() != null;
+        if (mainClass.isEmpty()) return new File(QUIET_DIRECTORY).list() != null;
         String prefix = mainClass.substring(0, mainClass.lastIndexOf('.') + 1);
-        String[] names = new File("./".concat(prefix.replace('.', '/'))).list();
+        String[] names = new File(QUIET_DIRECTORY, prefix.replace('.', '/')).list();
         String source = null;
         for (int i = 0; names != null && i < names.length; i++) {
             if (!names[i].endsWith(".class")) continue;

@@ -1,0 +1,187 @@
+/* roe-template defines these functions of libc, so that the JDK's libraries and an app's own call them here. Each
+ * passes the call on, and has a refusal explained: see denials.h. libcore/libjvm.map exports them. This file is in no
+ * archive, where any program would take it for libc. */
+#include "base/texts.h"
+#include "zygote/sandbox/denials.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <netdb.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+/* clang-format off */
+#define WRAPPED(X) \
+    X(openat) X(fopen) X(opendir) X(mkdir) X(rmdir) X(unlink) X(unlinkat) X(remove) X(rename) X(link) X(symlink) \
+    X(chmod) X(chown) X(utimes) X(futimens) X(socket) X(getaddrinfo) X(posix_spawn)
+/* clang-format on */
+
+#define DECLARE_MEMBER(name) __typeof__(name) *(name);
+#define FIND_MEMBER(name) functions.name = dlsym(RTLD_NEXT, #name);
+
+typedef struct {
+    WRAPPED(DECLARE_MEMBER)
+} Libc;
+
+/* The first call comes while the template boots, with one thread. */
+static const Libc *libc(void) {
+    static Libc functions;
+    if (!functions.openat) {
+        WRAPPED(FIND_MEMBER)
+    }
+    return &functions;
+}
+
+/* Begins the definition of libc's `name`, under a C name that its headers have not declared. */
+#define WRAPPER(Result, name, ...)                                                         \
+    __attribute__((visibility("default"))) Result wrap_##name(__VA_ARGS__) __asm__(#name); \
+    Result wrap_##name(__VA_ARGS__)
+
+static int explained(int result, PathUse use, int folder, const char *path) {
+    if (result < 0 && errno == EACCES) denials_explain_path(use, folder, path);
+    return result;
+}
+
+static PathUse use_for_writing(int folder, const char *path) {
+    bool exists = faccessat(folder, path, F_OK, 0) == 0;
+    errno = EACCES;
+    return exists ? USE_WRITE : USE_CREATE;
+}
+
+/* After EACCES. The supervisor opens a granted folder that holds one of roe's own: see folders.h. */
+static int open_again_to_read(int folder, const char *path, int flags) {
+    struct open_how how = {.flags = O_DIRECTORY | (flags & O_CLOEXEC)};
+    int descriptor = (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
+    if (descriptor < 0) errno = EACCES;
+    return explained(descriptor, USE_READ, folder, path);
+}
+
+static int open_path(int folder, const char *path, int flags, va_list rest) {
+    bool is_nameless = (flags & O_TMPFILE) == O_TMPFILE;
+    int descriptor = libc()->openat(folder, path, flags, flags & O_CREAT || is_nameless ? va_arg(rest, mode_t) : 0);
+    if (descriptor >= 0 || errno != EACCES) return descriptor;
+    if (!(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) return open_again_to_read(folder, path, flags);
+    return explained(descriptor, use_for_writing(folder, path), folder, path);
+}
+
+WRAPPER(int, open, const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    int descriptor = open_path(AT_FDCWD, path, flags, rest);
+    va_end(rest);
+    return descriptor;
+}
+
+WRAPPER(int, openat, int folder, const char *path, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    int descriptor = open_path(folder, path, flags, rest);
+    va_end(rest);
+    return descriptor;
+}
+
+__attribute__((visibility("default"), alias("open"))) int wrap_open64(const char *, int, ...) __asm__("open64");
+__attribute__((visibility("default"), alias("openat"))) int wrap_openat64(int, const char *, int,
+                                                                          ...) __asm__("openat64");
+
+WRAPPER(FILE *, fopen, const char *path, const char *mode) {
+    FILE *file = libc()->fopen(path, mode);
+    if (!file && errno == EACCES) {
+        denials_explain_path(strpbrk(mode, "wa+") ? use_for_writing(AT_FDCWD, path) : USE_READ, AT_FDCWD, path);
+    }
+    return file;
+}
+
+WRAPPER(DIR *, opendir, const char *path) {
+    DIR *entries = libc()->opendir(path);
+    if (entries || errno != EACCES) return entries;
+    int descriptor = open_again_to_read(AT_FDCWD, path, O_CLOEXEC);
+    return descriptor < 0 ? NULL : fdopendir(descriptor);
+}
+
+WRAPPER(int, mkdir, const char *path, mode_t mode) {
+    return explained(libc()->mkdir(path, mode), USE_CREATE, AT_FDCWD, path);
+}
+
+WRAPPER(int, symlink, const char *target, const char *path) {
+    return explained(libc()->symlink(target, path), USE_CREATE, AT_FDCWD, path);
+}
+
+WRAPPER(int, link, const char *from, const char *to) {
+    return explained(libc()->link(from, to), USE_CREATE, AT_FDCWD, to);
+}
+
+WRAPPER(int, rename, const char *from, const char *to) {
+    return explained(explained(libc()->rename(from, to), USE_REMOVE, AT_FDCWD, from), USE_CREATE, AT_FDCWD, to);
+}
+
+WRAPPER(int, rmdir, const char *path) {
+    return explained(libc()->rmdir(path), USE_REMOVE, AT_FDCWD, path);
+}
+
+WRAPPER(int, unlink, const char *path) {
+    return explained(libc()->unlink(path), USE_REMOVE, AT_FDCWD, path);
+}
+
+WRAPPER(int, unlinkat, int folder, const char *path, int flags) {
+    return explained(libc()->unlinkat(folder, path, flags), USE_REMOVE, folder, path);
+}
+
+WRAPPER(int, remove, const char *path) {
+    return explained(libc()->remove(path), USE_REMOVE, AT_FDCWD, path);
+}
+
+WRAPPER(int, chmod, const char *path, mode_t mode) {
+    return explained(libc()->chmod(path, mode), USE_WRITE, AT_FDCWD, path);
+}
+
+WRAPPER(int, chown, const char *path, uid_t owner, gid_t group) {
+    return explained(libc()->chown(path, owner, group), USE_WRITE, AT_FDCWD, path);
+}
+
+WRAPPER(int, utimes, const char *path, const struct timeval times[2]) {
+    return explained(libc()->utimes(path, times), USE_WRITE, AT_FDCWD, path);
+}
+
+WRAPPER(int, futimens, int descriptor, const struct timespec times[2]) {
+    return explained(libc()->futimens(descriptor, times), USE_WRITE, descriptor, NULL);
+}
+
+/* These two make sockets to learn what the kernel supports, even for an app that uses only files. */
+static bool is_probing(const void *caller) {
+    Dl_info owner;
+    return dladdr(caller, &owner) &&
+           (text_ends_with(owner.dli_fname, "/libnet.so") || text_ends_with(owner.dli_fname, "/libextnet.so"));
+}
+
+WRAPPER(int, socket, int family, int type, int protocol) {
+    int descriptor = libc()->socket(family, type, protocol);
+    if (descriptor < 0 && errno == EACCES && (family == AF_INET || family == AF_INET6)) {
+        if (!is_probing(__builtin_return_address(0))) denials_explain_network();
+        errno = EACCES;
+    }
+    return descriptor;
+}
+
+WRAPPER(int, getaddrinfo, const char *host, const char *service, const struct addrinfo *hints,
+        struct addrinfo **found) {
+    int failure = libc()->getaddrinfo(host, service, hints, found);
+    if (failure && !(hints && hints->ai_flags & AI_NUMERICHOST)) denials_explain_network();
+    return failure;
+}
+
+WRAPPER(int, posix_spawn, pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,
+        const posix_spawnattr_t *attributes, char *const *arguments, char *const *environment) {
+    int failure = libc()->posix_spawn(pid, path, actions, attributes, arguments, environment);
+    if (failure == EACCES) denials_explain_program();
+    return failure;
+}

@@ -42,8 +42,9 @@ static void stop_job(int connection, Terminal *terminal, int signal) {
 static bool take_signal(int source, int connection, Terminal *terminal) {
     struct signalfd_siginfo delivered;
     delivered.ssi_signo = delivered.ssi_code = 0;
-    if (SYSTEM_CALL(read, source, &delivered, sizeof delivered) <= 0) return false;
+    SYSTEM_CALL(read, source, &delivered, sizeof delivered);
     int signal = (int)delivered.ssi_signo;
+    if (!signal) return false;
     if (signal == SIGWINCH) terminal_resize(terminal);
     if (signal == SIGWINCH || is_ignored(signal)) return false;
     if (SIGNAL_BIT(signal) & STOP_SIGNALS) {

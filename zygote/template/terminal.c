@@ -37,6 +37,7 @@ void terminal_spare_programs(void) {
 
 /* Takes the place of libc's, for the JDK's libraries too. The launcher passes input on only to an app that waits for
  * it, and cannot see one that keeps asking System.in.available(). Stopping and starting the output tells it. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved
 __attribute__((visibility("default"))) int ioctl(int descriptor, unsigned long request, ...) {
     va_list rest;
     va_start(rest, request);

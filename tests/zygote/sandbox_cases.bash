@@ -122,7 +122,7 @@ test_programs_work_as_they_do_outside() {
     probe $'0\n1\n2\n0' --allow-exec -- exec 'ls /proc/self/fd | head -n 3'
     probe 124 --allow-exec -- exec 'timeout 0.05 sleep 20'
     # Each command's end interrupts the shell while it forks the next.
-    probe 0 --allow-exec -- exec 'for i in $(seq 40); do : | : | : | : || exit; done'
+    probe 0 --allow-exec -- exec 'for i in $(seq 50); do (true | true | true | true | true | true) || exit; done'
 }
 
 test_programs_end_with_their_app() {

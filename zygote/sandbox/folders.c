@@ -39,14 +39,20 @@ int folders_new_watcher(const ReferredCall *call, void *context) {
     if (watchers->count == MAXIMUM_WATCHERS) drop_closed_watchers(call, watchers);
     if (watchers->count == MAXIMUM_WATCHERS) return EMFILE;
     int flags = call->notice->data.nr == SYS_inotify_init1 ? (int)call->notice->data.args[0] : 0;
-    AUTO_CLOSE int descriptor = inotify_init1(flags | IN_CLOEXEC);
+    int descriptor = inotify_init1(flags | IN_CLOEXEC);
     int number = descriptor < 0 ? -1 : referred_call_return_descriptor(call, descriptor, flags & IN_CLOEXEC);
-    if (number < 0) return errno;
-    if (!find_watcher(watchers, number)) VECTOR_PUSH(watchers, (Watcher){number, -1});
-    Watcher *watcher = find_watcher(watchers, number);
-    int replaced = watcher->descriptor;
-    watcher->descriptor = descriptor;
-    descriptor = replaced;
+    if (number < 0) {
+        int error = errno;
+        file_close(&descriptor);
+        return error;
+    }
+    Watcher *replaced = find_watcher(watchers, number);
+    if (replaced) {
+        close(replaced->descriptor);
+        replaced->descriptor = descriptor;
+    } else {
+        VECTOR_PUSH(watchers, (Watcher){number, descriptor});
+    }
     return ANSWERED;
 }
 

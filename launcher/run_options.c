@@ -62,3 +62,18 @@ bool run_options_parse(Texts arguments, bool is_expanded, const Texts *environme
     *options = (RunOptions){0};
     return java_options_parse(&line, arena, &options->java, error);
 }
+
+const char *const *run_options_find_bare_word(Texts arguments) {
+    SCOPED_ARENA(arena);
+    RunOptions options = {0};
+    const JavaOptions *java = &options.java;
+    JavaCommandLine line = {.arguments = arguments,
+                            .is_expanded = true,
+                            .keeps_class_path_unsettled = true,
+                            .take_option = take_option,
+                            .context = &(Parser){&options, &arena}};
+    Error error;
+    bool is_bare = java_options_parse(&line, &arena, &options.java, &error) && java->app_kind == JAVA_APP_MAIN_CLASS &&
+                   !java->class_path_text && !java->module_path.count;
+    return is_bare ? &arguments.items[arguments.count - java->app_arguments.count - 1] : NULL;
+}

@@ -14,3 +14,6 @@ typedef struct {
 /* `environment` counts only under --allow-all. Paths are relative to the working directory. */
 MUST_CHECK bool run_options_parse(Texts arguments, bool is_expanded, const Texts *environment, Arena *arena,
                                   RunOptions *options, Error *error);
+/* The place of the word that could name an installed app: one that would otherwise be a main class, with no class path
+ * or module path given. Or else NULL. @argfiles have been expanded. It touches no file, whatever the arguments are. */
+const char *const *run_options_find_bare_word(Texts arguments);

@@ -32,7 +32,7 @@ $(PRIVATE)/roe-command: private EXTRA_LIBRARIES := -ljansson
 $(PRIVATE)/roe-command: $(BUILD)/obj/launcher/command_main.o $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
 	$(LINK_PROGRAM)
 
-$(BIN)/roe-zygote: private EXTRA_LIBRARIES := -lcap -lmd
+$(BIN)/roe-zygote: private EXTRA_LIBRARIES := -lcap -lmd -ljansson
 $(BIN)/roe-zygote: $(call objects_of,zygote/zygote_main.c $(wildcard vm/cache/store*.c)) $(ZYGOTE_ARCHIVE) \
                    $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
 	$(LINK_PROGRAM)

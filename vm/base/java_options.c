@@ -247,7 +247,7 @@ bool java_options_parse(const JavaCommandLine *line, Arena *arena, JavaOptions *
     if (options->maximum_heap_bytes && options->initial_heap_bytes > options->maximum_heap_bytes) {
         return error_set(error, "the initial heap size (-Xms) is larger than the maximum (-Xmx)");
     }
-    settle_class_path(&parser);
+    if (!line->keeps_class_path_unsettled) settle_class_path(&parser);
     const char *module_path = java_options_find_property(options, "jdk.module.path");
     if (module_path) texts_split(&options->module_path, arena, module_path, ':');
     return true;

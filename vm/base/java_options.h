@@ -78,6 +78,7 @@ typedef struct {
     const Texts *environment; /* supplies CLASSPATH, JDK_JAVA_OPTIONS and JAVA_TOOL_OPTIONS; NULL to honour none */
     bool is_expanded;         /* @argfiles have been replaced already, so no word is one */
     Texts *expanded;          /* if not NULL, receives the arguments with their @argfiles replaced */
+    bool keeps_class_path_unsettled; /* leaves class_path empty, and class_path_text as it was given or NULL */
 
     /* If not NULL, is offered each option first. It takes a value with argument_cursor_value. */
     OptionResult (*take_option)(void *context, const char *option, ArgumentCursor *cursor, Error *error);

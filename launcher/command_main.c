@@ -31,10 +31,15 @@ static const char usage[] =
     "  --allow-exec         run the system's programs, in the same sandbox\n"
     "  --allow-all          no sandbox: your own rights and environment\n"
     "\n"
+    "  --cpu-limit 500ms    --memory-limit 64m    --disk-limit 16m\n"
+    "  --time-limit 2s      --output-limit 1m     --thread-limit 32\n"
+    "  --report FILE        write the verdict and the figures as JSON\n"
+    "\n"
     "As java has them: -cp, -jar, -p, -m, -D, -Xms, -Xmx, -Xss, -ea, -da, -Xint, -verbose:gc, -verbose:class,\n"
     "--add-opens, --add-exports, --add-modules, --enable-preview, -version, @argfile.\n"
     "\n"
-    "The exit status is the app's own, 128 + N after signal N, or 125 when roe itself fails.\n";
+    "The exit status is the app's own, 128 + N after signal N, 124 when a limit ended it,\n"
+    "or 125 when roe itself fails.\n";
 
 static const char *const unimplemented_commands[] = {"install",  "uninstall", "list", "ps",   "kill", "meminfo",
                                                      "heapdump", "compile",   "dex",  "dump", "bench"};

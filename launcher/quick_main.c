@@ -44,7 +44,7 @@ static bool is_plain_run(char **arguments) {
         return false;
     }
     for (; *arguments; arguments++) {
-        if (**arguments == '@') return false;
+        if (**arguments == '@' || text_after(*arguments, "--report")) return false;
     }
     return true;
 }

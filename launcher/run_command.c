@@ -3,20 +3,28 @@
 #include "launcher/command.h"
 #include "launcher/job_control.h"
 #include "launcher/library.h"
+#include "launcher/report_file.h"
 #include "launcher/run_options.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-int run_command(Invocation *invocation) {
-    RunOptions options;
-    if (!run_options_parse(invocation->arguments, false, &invocation->environment, &invocation->arena, &options,
-                           &invocation->error)) {
-        return FAILED;
+/* The report is the launcher's to write, so the supervisor does not hear of it. */
+static Texts arguments_to_send(const RunOptions *options, Arena *arena) {
+    Texts arguments = {0};
+    VECTOR_FOR_EACH (word, &options->expanded_arguments) {
+        bool is_ours = false;
+        VECTOR_FOR_EACH (report_word, &options->report_words) is_ours |= *word == *report_word;
+        if (!is_ours) VECTOR_PUSH_IN(arena, &arguments, *word);
     }
+    return arguments;
+}
+
+static int run_app(Invocation *invocation, const RunOptions *options, Reply *reply) {
     AUTO_CLOSE int directory = open(".", O_PATH | O_CLOEXEC);
-    RunRequest request = {.arguments = options.expanded_arguments,
+    RunRequest request = {.arguments = arguments_to_send(options, &invocation->arena),
+                          .wants_result = options->report_path,
                           .environment = invocation->environment,
                           .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory}};
     Terminal terminal;
@@ -27,11 +35,27 @@ int run_command(Invocation *invocation) {
     }
     AUTO_CLOSE int connection = library_submit(invocation->client, &request, &invocation->error);
     if (connection < 0) return FAILED;
-    Reply reply;
-    if (job_control_attend(connection, &terminal, &reply) != 0) {
+    if (job_control_attend(connection, &terminal, reply) != 0) {
         error_set(&invocation->error, "the zygote ended while the app was running");
         return FAILED;
     }
-    if (reply.message_bytes) report("%s", reply.message);
-    return (int)reply.status;
+    if (reply->message_bytes) report("%s", reply->message);
+    return (int)reply->status;
+}
+
+int run_command(Invocation *invocation) {
+    RunOptions options;
+    Reply reply;
+    Error *error = &invocation->error;
+    bool is_valid =
+        run_options_parse(invocation->arguments, false, &invocation->environment, &invocation->arena, &options, error);
+    if (!options.report_path) return is_valid ? run_app(invocation, &options, &reply) : FAILED;
+
+    /* Even a wrong command line replaces the report, so that an earlier run's is not taken for this one's. */
+    ReportFile file;
+    if (!report_file_open(&file, &options, &invocation->arena, error)) return FAILED;
+    int status = is_valid ? run_app(invocation, &options, &reply) : FAILED;
+    if (status == FAILED) reply.result = (RunResult){.verdict = VERDICT_ERROR, .exit_code = EXIT_ROE_FAILED};
+    return report_file_finish(&file, &reply.result, status == FAILED ? error->message : reply.message, error) ? status
+                                                                                                              : FAILED;
 }

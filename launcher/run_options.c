@@ -15,10 +15,21 @@ static const struct {
     {"--allow-exec", offsetof(RunOptions, allow_exec), false}, {"--allow-all", offsetof(RunOptions, allow_all), false},
 };
 
-static const char *const unimplemented_options[] = {
-    "--cpu-limit",    "--time-limit", "--memory-limit", "--output-limit", "--disk-limit",
-    "--thread-limit", "--report",     "--trace",        "--timing",
-};
+static const char *const unimplemented_options[] = {"--trace", "--timing"};
+
+static OptionResult take_limit(Parser *parser, Limit limit, const char *option, ArgumentCursor *cursor, Error *error) {
+    const char *value = argument_cursor_value(cursor, option, error);
+    return value && limits_parse(&parser->options->limits, limit, value, error) ? OPTION_TAKEN : OPTION_FAILED;
+}
+
+static OptionResult take_report(Parser *parser, const char *option, ArgumentCursor *cursor, Error *error) {
+    RunOptions *options = parser->options;
+    options->report_path = argument_cursor_value(cursor, option, error);
+    if (!options->report_path) return OPTION_FAILED;
+    VECTOR_PUSH_IN(parser->arena, &options->report_words, option);
+    VECTOR_PUSH_IN(parser->arena, &options->report_words, options->report_path);
+    return OPTION_TAKEN;
+}
 
 static OptionResult take_option(void *context, const char *option, ArgumentCursor *cursor, Error *error) {
     Parser *parser = context;
@@ -35,6 +46,10 @@ static OptionResult take_option(void *context, const char *option, ArgumentCurso
             return OPTION_TAKEN;
         }
     }
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (option_is(option, limit_option(limit))) return take_limit(parser, limit, option, cursor, error);
+    }
+    if (option_is(option, "--report")) return take_report(parser, option, cursor, error);
     for (size_t i = 0; i < COUNT_OF(unimplemented_options); i++) {
         if (!option_is(option, unimplemented_options[i])) continue;
         error_set(error, "option %s is not implemented", unimplemented_options[i]);

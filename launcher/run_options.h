@@ -1,7 +1,8 @@
-/* The command line of `roe run`: java's options, and the grants. */
+/* The command line of `roe run`: java's options, the grants and the limits. */
 #pragma once
 
 #include "base/java_options.h"
+#include "launcher/limits.h"
 
 typedef struct {
     JavaOptions java;
@@ -9,6 +10,9 @@ typedef struct {
     Texts readable, writable; /* paths, as typed */
     Texts variables;          /* the names given to --allow-env */
     bool allow_net, allow_exec, allow_all;
+    Limits limits;
+    const char *report_path;
+    Texts report_words; /* the very ones among expanded_arguments that gave it */
 } RunOptions;
 
 /* `environment` counts only under --allow-all. Paths are relative to the working directory. */

@@ -33,11 +33,25 @@ static size_t java_stack_bytes(const JavaOptions *options) {
     return options->stack_bytes ? MAX(options->stack_bytes, SMALLEST_STACK_BYTES) : DEFAULT_STACK_BYTES;
 }
 
+static void tell(AppEvent event) {
+    if (app_request->on_event) app_request->on_event(event);
+}
+
+static void on_out_of_memory(void) {
+    tell(APP_EXHAUSTED_HEAP);
+}
+
+/* The main thread counts as one for as long as the process lasts. */
+static void on_app_thread(uint32_t started_count) {
+    if (app_request->thread_limit && started_count >= app_request->thread_limit) tell(APP_PASSED_THREAD_LIMIT);
+}
+
 static void configure_vm(const JavaOptions *options) {
     Error error;
     HeapOptions heap = {.initial_bytes = options->initial_heap_bytes,
                         .maximum_bytes = options->maximum_heap_bytes,
                         .maximum_percent = options->maximum_heap_percent,
+                        .process_limit_bytes = app_request->memory_limit_bytes,
                         .stress = options->gc_stress,
                         .check = options->check_heap,
                         .verbose = options->verbose_gc};
@@ -45,6 +59,8 @@ static void configure_vm(const JavaOptions *options) {
     runtime_options.verbose_class = options->verbose_class;
     runtime_options.enable_preview = options->enable_preview;
     runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
+    runtime_options.on_out_of_memory = on_out_of_memory;
+    runtime_options.on_app_thread = on_app_thread;
     thread_set_default_stack_bytes(java_stack_bytes(options));
     assertions_configure(options);
 }
@@ -104,9 +120,11 @@ static NO_RETURN void run_app(uintptr_t lowest_address) {
     Error error;
     if (!class_path_attach(options, app_request->odex_descriptor, &error)) fail(&error, EXIT_FAILURE);
     signals_install();
+    tell(APP_STARTED);
     if (print_version(self, options->version) && options->app) run_main(self, options);
 
     int status = exception_is_pending(self) ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (status != EXIT_SUCCESS) tell(APP_THREW);
     /* Most short apps leave nothing that could tell an orderly end from an abrupt one. */
     if (status != EXIT_SUCCESS || !__libc_single_threaded || has_shutdown_hooks()) shut_down(self, lowest_address);
     process_exit(status);

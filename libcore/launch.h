@@ -20,12 +20,25 @@ MUST_CHECK Thread *launch_boot(const BootRequest *request, Error *error);
 /* In a forked child, before it has a request: renews what must differ between apps, and faults in what all will use. */
 void launch_prepare_child(Thread *self);
 
+/* What only the VM can know of how an app fares. */
+typedef enum {
+    APP_STARTED,             /* roe has done its part, and none of the app's code has run */
+    APP_THREW,               /* the main thread has ended with an exception */
+    APP_EXHAUSTED_HEAP,      /* it is about to get an OutOfMemoryError, for an object or a direct buffer */
+    APP_PASSED_THREAD_LIMIT, /* it is about to start one thread too many */
+    APP_EVENT_COUNT,
+} AppEvent;
+
 typedef struct {
     const JavaOptions *options;
     int odex_descriptor;          /* the class path's cache entry, or -1; launch_run closes it */
     const char *temporary_folder; /* java.io.tmpdir, or NULL for the default */
     /* If set, it is called once when the app has ended and its hooks have run, just before the process exits. */
     void (*on_exit)(int status);
+    /* If set, it is called by any thread, which may hold the VM's locks. */
+    void (*on_event)(AppEvent event);
+    uint64_t memory_limit_bytes; /* the heap is fitted into this; 0 for none */
+    uint64_t thread_limit;       /* 0 for none */
 } AppRequest;
 
 /* Runs the app, and exits with its status. The process already has the app's directory, environment and standard

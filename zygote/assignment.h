@@ -1,5 +1,5 @@
 /* What the supervisor gives a waiting child: the payload of MESSAGE_ASSIGN. The message's descriptors are the
- * request's, and then the cache entry if there is one. */
+ * request's, and then the cache entry if there is one. Its value says whether the app is measured. */
 #pragma once
 
 #include "zygote/request.h"

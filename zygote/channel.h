@@ -12,6 +12,11 @@ typedef enum {
     MESSAGE_FORK,   /* to a template, with the child's end of a new channel, and its temporary folder as the payload */
     MESSAGE_ASSIGN, /* to a child: see assignment.h */
     MESSAGE_EXIT,   /* from a child whose app has ended, with the status; it then waits to be killed */
+    /* From a measured app, each at most once: see AppEvent. */
+    MESSAGE_STARTED,
+    MESSAGE_THREW,
+    MESSAGE_EXHAUSTED_HEAP,
+    MESSAGE_PASSED_THREAD_LIMIT,
 } MessageKind;
 
 enum { MESSAGE_MAXIMUM_DESCRIPTORS = 6 };

@@ -8,10 +8,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+/* An app that says more than this is not speaking through roe. */
+enum { WORD_LIMIT = 8 };
+
 static void announce_end(Child *child) {
     const ChildEvents *events = child->events;
     child->events = NULL;
-    if (events) events->on_end(child->owner, child->status);
+    if (events) events->on_end(child->owner, child->status, child->signal);
 }
 
 static void announce_loss(Child *child, const char *cause) {
@@ -29,7 +32,7 @@ static void finish(void *context, int remover_status) {
     free(child);
 }
 
-static void clean_up(Child *child) {
+void child_clean_up(Child *child) {
     child->state = CHILD_CLEANING;
     tether_cut(&child->tether);
     watchers_close(&child->watchers);
@@ -44,29 +47,48 @@ static void kill_remains(const Child *child) {
     kill(child->temporary_path ? -child->process.pid : child->process.pid, SIGKILL);
 }
 
+static void take_exit(Child *child, int status) {
+    child->state = CHILD_ENDING;
+    child->status = status;
+    /* Tearing a VM down takes as long as the rest of a launch, so the caller does not wait for that. */
+    if (!child->is_measured &&
+        (!child->temporary_path || (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder)))) {
+        announce_end(child);
+    }
+    kill_remains(child);
+}
+
 static void hear_from_app(Child *child) {
     Message message;
     if (!channel_receive_bare(child->channel.descriptor, &message)) {
         if (errno == ECONNRESET) announce_loss(child, NULL);
-    } else if (message.kind == MESSAGE_EXIT) {
-        child->state = CHILD_ENDING;
-        child->status = message.value & UINT8_MAX;
-        /* Tearing a VM down takes as long as the rest of a launch, so the caller does not wait for that. */
-        if (!child->temporary_path || (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder))) {
-            announce_end(child);
+    } else {
+        child->events->on_word(child->owner, message.kind);
+        if (message.kind == MESSAGE_EXIT) {
+            take_exit(child, message.value & UINT8_MAX);
+        } else if (++child->word_count < WORD_LIMIT) {
+            return;
         }
-        kill_remains(child);
     }
     event_loop_close(child->all->loop, &child->channel);
 }
 
 static void on_process_end(void *context, int status) {
     Child *child = context;
-    if (child->state == CHILD_RUNNING && child->channel.is_active) hear_from_app(child);
+    while (child->state == CHILD_RUNNING && child->channel.is_active) hear_from_app(child);
     if (child->state == CHILD_WAITING) announce_loss(child, NULL);
-    if (child->status < 0) child->status = status;
+    if (child->status < 0) {
+        child->status = status;
+        child->signal = child->process.signal;
+    }
     kill_remains(child);
-    clean_up(child);
+    child->state = CHILD_GONE;
+    event_loop_close(child->all->loop, &child->channel);
+    if (child->events) {
+        child->events->on_gone(child->owner);
+    } else {
+        child_clean_up(child);
+    }
 }
 
 static void hear_before_app(Child *child) {
@@ -89,7 +111,7 @@ static void hear_before_app(Child *child) {
                              ? arena_copy_text(&child->arena, (const char *)message.payload.bytes, message.payload.size)
                              : NULL);
     if (child->state == CHILD_FORKING) {
-        clean_up(child);
+        child_clean_up(child);
     } else {
         child_abandon(child);
     }
@@ -140,6 +162,7 @@ bool child_assign(Child *child, const Message *assignment, const Grants *grants,
         return false;
     }
     child->state = CHILD_RUNNING;
+    child->is_measured = assignment->value;
     child->events = events;
     child->owner = owner;
     child->grants = grants_copy(grants, &child->arena);
@@ -151,12 +174,24 @@ void child_signal(const Child *child, int signal, bool to_group) {
     if (child->state == CHILD_RUNNING) kill(to_group ? -child->process.pid : child->process.pid, signal);
 }
 
-void child_abandon(Child *child) {
-    child->events = NULL;
+void child_kill(Child *child) {
     if (!child->process.is_active) return; /* either its pid is still to come, or it is gone */
     child->state = CHILD_ENDING;
     kill(-child->process.pid, SIGKILL);
     event_loop_close(child->all->loop, &child->channel);
+}
+
+void child_note_fork(const Child *child) {
+    if (child->events) child->events->on_fork(child->owner);
+}
+
+void child_abandon(Child *child) {
+    child->events = NULL;
+    if (child->state == CHILD_GONE) {
+        child_clean_up(child);
+    } else {
+        child_kill(child);
+    }
 }
 
 Child *child_find_by_session(const Children *all, pid_t session) {

@@ -13,6 +13,7 @@ typedef enum {
     CHILD_WAITING,
     CHILD_RUNNING,
     CHILD_ENDING,   /* killed, and its end not yet seen */
+    CHILD_GONE,     /* its owner is counting what it left */
     CHILD_CLEANING, /* gone; its temporary folder is being removed */
 } ChildState;
 
@@ -25,13 +26,20 @@ typedef struct {
     size_t live_count;
 } Children;
 
-/* Each is called at most once, and after on_lost or on_end the owner must forget the child. */
+/* After on_lost or on_end the owner must forget the child. */
 typedef struct {
     void (*on_ready)(void *owner, Child *child);
     /* It ended before it had read its assignment. `cause` is NULL if it gave none. */
     void (*on_lost)(void *owner, Child *child, const char *cause);
-    /* The app is over, and has left nothing that its caller could notice. */
-    void (*on_end)(void *owner, int status);
+    /* The app says so. At MESSAGE_EXIT it is about to be killed. The owner must keep the child. */
+    void (*on_word)(void *owner, MessageKind kind);
+    /* The app is about to start a program. The owner must keep the child. */
+    void (*on_fork)(void *owner);
+    /* Its process has ended, and is reaped when this returns. The owner calls child_clean_up, now or later. */
+    void (*on_gone)(void *owner);
+    /* The app is over, and has left nothing that its caller could notice. One that is not measured may get here without
+     * on_gone. `signal` is the one that ended it, or 0. */
+    void (*on_end)(void *owner, int status, int signal);
 } ChildEvents;
 
 struct Child {
@@ -48,7 +56,9 @@ struct Child {
     ProcessWatch process, remover;
     const char *temporary_path; /* NULL if it is not confined */
     int temporary_folder;
-    int status; /* -1 until known */
+    bool is_measured;
+    int word_count;
+    int status, signal; /* the status is -1 until known */
 };
 
 /* Orders a child from the template at the other end of `template_channel`. */
@@ -58,6 +68,10 @@ MUST_CHECK Child *child_order(Children *all, int template_channel, bool is_confi
 MUST_CHECK bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,
                              void *owner);
 void child_signal(const Child *child, int signal, bool to_group);
+/* Kills it, with all that it started. The owner hears of its end. */
+void child_kill(Child *child);
+void child_note_fork(const Child *child);
+void child_clean_up(Child *child);
 /* Kills it, with all that it started. The owner hears no more. */
 void child_abandon(Child *child);
 /* The running app that leads this session, or NULL. */

@@ -16,12 +16,21 @@ struct EventLoop {
     DescriptorWatch child_signals;
     HashTable processes;
     VECTOR(Timer *) timers; /* a binary heap, with the first that is due on top */
+    bool was_timer_last;    /* timers and descriptors take turns, so that neither starves the other */
 };
 
-static int64_t now_us(void) {
+static int64_t read_clock_us(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+int64_t event_loop_now_us(void) {
+    return read_clock_us(CLOCK_MONOTONIC);
+}
+
+int64_t event_loop_thread_cpu_us(void) {
+    return read_clock_us(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static bool watches_pid(const void *entry, const void *key) {
@@ -41,7 +50,8 @@ static void reap_children(void *context) {
         ProcessWatch *watch = event_loop_find_process(loop, end.si_pid);
         if (watch) {
             event_loop_forget_process(loop, watch);
-            watch->on_end(watch->context, end.si_code == CLD_EXITED ? end.si_status : 128 + end.si_status);
+            watch->signal = end.si_code == CLD_EXITED ? 0 : end.si_status;
+            watch->on_end(watch->context, watch->signal ? 128 + watch->signal : end.si_status);
         }
         waitpid(end.si_pid, NULL, 0);
     }
@@ -62,25 +72,34 @@ EventLoop *event_loop_new(void) {
 
 void event_loop_turn(EventLoop *loop) {
     Timer *first = loop->timers.count ? loop->timers.items[0] : NULL;
-    int64_t wait_ms = first ? (first->due_us - now_us() + 999) / 1000 : -1;
-    if (first && wait_ms <= 0) {
+    int64_t wait_ms = first ? (first->due_us - event_loop_now_us() + 999) / 1000 : -1;
+    loop->was_timer_last = first && wait_ms <= 0 && !loop->was_timer_last;
+    if (loop->was_timer_last) {
         event_loop_stop_timer(loop, first);
         first->on_time(first->context);
         return;
     }
     /* One event at a time, so that none is held for a watch that a callback has freed. */
     struct epoll_event event;
-    if (epoll_wait(loop->epoll, &event, 1, (int)MIN(wait_ms, INT_MAX)) == 1) {
+    if (epoll_wait(loop->epoll, &event, 1, first && wait_ms < 0 ? 0 : (int)MIN(wait_ms, INT_MAX)) == 1) {
         DescriptorWatch *watch = event.data.ptr;
         watch->on_readable(watch->context);
     }
 }
 
-void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor) {
+static void add_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor, uint32_t events) {
     watch->descriptor = descriptor;
     watch->is_active = true;
-    struct epoll_event event = {.events = EPOLLIN, .data.ptr = watch};
+    struct epoll_event event = {.events = events, .data.ptr = watch};
     if (epoll_ctl(loop->epoll, EPOLL_CTL_ADD, descriptor, &event) != 0) memory_exhausted("epoll watches");
+}
+
+void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor) {
+    add_watch(loop, watch, descriptor, EPOLLIN);
+}
+
+void event_loop_watch_for_room(EventLoop *loop, DescriptorWatch *watch, int descriptor) {
+    add_watch(loop, watch, descriptor, EPOLLOUT);
 }
 
 void event_loop_pause(EventLoop *loop, DescriptorWatch *watch, bool is_paused) {
@@ -88,10 +107,14 @@ void event_loop_pause(EventLoop *loop, DescriptorWatch *watch, bool is_paused) {
     epoll_ctl(loop->epoll, EPOLL_CTL_MOD, watch->descriptor, &event);
 }
 
+void event_loop_forget(EventLoop *loop, DescriptorWatch *watch) {
+    if (watch->is_active) epoll_ctl(loop->epoll, EPOLL_CTL_DEL, watch->descriptor, NULL);
+    watch->is_active = false;
+}
+
 void event_loop_close(EventLoop *loop, DescriptorWatch *watch) {
     if (!watch->is_active) return;
-    watch->is_active = false;
-    epoll_ctl(loop->epoll, EPOLL_CTL_DEL, watch->descriptor, NULL);
+    event_loop_forget(loop, watch);
     close(watch->descriptor);
 }
 
@@ -131,7 +154,7 @@ static void settle_timer(EventLoop *loop, Timer *timer, size_t index) {
 void event_loop_start_timer(EventLoop *loop, Timer *timer, int64_t delay_ms) {
     event_loop_stop_timer(loop, timer);
     timer->is_active = true;
-    timer->due_us = now_us() + delay_ms * 1000;
+    timer->due_us = event_loop_now_us() + delay_ms * 1000;
     VECTOR_PUSH(&loop->timers, timer);
     settle_timer(loop, timer, loop->timers.count - 1);
 }

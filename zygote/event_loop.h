@@ -19,6 +19,7 @@ typedef struct {
     void (*on_end)(void *context, int status);
     void *context;
     pid_t pid;
+    int signal; /* during on_end: the one that ended it, or 0 */
     bool is_active;
 } ProcessWatch;
 
@@ -40,6 +41,10 @@ void event_loop_turn(EventLoop *loop);
 /* The watch takes the descriptor over. */
 void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor);
 void event_loop_pause(EventLoop *loop, DescriptorWatch *watch, bool is_paused);
+/* Calls on_readable when the descriptor can be written, or never will be. */
+void event_loop_watch_for_room(EventLoop *loop, DescriptorWatch *watch, int descriptor);
+/* Leaves the descriptor open. */
+void event_loop_forget(EventLoop *loop, DescriptorWatch *watch);
 /* Closes the descriptor. */
 void event_loop_close(EventLoop *loop, DescriptorWatch *watch);
 
@@ -49,6 +54,9 @@ void event_loop_forget_process(EventLoop *loop, ProcessWatch *watch);
 /* The active watch of that process, or NULL. */
 ProcessWatch *event_loop_find_process(const EventLoop *loop, pid_t pid);
 
+/* The clock of the timers, and the processor time that the loop has used. */
+int64_t event_loop_now_us(void);
+int64_t event_loop_thread_cpu_us(void);
 /* Starts the timer, or moves it. */
 void event_loop_start_timer(EventLoop *loop, Timer *timer, int64_t delay_ms);
 void event_loop_stop_timer(EventLoop *loop, Timer *timer);

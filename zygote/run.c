@@ -2,9 +2,17 @@
 
 #include "base/file.h"
 #include "zygote/assignment.h"
+#include "zygote/limits/caps.h"
+#include "zygote/limits/outcome.h"
+#include "zygote/limits/relay.h"
+#include "zygote/sandbox/enforced.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
+
+/* What a slow reader gets, to take the last output of an app whose time is up. */
+enum { SHORTEST_DRAIN_MS = 100 };
 
 /* It lives in its client's arena. */
 struct Run {
@@ -13,6 +21,10 @@ struct Run {
     Client *client;
     RunOptions options;
     Assignment assignment;
+    int descriptors[REQUEST_DESCRIPTOR_COUNT]; /* the app's: the caller's own, or the relay's */
+    Meter meter;
+    Relay relay;
+    Outcome outcome;
     bool is_stopped; /* by Ctrl-Z, before it had a child */
 
     /* At most one of these is under way. */
@@ -20,6 +32,7 @@ struct Run {
     CacheQuery query;
     Claim claim;
     Child *child;
+    Timer drain_deadline;
 };
 
 static void release(void *context) {
@@ -31,36 +44,119 @@ static void release(void *context) {
     }
     pool_withdraw(&run->claim);
     if (run->child) child_abandon(run->child);
+    meter_close(&run->meter);
+    relay_close(&run->relay);
+    event_loop_stop_timer(run->runs->meters.loop, &run->drain_deadline);
     LIST_REMOVE(run, link);
     run->runs->count--;
 }
 
-static void finish(Run *run, int status, const char *message) {
+static void fail(Run *run, const char *message) {
     release(run);
-    Verdict verdict = message ? VERDICT_ERROR : status ? VERDICT_EXIT : VERDICT_OK;
-    client_reply_with_result(run->client, &(RunResult){.verdict = verdict, .exit_code = (uint32_t)status}, message);
+    client_reply(run->client, EXIT_ROE_FAILED, message);
 }
 
-static void on_app_end(void *context, int status) {
+static void finish(void *context) {
+    Run *run = context;
+    Arena *arena = &run->client->arena;
+    RunResult result;
+    run->outcome.output_failure = run->relay.failure;
+    const char *message = outcome_judge(&run->outcome, &run->meter, arena, &result);
+    if (run->meter.plan.is_measured) {
+        Texts mechanisms = sandbox_enforced(run->runs->setup, !run->options.allow_all, arena);
+        snprintf(result.enforced, sizeof result.enforced, "%s", texts_join(&mechanisms, arena, ' '));
+    }
+    release(run);
+    client_reply_with_result(run->client, &result, message);
+}
+
+/* The app's end */
+
+static void kill_app(void *context) {
+    Run *run = context;
+    meter_conclude(&run->meter);
+    if (run->child) child_kill(run->child);
+}
+
+static void end_by_limit(Run *run, Limit limit) {
+    meter_note_passed(&run->meter, limit);
+    kill_app(run);
+}
+
+static void on_overflow(void *run) {
+    end_by_limit(run, LIMIT_OUTPUT);
+}
+
+/* With no relay between them, the reader would have held the app up until now. */
+static void on_drain_deadline(void *context) {
+    Run *run = context;
+    meter_note_passed(&run->meter, LIMIT_TIME);
+    finish(run);
+}
+
+static void on_word(void *context, MessageKind kind) {
+    Run *run = context;
+    switch (kind) {
+    case MESSAGE_STARTED: run->outcome.has_started = true; break;
+    case MESSAGE_THREW: run->outcome.has_thrown = true; break;
+    case MESSAGE_EXHAUSTED_HEAP:
+        run->outcome.has_exhausted_heap = true;
+        if (run->options.limits.is_set[LIMIT_MEMORY]) end_by_limit(run, LIMIT_MEMORY);
+        break;
+    case MESSAGE_PASSED_THREAD_LIMIT: end_by_limit(run, LIMIT_THREADS); break;
+    case MESSAGE_EXIT: meter_conclude(&run->meter); break;
+    default: break;
+    }
+}
+
+static void on_fork(void *run) {
+    meter_note_fork(&((Run *)run)->meter);
+}
+
+static void on_settled(void *run) {
+    child_clean_up(((Run *)run)->child);
+}
+
+static void on_gone(void *run) {
+    meter_settle(&((Run *)run)->meter, on_settled);
+}
+
+static void on_app_end(void *context, int status, int signal) {
     Run *run = context;
     Pool *pool = run->runs->pool;
+    const Limits *limits = &run->options.limits;
     run->child = NULL;
-    finish(run, status, NULL);
+    run->outcome.status = status;
+    run->outcome.signal = signal;
+    if (relay_drain(&run->relay) || run->outcome.is_cancelled) {
+        finish(run);
+    } else if (limits->is_set[LIMIT_TIME]) {
+        int64_t left_ms = ((int64_t)limits->amounts[LIMIT_TIME] - (int64_t)run->meter.reading.wall_us) / 1000;
+        event_loop_start_timer(run->runs->meters.loop, &run->drain_deadline, MAX(left_ms, SHORTEST_DRAIN_MS));
+    }
     pool_refill_soon(pool);
 }
 
 static void on_signal(void *context, int signal, bool to_group) {
     Run *run = context;
-    if (run->child) {
+    bool is_meant_to_end = signal == SIGKILL || signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
+    if (is_meant_to_end && !run->outcome.is_cancelled) run->outcome.forwarded_signal = signal;
+    if (signal == SIGKILL || (is_meant_to_end && !run->child)) {
+        run->outcome.is_cancelled = true;
+        kill_app(run);
+        if (!run->child) finish(run);
+    } else if (run->child) {
         child_signal(run->child, signal, to_group);
     } else if (signal == SIGSTOP || signal == SIGCONT) {
         run->is_stopped = signal == SIGSTOP;
-    } else if (signal != SIGQUIT) {
-        finish(run, 128 + signal, NULL);
     }
 }
 
-static void claim_child(Run *run) {
+/* The app's start */
+
+static void claim_child(void *context) {
+    Run *run = context;
+    meter_close(&run->meter);
     pool_claim(run->runs->pool, !run->options.allow_all, &run->client->request.environment, &run->claim);
 }
 
@@ -71,21 +167,32 @@ static void on_child_lost(void *context, Child *child, const char *cause) {
     claim_child(run);
 }
 
+/* The last of the roots that a confined app's meter surveys is its child's temporary folder. */
+static void start_meter(Run *run, const Child *child) {
+    Arena *arena = &run->client->arena;
+    Texts *roots = &run->meter.plan.survey.roots;
+    roots->count = run->options.limits.is_set[LIMIT_DISK] ? run->assignment.grants.writable.count : 0;
+    if (child->temporary_path) VECTOR_PUSH_IN(arena, roots, arena_format(arena, "%s", child->temporary_path));
+    meter_start(&run->meter, child->process.pid);
+}
+
 static void on_child(void *context, Child *child, const char *remark) {
-    static const ChildEvents events = {.on_lost = on_child_lost, .on_end = on_app_end};
+    static const ChildEvents events = {
+        .on_lost = on_child_lost, .on_word = on_word, .on_fork = on_fork, .on_gone = on_gone, .on_end = on_app_end};
     Run *run = context;
     if (!child) {
-        finish(run, EXIT_ROE_FAILED, remark);
+        fail(run, remark);
         return;
     }
     Arena *arena = &run->client->arena;
     if (remark) VECTOR_PUSH_IN(arena, &run->assignment.notes, arena_format(arena, "%s", remark));
     SCOPED_BUFFER(payload);
     assignment_encode(&run->assignment, &payload);
-    Message message = {.kind = MESSAGE_ASSIGN, .payload = buffer_bytes(&payload)};
-    for (int i = 0; i < REQUEST_DESCRIPTOR_COUNT; i++) message.descriptors[i] = run->client->descriptors[i];
+    Message message = {.kind = MESSAGE_ASSIGN, .value = run->meter.plan.is_measured, .payload = buffer_bytes(&payload)};
     message.descriptors[REQUEST_DESCRIPTOR_COUNT] = run->query.entry;
+    memcpy(message.descriptors, run->descriptors, sizeof run->descriptors);
     message.descriptor_count = REQUEST_DESCRIPTOR_COUNT + (run->query.entry >= 0);
+    start_meter(run, child);
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
@@ -94,13 +201,28 @@ static void on_child(void *context, Child *child, const char *remark) {
         claim_child(run); /* it died while it waited */
     } else {
         error_set_errno(&error, "the zygote cannot hand over the request");
-        finish(run, EXIT_ROE_FAILED, error.message);
+        fail(run, error.message);
     }
 }
 
 static bool may_follow(void *context, const char *path) {
     Run *run = context;
     return run->options.allow_all || grants_allow_manifest_entry(&run->assignment.grants, run->runs->setup, path);
+}
+
+static void prepare_meter(Run *run) {
+    Arena *arena = &run->client->arena;
+    SurveyPlan *plan = &run->meter.plan.survey;
+    for (int stream = DESCRIPTOR_INPUT; stream <= DESCRIPTOR_ERROR; stream++) {
+        int callers = run->client->descriptors[stream];
+        VECTOR_PUSH_IN(arena, &plan->given, callers);
+        if (run->descriptors[stream] != callers) VECTOR_PUSH_IN(arena, &plan->given, run->descriptors[stream]);
+    }
+    VECTOR_PUSH_IN(arena, &plan->given, run->query.entry);
+    if (run->options.limits.is_set[LIMIT_DISK]) {
+        VECTOR_FOR_EACH (path, &run->assignment.grants.writable) VECTOR_PUSH_IN(arena, &plan->roots, *path);
+    }
+    meter_prepare(&run->meter, claim_child);
 }
 
 static void on_cache_answer(void *context) {
@@ -111,7 +233,7 @@ static void on_cache_answer(void *context) {
     VECTOR_FOR_EACH (path, &run->query.refused) {
         VECTOR_PUSH_IN(arena, &run->assignment.notes, grants_describe_refusal(*path, arena));
     }
-    claim_child(run);
+    prepare_meter(run);
 }
 
 /* The supervisor stands in the caller's directory meanwhile, since the caller's paths are relative to it. */
@@ -125,7 +247,30 @@ static bool understand(Run *run, Error *error) {
                     (run->options.allow_all ||
                      grants_resolve(&run->options, run->runs->setup, &client->arena, &run->assignment.grants, error));
     CHECK(chdir("/") == 0);
-    return is_valid;
+    if (!is_valid || !run->options.report_path) return is_valid;
+    return error_set(error,
+                     "--report goes on the command line of `roe run`; a batch and libroe give each report themselves");
+}
+
+static bool set_up_limits(Run *run, Error *error) {
+    Client *client = run->client;
+    const Limits *given = &run->options.limits;
+    MeterPlan plan = {.limits = caps_apply(&run->runs->setup->caps, &run->options),
+                      .given = given,
+                      .is_measured = client->request.wants_result || limits_has_any(given),
+                      .is_confined = !run->options.allow_all,
+                      .survey = {.includes_mappings = given->is_set[LIMIT_DISK]},
+                      .on_passed = kill_app,
+                      .context = run};
+    meter_open(&run->meter, &run->runs->meters, &plan);
+    memcpy(run->descriptors, client->descriptors, sizeof client->descriptors);
+    run->relay = (Relay){.loop = run->runs->meters.loop,
+                         .room_bytes = given->amounts[LIMIT_OUTPUT],
+                         .on_overflow = on_overflow,
+                         .on_drained = finish,
+                         .context = run};
+    run->drain_deadline = (Timer){.on_time = on_drain_deadline, .context = run};
+    return !given->is_set[LIMIT_OUTPUT] || relay_open(&run->relay, run->descriptors, error);
 }
 
 void run_start(Runs *runs, Client *client) {
@@ -148,8 +293,8 @@ void run_start(Runs *runs, Client *client) {
     runs->count++;
 
     Error error;
-    if (!understand(run, &error)) {
-        finish(run, EXIT_ROE_FAILED, error.message);
+    if (!understand(run, &error) || !set_up_limits(run, &error)) {
+        fail(run, error.message);
         return;
     }
     pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
@@ -158,5 +303,5 @@ void run_start(Runs *runs, Client *client) {
 }
 
 void runs_cancel(Runs *runs, const char *cause) {
-    while (runs->count) finish(LIST_FIRST(&runs->all), EXIT_ROE_FAILED, cause);
+    while (runs->count) fail(LIST_FIRST(&runs->all), cause);
 }

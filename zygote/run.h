@@ -1,8 +1,9 @@
-/* The course of one `roe run` in the supervisor: options, grants, cache entry, child, exit status. */
+/* The course of one `roe run` in the supervisor: options, grants, cache entry, child, verdict. */
 #pragma once
 
 #include "zygote/cache_jobs.h"
 #include "zygote/client.h"
+#include "zygote/limits/meter.h"
 #include "zygote/pool.h"
 
 typedef struct Run Run;
@@ -11,6 +12,7 @@ typedef struct {
     const ZygoteSetup *setup;
     Pool *pool;
     CacheJobs *cache;
+    Meters meters;
     LIST_HEAD(, Run) all;
     size_t count;
 } Runs;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/paths.h"
+#include "launcher/limits.h"
 
 typedef struct {
     const char *jdk;
@@ -9,4 +10,5 @@ typedef struct {
     const char *private_folder;
     UserFolders folders; /* they exist; the cache folder's `tmp` holds the apps' temporary folders */
     int landlock_abi;    /* the highest to use; 0 for the kernel's own */
+    Limits caps;         /* for apps that are given no limit; only the supervisor has them */
 } ZygoteSetup;

@@ -211,6 +211,7 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
     }
     event_loop_watch(loop, &self->connections, descriptor);
     self->runs = (Runs){.setup = setup, .pool = pool_new(&self->children, setup), .cache = cache_jobs_new(loop, setup)};
+    meters_start(&self->runs.meters, loop);
 
     add_foundation(self, setup->private_folder, "../../bin/roe-zygote");
     add_foundation(self, setup->private_folder, "roe-template");

@@ -3,6 +3,7 @@
 #include "base/java_options.h"
 #include "base/memory.h"
 #include "launcher/caller.h"
+#include "zygote/limits/caps.h"
 #include "zygote/supervisor.h"
 #include "zygote/temporary.h"
 
@@ -24,10 +25,12 @@ static const char usage[] = "usage: roe-zygote [OPTION...]\n"
                             "  --cache FOLDER      --data FOLDER      --jdk FOLDER\n"
                             "  --detach            go to the background once the socket listens\n"
                             "  --idle-seconds N    exit after this long with no app; 0 is never\n"
+                            "  --memory-cap SIZE   --disk-cap SIZE    --thread-cap N    for apps given no such limit\n"
                             "  --landlock-abi N    use no Landlock feature newer than this\n";
 
 typedef struct {
     const char *socket, *cache, *data, *jdk, *idle_seconds, *landlock_abi;
+    const char *caps[LIMIT_COUNT];
     bool detach;
 } Options;
 
@@ -39,7 +42,10 @@ static bool parse_options(Texts words, Options *options, Error *error) {
                  {"--data", &options->data},
                  {"--jdk", &options->jdk},
                  {"--idle-seconds", &options->idle_seconds},
-                 {"--landlock-abi", &options->landlock_abi}};
+                 {"--landlock-abi", &options->landlock_abi},
+                 {"--memory-cap", &options->caps[LIMIT_MEMORY]},
+                 {"--disk-cap", &options->caps[LIMIT_DISK]},
+                 {"--thread-cap", &options->caps[LIMIT_THREADS]}};
     for (ArgumentCursor cursor = {.words = words}; cursor.next < words.count;) {
         const char *option = words.items[cursor.next++];
         size_t i = 0;
@@ -112,6 +118,16 @@ static bool settle_setup(Options *options, Arena *arena, ZygoteSetup *setup, Err
            parse_number(options->landlock_abi, &setup->landlock_abi, error);
 }
 
+static bool settle_caps(const Options *options, ZygoteSetup *setup, Error *error) {
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        if (options->caps[limit] && !limits_parse(&setup->caps, limit, options->caps[limit], error)) {
+            return error_prefix(error, "a cap is written like a limit");
+        }
+    }
+    caps_complete(&setup->caps, setup->folders.cache);
+    return true;
+}
+
 /* Each app gets its own caller's soft limits and affinity, so the starter's must bind nobody. */
 static void shed_starter(void) {
     for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) {
@@ -157,6 +173,7 @@ static bool serve(Texts words, Error *error) {
     Options options = {0};
     umask(S_IRWXG | S_IRWXO);
     if (!parse_options(words, &options, error) || !settle_setup(&options, &arena, &setup, error)) return false;
+    if (!settle_caps(&options, &setup, error)) return false;
     int idle_seconds = options.detach ? DETACHED_IDLE_SECONDS : 0;
     if (!parse_number(options.idle_seconds, &idle_seconds, error)) return false;
     shed_starter();

@@ -7,6 +7,7 @@
 #include "runtime/module.h"
 #include "runtime/natives.h"
 #include "runtime/object.h"
+#include "runtime/stack.h"
 #include "runtime/string.h"
 
 const char *class_source_file(const Class *class) {
@@ -64,7 +65,19 @@ Object *stack_trace_new(Thread *self, const BacktraceEntry *frames, size_t count
     return handle_get(trace);
 }
 
+/* The class library makes these errors itself, when it is refused memory outside the heap. */
+static bool is_refusal_of_memory(const Thread *self, const Class *thrown) {
+    if (thrown != known_class(CLASS_OUT_OF_MEMORY_ERROR)) return false;
+    for (StackWalk walk = stack_walk_start(self); stack_walk_next(&walk);) {
+        const char *maker = walk.method->class->descriptor;
+        if (class_is_subclass(thrown, walk.method->class)) continue;
+        return strcmp(maker, "Ljava/nio/Bits;") == 0 || strcmp(maker, "Ljdk/internal/misc/Unsafe;") == 0;
+    }
+    return false;
+}
+
 NATIVE(fill_in_stack_trace) {
+    if (is_refusal_of_memory(self, object_class(argument_object(arguments, 0)))) exception_note_out_of_memory();
     if (!process_options()->omit_stack_traces) backtrace_fill(self, argument_handle(arguments, 0));
     return value_object(argument_object(arguments, 0));
 }

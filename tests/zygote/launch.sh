@@ -96,7 +96,7 @@ test_wrong_use_is_named() {
     refused "no app or main class" run
     refused "--allow-read needs a value" run --allow-read
     refused "missing: No such file" run @missing
-    refused "--cpu-limit is not implemented" run --cpu-limit 1s "${PROBE[@]}"
+    refused "--timing is not implemented" run --timing "${PROBE[@]}"
     refused "unknown command nope" nope
     run "$ROE" --help
     assert_status 0

@@ -63,7 +63,7 @@ static Claim claim_from(Space *space, size_t size_bytes) {
 }
 
 static void grow_into_huge_pages(size_t size_bytes) {
-    if (size_bytes >= LARGE_HEAP_BYTES) spaces_use_huge_pages(true);
+    if (size_bytes >= LARGE_HEAP_BYTES && policy_allows_huge_pages(&heap.policy)) spaces_use_huge_pages(true);
 }
 
 /* Claims at least `size_bytes`, or nothing if a collection is due. */

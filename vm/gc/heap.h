@@ -11,6 +11,7 @@
 typedef struct {
     size_t initial_bytes, maximum_bytes; /* -Xms and -Xmx; 0 for the default */
     double maximum_percent;              /* of the machine's memory, without maximum_bytes; 0 for the default */
+    size_t process_limit_bytes;          /* the memory that the whole process must stay within; 0 for no limit */
     bool stress;                         /* collect very often, move everything, and poison old copies */
     uint32_t stress_period;              /* allocations for each such collection; 0 starts at 1 and eases off */
     bool check;                          /* walk and check the heap after each collection */

@@ -1,15 +1,16 @@
 #include "gc/policy.h"
 
-#include "base/file.h"
+#include "base/machine.h"
 #include "gc/spaces.h"
-
-#include <sys/sysinfo.h>
 
 #define SMALLEST_HEAP_BYTES (2 * MIB)
 #define LARGEST_HEAP_BYTES (31 * GIB)
 #define FIRST_EDEN_BYTES (2 * MIB)
 #define FIRST_OLD_BYTES (16 * MIB)
 #define HEADROOM_BYTES (256 * KIB)
+/* Under a limit on the process: what a small app needs outside the heap, and the room that huge pages need. */
+#define OUTSIDE_HEAP_BYTES (4 * MIB)
+#define HUGE_PAGE_SPARE_BYTES (32 * MIB)
 
 enum {
     EDEN_PER_SURVIVOR = EDEN_LIMIT_BYTES / SURVIVOR_LIMIT_BYTES,
@@ -19,29 +20,22 @@ enum {
     FUTILE_COLLECTION_LIMIT = 3,
 };
 
-/* The machine's memory, or the container's if that is less. */
-static size_t available_memory_bytes(void) {
-    static const char *const limits[] = {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"};
-    struct sysinfo machine;
-    size_t size_bytes = sysinfo(&machine) == 0 ? machine.totalram * machine.mem_unit : GIB;
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        SCOPED_BUFFER(text);
-        Error absent;
-        size_t limit_bytes = file_read(limits[i], &text, &absent) ? strtoull(buffer_text(&text), NULL, 10) : 0;
-        if (limit_bytes) size_bytes = MIN(size_bytes, limit_bytes);
-    }
-    return size_bytes;
-}
-
+/* The nursery keeps its pages however full the old space is, so it and its survivors get half of the spare room. */
 static size_t largest_eden_bytes(const Policy *policy) {
-    return align_down(MIN(policy->maximum_bytes / 4, EDEN_LIMIT_BYTES), PAGE_BYTES);
+    size_t size_bytes = MIN(policy->maximum_bytes / 4, MAX(policy->spare_bytes / 3, FIRST_EDEN_BYTES));
+    return align_down(MIN(size_bytes, EDEN_LIMIT_BYTES), PAGE_BYTES);
 }
 
-static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_bytes) {
+bool policy_allows_huge_pages(const Policy *policy) {
+    return policy->spare_bytes >= HUGE_PAGE_SPARE_BYTES;
+}
+
+static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_bytes, size_t process_limit_bytes) {
     *policy = (Policy){
         .memory_bytes = policy->memory_bytes,
         .initial_bytes = initial_bytes,
         .maximum_bytes = align_down(maximum_bytes, PAGE_BYTES),
+        .spare_bytes = process_limit_bytes ? process_limit_bytes - MIN(maximum_bytes, process_limit_bytes) : SIZE_MAX,
         .headroom_bytes = HEADROOM_BYTES,
         .old_bytes = MAX(initial_bytes, FIRST_OLD_BYTES),
     };
@@ -56,14 +50,23 @@ static size_t share_of_memory_bytes(const Policy *policy, double percent) {
 }
 
 void policy_start(Policy *policy) {
-    policy->memory_bytes = available_memory_bytes();
-    set_limits(policy, 0, share_of_memory_bytes(policy, 0));
+    policy->memory_bytes = machine_memory_bytes();
+    set_limits(policy, 0, share_of_memory_bytes(policy, 0), 0);
+}
+
+/* A limit on the process stands for the machine, as a container's does. By default the heap is then as large as can be
+ * full without passing it: an eighth is left for the nursery and the collector's tables. */
+static size_t default_maximum_bytes(const Policy *policy, const HeapOptions *options) {
+    size_t limit_bytes = options->process_limit_bytes;
+    if (!limit_bytes) return share_of_memory_bytes(policy, options->maximum_percent);
+    size_t size_bytes = options->maximum_percent > 0 ? (size_t)((double)limit_bytes * options->maximum_percent / 100)
+                                                     : (limit_bytes - MIN(limit_bytes, OUTSIDE_HEAP_BYTES)) / 8 * 7;
+    return MIN(MAX(size_bytes, SMALLEST_HEAP_BYTES), LARGEST_HEAP_BYTES);
 }
 
 bool policy_configure(Policy *policy, const HeapOptions *options, Error *error) {
     size_t maximum_bytes = MIN(options->maximum_bytes, LARGEST_HEAP_BYTES); /* a ceiling, which few apps reach */
-    if (!maximum_bytes)
-        maximum_bytes = MAX(share_of_memory_bytes(policy, options->maximum_percent), options->initial_bytes);
+    if (!maximum_bytes) maximum_bytes = MAX(default_maximum_bytes(policy, options), options->initial_bytes);
     if (maximum_bytes < SMALLEST_HEAP_BYTES || maximum_bytes > LARGEST_HEAP_BYTES) {
         return error_set(error, "a heap of %zu bytes is not possible: give between 2m and 31g", maximum_bytes);
     }
@@ -71,7 +74,7 @@ bool policy_configure(Policy *policy, const HeapOptions *options, Error *error) 
         return error_set(error, "the initial heap size (%zu bytes) is larger than the maximum (%zu bytes)",
                          options->initial_bytes, maximum_bytes);
     }
-    set_limits(policy, options->initial_bytes, maximum_bytes);
+    set_limits(policy, options->initial_bytes, maximum_bytes, options->process_limit_bytes);
     return true;
 }
 

@@ -6,6 +6,7 @@
 typedef struct {
     size_t memory_bytes; /* the machine's, or its container's */
     size_t initial_bytes, maximum_bytes;
+    size_t spare_bytes;          /* what the process may have beside a full heap */
     size_t headroom_bytes;       /* kept back from the maximum, for the handler of an OutOfMemoryError */
     size_t eden_bytes;           /* a minor collection is due when eden holds this much */
     size_t old_bytes;            /* a full one when the old space does */
@@ -20,6 +21,7 @@ MUST_CHECK bool policy_configure(Policy *policy, const HeapOptions *options, Err
 /* What may still be allocated before the heap is at its limit. */
 size_t policy_room_bytes(const Policy *policy);
 size_t policy_survivor_bytes(const Policy *policy);
+bool policy_allows_huge_pages(const Policy *policy);
 /* Whether an object is too large to be worth copying. */
 bool policy_allocates_in_old(const Policy *policy, size_t size_bytes);
 /* Whether the old space has to be collected before `size_bytes` more are allocated. */

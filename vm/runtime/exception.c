@@ -103,7 +103,12 @@ bool throw_stack_overflow(Thread *self) {
     return throw_object(self, handle_get(error));
 }
 
+void exception_note_out_of_memory(void) {
+    if (runtime_options.on_out_of_memory) runtime_options.on_out_of_memory();
+}
+
 bool throw_out_of_memory(Thread *self) {
+    exception_note_out_of_memory();
     if (runtime_options.exit_on_out_of_memory) {
         dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: Java heap space\n");
         _exit(EXIT_OUT_OF_MEMORY);

@@ -41,6 +41,8 @@ COLD bool throw_class_cast(Thread *self, const Class *class, const Class *target
 COLD bool throw_stack_overflow(Thread *self);
 /* "Java heap space". It allocates nothing. */
 COLD bool throw_out_of_memory(Thread *self);
+/* For an OutOfMemoryError of another origin that also means that the app wants more memory than it may have. */
+COLD void exception_note_out_of_memory(void);
 
 /* Takes the pending exception, and describes it and its causes in one error, running no Java. Returns false. */
 COLD bool exception_to_error(Thread *self, Error *error);

@@ -27,6 +27,7 @@ static bool check_length(Thread *self, int32_t length) {
 Object *array_new(Thread *self, Class *array_class, int32_t length) {
     if (UNLIKELY((uint32_t)length > ARRAY_LENGTH_LIMIT)) {
         if (check_length(self, length)) {
+            exception_note_out_of_memory();
             throw_new(self, CLASS_OUT_OF_MEMORY_ERROR, "Requested array size exceeds VM limit");
         }
         return NULL;

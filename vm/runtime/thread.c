@@ -26,6 +26,7 @@ enum { NORMAL_PRIORITY = 5 };
 static __thread Thread *current __attribute__((tls_model("initial-exec")));
 static size_t default_java_stack_bytes = 1 * MIB;
 static uint32_t non_daemon_count; /* futex */
+static uint32_t apps_own_count;
 static ThreadCounts counts;
 static pthread_mutex_t counts_lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t hash_seed;
@@ -127,6 +128,7 @@ void thread_bind_peer(Thread *self, Object *peer) {
 
 static void unbind_peer(Thread *self) {
     Object *peer = ref_decode(self->peer);
+    if (self->is_apps_own) __atomic_fetch_sub(&apps_own_count, 1, __ATOMIC_SEQ_CST); /* while it is still alive */
     __atomic_store_n(&OBJECT_FIELD(Thread *, peer, FIELD_THREAD_NATIVE), NULL, __ATOMIC_RELEASE);
     count_thread(self, -1);
     if (!self->is_daemon) {
@@ -216,12 +218,22 @@ static void *run_started_thread(void *record) {
     return NULL;
 }
 
+/* The class library keeps its own threads outside the main group. */
+static bool is_in_main_group(const Object *peer) {
+    const Object *group = object_get_object(peer, FIELD_THREAD_GROUP);
+    while (group && ref_encode(group) != VM->main_thread_group)
+        group = object_get_object(group, FIELD_THREAD_GROUP_PARENT);
+    return group;
+}
+
 /* The caller holds the world lock. */
 static bool spawn(Object *peer) {
     Thread *thread = world_add_thread();
     if (!thread) return false;
     int32_t old_status = OBJECT_FIELD(int32_t, peer, FIELD_THREAD_STATUS);
     thread_bind_peer(thread, peer);
+    thread->is_apps_own = runtime_options.on_app_thread && is_in_main_group(peer);
+    if (thread->is_apps_own) runtime_options.on_app_thread(__atomic_add_fetch(&apps_own_count, 1, __ATOMIC_SEQ_CST));
     int64_t asked_bytes = OBJECT_FIELD(int64_t, peer, FIELD_THREAD_STACK_SIZE);
     size_t java_bytes = asked_bytes > 0 ? MAX((size_t)asked_bytes, 64 * KIB) : default_java_stack_bytes;
     pthread_attr_t attributes;

@@ -42,6 +42,7 @@ struct Thread {
     uint32_t wakeups;     /* futex: counts notifications and interrupts */
     bool is_notified;
     bool is_daemon;
+    bool is_apps_own;                     /* started in the main thread group or below it */
     Thread *next_waiter;                  /* in a monitor's wait set */
     Monitor *awaited;                     /* the monitor that it is entering or waiting on, or NULL */
     uint32_t hash_state;                  /* of the identity-hash generator */

@@ -64,6 +64,9 @@ typedef struct {
     bool verbose_class;
     bool enable_preview;
     bool exit_on_out_of_memory;
+    /* Each may be NULL. The second is told how many started threads of the app's own there are, with the new one. */
+    void (*on_out_of_memory)(void);
+    void (*on_app_thread)(uint32_t started_count);
 } RuntimeOptions;
 
 extern RuntimeOptions runtime_options;

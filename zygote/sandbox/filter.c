@@ -46,7 +46,7 @@ static const int ordinary_calls[] = {
     CALL(getxattr), CALL(lgetxattr), CALL(listxattr), CALL(llistxattr),
     /* Memory. */
     CALL(brk), CALL(mmap), CALL(munmap), CALL(mremap), CALL(mprotect), CALL(madvise), CALL(msync), CALL(mincore),
-    CALL(mlock), CALL(munlock), CALL(membarrier), CALL(memfd_create),
+    CALL(mlock), CALL(munlock), CALL(membarrier),
     /* Sockets, once there is one. */
     CALL(socketpair), CALL(bind), CALL(listen), CALL(accept), CALL(accept4), CALL(connect),
     CALL(shutdown), CALL(getsockname), CALL(getpeername), CALL(getsockopt), CALL(setsockopt), CALL(sendto),
@@ -139,6 +139,10 @@ static const Rule rules[] = {
     {CALL(fcntl), EPERM, {IS(1, F_SETOWN_EX)}},
     {CALL(fcntl), EPERM, {IS(1, F_SETLEASE)}},
     {CALL(fcntl), EPERM, {IS(1, F_SETFL), HAS(2, O_ASYNC)}},
+    /* Each of these takes memory or disk that the supervisor cannot see, or faster than it looks. So would a memfd. */
+    {CALL(mmap), EPERM, {HAS(3, MAP_SHARED | MAP_ANONYMOUS)}},
+    {CALL(fcntl), EPERM, {IS(1, F_SETPIPE_SZ)}},
+    {CALL(fallocate), EOPNOTSUPP, {{0}}},
     /* A set-id file would lend its maker's identity to whoever ran it later. */
     NO_SET_ID(open, 2, HAS(1, O_CREAT)),
     NO_SET_ID(open, 2, HAS(1, O_TMPFILE)),

@@ -36,7 +36,8 @@ static const struct {
      ACCESS_READ,
      {"/proc/self/stat", "/proc/self/statm", "/proc/self/status", "/proc/self/maps", "/proc/self/smaps",
       "/proc/self/cmdline", "/proc/self/limits", "/proc/self/cgroup", "/proc/self/mountinfo", "/proc/self/mounts"}},
-    {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/zero", "/dev/full"}},
+    {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/full"}},
+    {FOR_ALL, ACCESS_READ, {"/dev/zero"}}, /* open for writing, it could be mapped as shared memory */
     /* Never the caller's terminal, since the app leads another session: see launcher/terminal.h. */
     {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/tty"}},
     {FOR_NET,

@@ -43,6 +43,7 @@ static int judge_target(pid_t session, pid_t target) {
 /* The app's first program would otherwise be the first of its processes to outlive the supervisor. */
 static int judge_program(Child *app) {
     if (!app->grants.exec) return EACCES;
+    child_note_fork(app);
     return tether_tie(&app->tether, app->process.pid) ? LET_THROUGH : EAGAIN;
 }
 

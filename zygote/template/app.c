@@ -2,6 +2,7 @@
 
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
+#include "zygote/limits/witness.h"
 #include "zygote/sandbox/denials.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/arguments.h"
@@ -23,6 +24,8 @@ enum { USUAL_ASSIGNMENT_BYTES = 4 * KIB };
 
 _Static_assert(sizeof(cpu_set_t) == WIRE_AFFINITY_BYTES, "the wire carries a whole cpu_set_t");
 
+static bool is_measured;
+
 void app_record_inheritance(Heritage *heritage) {
     for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) getrlimit(resource, &heritage->limits[resource]);
     sched_getaffinity(0, sizeof heritage->affinity, &heritage->affinity);
@@ -36,11 +39,14 @@ void app_record_inheritance(Heritage *heritage) {
 }
 
 /* Lets the caller go on before the kernel has torn the VM down. The app's files, locks and ports must be released
- * first, and that is safe only if no other thread could still use their descriptors. */
+ * first, and that is safe only if no other thread could still use their descriptors. A measured app stays as it is, for
+ * the supervisor's last look. */
 static void announce_exit(int status) {
-    if (!__libc_single_threaded) return;
-    close_range(0, TEMPLATE_CHANNEL - 1, 0);
-    close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
+    if (!is_measured) {
+        if (!__libc_single_threaded) return;
+        close_range(0, TEMPLATE_CHANNEL - 1, 0);
+        close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
+    }
     char unused;
     if (channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_EXIT, .value = status})) {
         TEMP_FAILURE_RETRY(read(TEMPLATE_CHANNEL, &unused, 1));
@@ -72,6 +78,7 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
         return error_set_errno(error, "the zygote's child cannot start a session");
     }
     prctl(PR_SET_NAME, "roe-app");
+    witness_prepare();
     if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0 && !temporary_lacks_room(errno)) {
         return error_set_errno(error, "cannot create %s", temporary_folder);
     }
@@ -164,5 +171,7 @@ void app_main(const Heritage *heritage, const char *temporary_folder) {
                        .odex_descriptor = has_entry ? message.descriptors[REQUEST_DESCRIPTOR_COUNT] : -1,
                        .temporary_folder = temporary_folder,
                        .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
+    is_measured = message.value;
+    if (is_measured) witness_attend(&app, &options.limits);
     launch_run(heritage->self, &app);
 }

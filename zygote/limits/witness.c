@@ -1,0 +1,41 @@
+#include "zygote/limits/witness.h"
+
+#include "base/file.h"
+#include "zygote/channel.h"
+#include "zygote/template/arguments.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+static const Limits *app_limits;
+
+void witness_prepare(void) {
+    static const char highest[] = "1000";
+    AUTO_CLOSE int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    bool is_raised = file_write_all(score, highest, strlen(highest)); /* not where /proc is read-only */
+    (void)is_raised;
+}
+
+static void on_event(AppEvent event) {
+    static const MessageKind kinds[APP_EVENT_COUNT] = {
+        [APP_STARTED] = MESSAGE_STARTED,
+        [APP_THREW] = MESSAGE_THREW,
+        [APP_EXHAUSTED_HEAP] = MESSAGE_EXHAUSTED_HEAP,
+        [APP_PASSED_THREAD_LIMIT] = MESSAGE_PASSED_THREAD_LIMIT,
+    };
+    static bool is_told[APP_EVENT_COUNT];
+    if (__atomic_exchange_n(&is_told[event], true, __ATOMIC_RELAXED)) return;
+    bool is_fatal =
+        event == APP_PASSED_THREAD_LIMIT || (event == APP_EXHAUSTED_HEAP && app_limits->is_set[LIMIT_MEMORY]);
+    if (channel_send(TEMPLATE_CHANNEL, &(Message){.kind = kinds[event]}) && is_fatal) {
+        TEMP_FAILURE_RETRY(read(TEMPLATE_CHANNEL, &(char){0}, 1)); /* until it is killed */
+    }
+}
+
+void witness_attend(AppRequest *app, const Limits *limits) {
+    app_limits = limits;
+    app->memory_limit_bytes = limits->amounts[LIMIT_MEMORY];
+    app->thread_limit = limits->amounts[LIMIT_THREADS];
+    app->on_event = on_event;
+}

@@ -7,7 +7,7 @@ $(UNIT_SUPPORT_ARCHIVE): $(call objects_of,$(wildcard tests/unit/support/*.c))
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(UNIT_SUPPORT_ARCHIVE) $(UNIT_ARCHIVES) $(VM_ARCHIVE) \
                        $(BASE_ARCHIVE)
 	@mkdir -p $(@D)
-	@$(CC) $(LDFLAGS) $^ $(VM_LIBRARIES) $(UNIT_LIBRARIES) $(shell pkg-config --libs check) -o $@
+	@$(CC) $(LDFLAGS) $(filter %.o,$^) $(filter-out %.o,$^) $(VM_LIBRARIES) $(UNIT_LIBRARIES) $(shell pkg-config --libs check) -o $@
 
 unit-%: $(BUILD)/tests/%_test
 	$<
@@ -17,3 +17,5 @@ $(BUILD)/tests/bridges_test: private EXTRA_LIBRARIES = $(shell pkg-config --libs
 $(BUILD)/tests/bridges_test: $(BUILD)/obj/tests/unit/bridges_test.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS) \
                              | $(BOOT_ODEX)
 	$(LINK_VM_PROGRAM)
+
+$(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o

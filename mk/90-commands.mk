@@ -3,7 +3,7 @@
 
 SUBMAKE = $(MAKE) --no-print-directory
 EXAMPLE_JAR := build/examples/tour.jar
-BENCH_PROGRAMS := build/bench/timer build/bench/floor
+BENCH_PROGRAMS := build/bench/timer build/bench/floor build/bench/rate
 
 .PHONY: run test bench unit-programs
 run:

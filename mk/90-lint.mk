@@ -4,7 +4,7 @@
 LINT_FILES := $(if $(FILES),$(wildcard $(FILES)),$(shell find * -path build -prune -o -name '*.[ch]' -print))
 LINT_STAMPS := $(LINT_FILES:%=build/lint/%.format) $(patsubst %,build/lint/%.tidy,$(filter %.c,$(LINT_FILES)))
 # Assertions are on, because they tell the analyser what cannot happen.
-LINT_FLAGS = $(CPPFLAGS) -std=gnu11 -DROE_ASSERTIONS
+LINT_FLAGS = $(CPPFLAGS) -Ilauncher/include -std=gnu11 -DROE_ASSERTIONS
 
 build/lint/%.format: % .clang-format
 	@mkdir -p $(@D)

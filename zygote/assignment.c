@@ -7,6 +7,7 @@ void assignment_encode(const Assignment *assignment, Buffer *buffer) {
     request_write_texts(buffer, &assignment->grants.writable);
     buffer_append_u8(buffer, assignment->grants.net);
     buffer_append_u8(buffer, assignment->grants.exec);
+    buffer_append_u8(buffer, assignment->relays_to_terminal);
     request_write_texts(buffer, &assignment->notes);
 }
 
@@ -18,6 +19,7 @@ bool assignment_decode(Bytes bytes, Arena *arena, Assignment *assignment) {
     assignment->grants.writable = request_read_texts(&reader, arena);
     assignment->grants.net = reader_u8(&reader);
     assignment->grants.exec = reader_u8(&reader);
+    assignment->relays_to_terminal = reader_u8(&reader);
     assignment->notes = request_read_texts(&reader, arena);
     return !reader.failed && request_decode(request, arena, &assignment->request);
 }

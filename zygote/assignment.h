@@ -8,7 +8,8 @@
 typedef struct {
     Request request;
     Grants grants;
-    Texts notes; /* for the child to print, since writing to a caller's terminal may block */
+    bool relays_to_terminal; /* standard error is the relay's pipe, and the caller's own is a terminal */
+    Texts notes;             /* for the child to print, since writing to a caller's terminal may block */
 } Assignment;
 
 void assignment_encode(const Assignment *assignment, Buffer *buffer);

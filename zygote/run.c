@@ -270,6 +270,7 @@ static bool set_up_limits(Run *run, Error *error) {
                          .on_drained = finish,
                          .context = run};
     run->drain_deadline = (Timer){.on_time = on_drain_deadline, .context = run};
+    run->assignment.relays_to_terminal = given->is_set[LIMIT_OUTPUT] && isatty(run->descriptors[DESCRIPTOR_ERROR]);
     return !given->is_set[LIMIT_OUTPUT] || relay_open(&run->relay, run->descriptors, error);
 }
 

@@ -24,6 +24,7 @@ test_each_denial_names_its_option() {
     hints "creating new; --allow-write . would allow it" --allow-write data "${PROBE[@]}" move data/in.txt new
     hints "the network; --allow-net would allow it" "${PROBE[@]}" tcp
     hints "the network; --allow-net would allow it" "${PROBE[@]}" native tcp
+    hints "the network; --allow-net would allow it" --output-limit 1m "${PROBE[@]}" tcp
     hints "starting a program; --allow-exec would allow it" "${PROBE[@]}" exec true
     hints "creating $SCRATCH/new; no grant reaches roe's own folders, so only --allow-all would allow it" \
         "${PROBE[@]}" write "$SCRATCH/new"
@@ -57,6 +58,8 @@ test_the_jdk_probes_in_silence() {
 test_nothing_is_said_without_a_terminal() {
     echo text >file
     run "$ROE" run "${USES[@]}" read-all file
+    assert_stderr ""
+    run "$ROE" run --output-limit 1m "${USES[@]}" read-all file
     assert_stderr ""
 }
 

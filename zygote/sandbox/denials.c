@@ -34,7 +34,8 @@ static const char *const unremarkable_paths[] = {
 static struct {
     const ZygoteSetup *setup; /* NULL until the app is confined */
     Grants grants;
-    Texts environment;
+    Texts environment; /* the caller's whole one */
+    bool relays_to_terminal;
 } app;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -47,7 +48,8 @@ static void restore_errno(const int *saved) {
 #define KEEP_ERRNO() CLEANUP(restore_errno) __attribute__((unused)) int saved_errno = errno
 
 static bool is_watched(void) {
-    return app.setup && __atomic_load_n(&remedies.count, __ATOMIC_RELAXED) <= MAXIMUM_HINTS && isatty(STDERR_FILENO);
+    return app.setup && __atomic_load_n(&remedies.count, __ATOMIC_RELAXED) <= MAXIMUM_HINTS &&
+           (app.relays_to_terminal || isatty(STDERR_FILENO));
 }
 
 static bool is_new(const char *remedy) {
@@ -133,9 +135,10 @@ static void explain_variable(const char *name) {
     }
 }
 
-void denials_start(const ZygoteSetup *setup, Grants grants, Texts environment) {
+void denials_start(const ZygoteSetup *setup, const Assignment *assignment) {
     app.setup = setup;
-    app.grants = grants;
-    app.environment = environment;
+    app.grants = assignment->grants;
+    app.environment = assignment->request.environment;
+    app.relays_to_terminal = assignment->relays_to_terminal;
     environment_on_missing = explain_variable;
 }

@@ -3,7 +3,7 @@
  * unless standard error is a terminal, or if the option would not help. Any thread may call these; they keep errno. */
 #pragma once
 
-#include "zygote/sandbox/grants.h"
+#include "zygote/assignment.h"
 
 typedef enum {
     USE_READ,
@@ -12,8 +12,8 @@ typedef enum {
     USE_REMOVE,
 } PathUse;
 
-/* In a confined child, before its app runs. `environment` is the caller's whole one. All must outlive the app. */
-void denials_start(const ZygoteSetup *setup, Grants grants, Texts environment);
+/* In a confined child, before its app runs. The setup, and what the assignment points to, must outlive the app. */
+void denials_start(const ZygoteSetup *setup, const Assignment *assignment);
 
 /* `path` is relative to the descriptor `folder`, as for openat; if it is NULL, `folder` is the file itself. */
 COLD void denials_explain_path(PathUse use, int folder, const char *path);

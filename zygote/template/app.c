@@ -144,7 +144,7 @@ static bool specialise(const Heritage *heritage, const Message *message, Sandbox
     take_environment(request, options, heritage->is_confined ? sandbox->temporary_folder : NULL, &arena);
     take_limits(heritage, request);
     if (heritage->is_confined && !sandbox_enter(sandbox, &assignment.grants, error)) return false;
-    if (heritage->is_confined) denials_start(&heritage->setup, assignment.grants, request->environment);
+    if (heritage->is_confined) denials_start(&heritage->setup, &assignment);
     VECTOR_FOR_EACH (note, &assignment.notes) report("%s", *note);
     return true;
 }

@@ -141,7 +141,7 @@ static bool specialise(const Heritage *heritage, const Message *message, Sandbox
     if (!run_options_parse(request->arguments, true, &request->environment, &arena, options, error)) return false;
     CHECK(options->allow_all != heritage->is_confined);
     terminal_adopt();
-    take_environment(request, options, heritage->is_confined ? sandbox->temporary_folder : NULL, &arena);
+    take_environment(request, options, sandbox->temporary_folder, &arena);
     take_limits(heritage, request);
     if (heritage->is_confined && !sandbox_enter(sandbox, &assignment.grants, error)) return false;
     if (heritage->is_confined) denials_start(&heritage->setup, &assignment);
@@ -153,7 +153,7 @@ void app_main(const Heritage *heritage, const char *temporary_folder) {
     static MessageSpace space;
     static RunOptions options;
     static AppRequest app;
-    Sandbox sandbox;
+    Sandbox sandbox = {0};
     Error error;
     if (!prepare(heritage, temporary_folder, &sandbox, &error)) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);

@@ -1,6 +1,7 @@
 # What the tests of limits share: Hog.java with its native library, and ways to run it and to read its report.
 
 source "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+source "$HERE/../zygote/processes.bash"
 FIXTURES=$HERE/fixtures
 CLASSES=$WORK/classes
 compile_java "$CLASSES" -XDignore.symbol.file "$FIXTURES/Hog.java"
@@ -22,11 +23,4 @@ hog() {
     run "$ROE" run --report "$REPORT" "${options[@]}" "${HOG[@]}" "${@:${#options[@]}+4}"
     assert_verdict "$1" "$2"
     assert_status "$2"
-}
-
-has_ended() { ! grep -qs '^State:.[^Z]' "/proc/$1/status"; }
-
-await_launcher() {
-    status=0
-    wait "$launcher" || status=$?
 }

@@ -78,8 +78,7 @@ test_an_app_is_the_kernels_first_choice() {
 }
 
 test_default_caps() {
-    export ROE_HOME=$PWD/home
-    trap '"$ROE" zygote stop' EXIT
+    own_home
     assert "$ROE_BIN/roe-zygote" --detach --memory-cap 48m --disk-cap 4m --thread-cap 20
     "$ROE" run "${HOG[@]}" say=started sleep=20000 >sibling &
     local sibling=$! action

@@ -57,9 +57,9 @@ test_roe_fails() {
 }
 
 test_the_zygote_dies() {
-    export ROE_HOME=$PWD/home
+    own_home
     start_sleeper
-    kill -KILL "$("$ROE" zygote status | sed -n 's/^zygote: pid \([0-9]*\).*/\1/p')"
+    kill -KILL "$(zygote_pids)"
     await_launcher
     assert_verdict error 125
 }
@@ -131,6 +131,22 @@ test_limits_are_written_with_units() {
         assert_status 125
         assert_stderr_contains "${option%%=*} "
     done
+}
+
+# Root may measure more than others may. The pipe is root's here, so the relay cannot open it afresh.
+test_limits_hold_for_an_ordinary_user() {
+    ((EUID == 0)) || return 0
+    copy_installation "$PWD/copy"
+    printf '#!/bin/bash\nexec %s %q "$@"\n' "${AS_NOBODY[*]}" "$ROE" >as-nobody
+    chmod +x as-nobody && chmod 711 "$SCRATCH" && chown -R 65534:65534 .
+    ROE=$PWD/as-nobody REPORT=$PWD/report
+    own_home
+    hog cpu-limit 124 --cpu-limit 20ms -- spin=20000
+    hog memory-limit 124 --memory-limit 32m -- unsafe=100
+    hog thread-limit 124 --thread-limit 4 -- native-threads=100
+    hog disk-limit 124 --disk-limit 1m -- unlinked=3
+    hog disk-limit 124 --disk-limit 1m -- subfolder=closed close-folder file=3
+    assert_equal 204800 "$("$ROE" run --output-limit 200k "${HOG[@]}" print=500 | (sleep 0.2 && wc -c))"
 }
 
 test_a_batch_has_verdicts_too() {

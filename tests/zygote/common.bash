@@ -26,10 +26,3 @@ start_waiting_app() {
     eventually test -s output
     app=$(head -n 1 output)
 }
-
-await_launcher() {
-    status=0
-    wait "$launcher" || status=$?
-}
-
-AS_NOBODY=(setpriv --reuid=65534 --regid=65534 --clear-groups)

@@ -25,3 +25,10 @@ copy_installation() {
     cp -a "$ROE_BIN" "$1/bin" && cp -a "$ROE_BIN/../lib/roe" "$1/lib/roe" || fail "cannot copy the installation"
     ROE=$1/bin/roe
 }
+
+await_launcher() {
+    status=0
+    wait "$launcher" || status=$?
+}
+
+AS_NOBODY=(setpriv --reuid=65534 --regid=65534 --clear-groups)

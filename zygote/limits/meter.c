@@ -9,8 +9,9 @@ enum {
     CAPPED_INTERVAL_US = 40 * US_PER_MS,
     SHORTEST_INTERVAL_US = 2 * US_PER_MS,
     /* Between looks at one that sleeps. No alarm covers its programs. */
-    LONGEST_ALARMED_INTERVAL_US = 8000 * US_PER_MS,
-    LONGEST_INTERVAL_US = 1000 * US_PER_MS,
+    LONGEST_ALARMED_INTERVAL_US = 8192 * US_PER_MS,
+    LONGEST_INTERVAL_US = 1024 * US_PER_MS,
+    SHORTEST_SHARED_INTERVAL_US = 64 * US_PER_MS,
     QUIET_PER_INTERVAL = 4,
     BUSY_CPU_US = US_PER_MS,
     /* However much there is to count, one app takes only a share of the supervisor's time. */
@@ -132,8 +133,10 @@ static void measure(Meter *meter, int64_t now_us) {
     Reading *reading = &meter->reading;
     FamilyUsage usage = family_measure(&meter->family);
     charge(meter, LIMIT_CPU, beyond(usage.cpu_us, meter->inherited_cpu_us), &reading->cpu_us);
-    uint64_t memory_bytes = beyond(usage.private_bytes, meter->inherited_bytes) + meter->surveyed.buffer_bytes +
-                            MAX(usage.shared_bytes, meter->surveyed.memory_file_bytes);
+    /* All that a confined app can share is a file on tmpfs, which is either not its own or counted as disk. */
+    uint64_t shared_bytes = meter->plan.is_confined ? 0 : MAX(usage.shared_bytes, meter->surveyed.memory_file_bytes);
+    uint64_t memory_bytes =
+        beyond(usage.private_bytes, meter->inherited_bytes) + meter->surveyed.buffer_bytes + shared_bytes;
     charge(meter, LIMIT_MEMORY, memory_bytes, &reading->peak_memory_bytes);
     check_threads(meter, &usage, now_us);
 }
@@ -145,6 +148,14 @@ static void check_time(Meter *meter, int64_t now_us) {
 static int64_t left_us(const Meter *meter, Limit limit, uint64_t used_us) {
     const Limits *limits = &meter->plan.limits;
     return limits->is_set[limit] ? (int64_t)beyond(limits->amounts[limit], used_us) + 1 : INT64_MAX;
+}
+
+/* Shortens a long delay to end on a round time, so that the supervisor wakes once for all the apps that sleep. */
+static int64_t shared_delay_us(int64_t now_us, int64_t delay_us) {
+    if (delay_us < SHORTEST_SHARED_INTERVAL_US) return delay_us;
+    int64_t period_us = SHORTEST_SHARED_INTERVAL_US;
+    while (2 * period_us <= delay_us) period_us *= 2;
+    return period_us - now_us % period_us;
 }
 
 static void schedule_look(Meter *meter, int64_t now_us, int64_t rest_us) {
@@ -159,8 +170,9 @@ static void schedule_look(Meter *meter, int64_t now_us, int64_t rest_us) {
         int64_t safe_us = MAX(cpu_left_us / meter->all->processor_count, SHORTEST_INTERVAL_US);
         delay_us = MIN(delay_us, MIN(safe_us, LONGEST_INTERVAL_US));
     }
-    start_timer(meter, &meter->look_timer,
-                MIN(MAX(delay_us, rest_us), left_us(meter, LIMIT_TIME, meter->reading.wall_us)));
+    start_timer(
+        meter, &meter->look_timer,
+        MIN(MAX(shared_delay_us(now_us, delay_us), rest_us), left_us(meter, LIMIT_TIME, meter->reading.wall_us)));
 }
 
 static void look(Meter *meter, bool must_measure) {

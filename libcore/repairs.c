@@ -202,7 +202,7 @@ static bool change_launch_properties(Thread *self, const char *java_home, const 
     }
     PropertyList list = properties_compute(&arena, java_home, request->options);
     VECTOR_FOR_EACH (property, &list) {
-        bool is_constant = !find_repair(property->name) && !is_given(request, property->name);
+        bool is_constant = !find_repair(property->name) && !property->is_given;
         if (!is_constant && !change_to_text(self, property->name, property->value, changed)) return false;
     }
     return change_stream_charset(self, request, "sun.stdout.encoding", STDOUT_FILENO, changed) &&

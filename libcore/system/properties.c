@@ -23,13 +23,27 @@ static const JavaProperty constant_properties[] = {
 
 static PropertyList boot_properties;
 
-void properties_put(PropertyList *list, Arena *arena, const char *name, const char *value) {
-    VECTOR_FOR_EACH (property, list) {
-        if (!text_equals(property->name, name)) continue;
-        property->value = value;
-        return;
+typedef struct {
+    Arena *arena;
+    PropertyList list;
+    HashTable by_name;
+} Builder;
+
+static bool has_name(const void *property, const void *name) {
+    return text_equals(((const LaunchProperty *)property)->name, name);
+}
+
+/* Replaces the property of that name, or adds it. The list has room, so it does not move. */
+static LaunchProperty *put(Builder *builder, const char *name, const char *value) {
+    LaunchProperty *property = hash_table_find(&builder->by_name, hash_text(name), has_name, name);
+    if (!property) {
+        CHECK(builder->list.count < builder->list.capacity);
+        property = &builder->list.items[builder->list.count++];
+        property->name = name;
+        hash_table_add(&builder->by_name, builder->arena, hash_text(name), property);
     }
-    VECTOR_PUSH_IN(arena, list, (JavaProperty){name, value});
+    property->value = value;
+    return property;
 }
 
 static const char *command_text(Arena *arena, const JavaOptions *options) {
@@ -41,19 +55,24 @@ static const char *command_text(Arena *arena, const JavaOptions *options) {
 }
 
 PropertyList properties_compute(Arena *arena, const char *java_home, const JavaOptions *options) {
-    PropertyList list = {0};
-    for (size_t i = 0; i < COUNT_OF(constant_properties); i++) VECTOR_PUSH_IN(arena, &list, constant_properties[i]);
+    enum { COMPUTED_COUNT = 5 };
+    Builder builder = {.arena = arena};
+    size_t count = COUNT_OF(constant_properties) + COMPUTED_COUNT + (options ? options->properties.count : 0);
+    VECTOR_RESERVE_IN(arena, &builder.list, count);
+    hash_table_reserve(&builder.by_name, arena, (uint32_t)count);
+    for (size_t i = 0; i < COUNT_OF(constant_properties); i++) {
+        put(&builder, constant_properties[i].name, constant_properties[i].value);
+    }
     const char *libraries = getenv("LD_LIBRARY_PATH");
-    properties_put(&list, arena, "java.home", java_home);
-    properties_put(&list, arena, "sun.boot.library.path", arena_format(arena, "%s/lib", java_home));
-    properties_put(&list, arena, "java.library.path",
-                   libraries ? arena_format(arena, "%s:" SYSTEM_LIBRARY_PATH, libraries) : SYSTEM_LIBRARY_PATH);
-    properties_put(&list, arena, "java.class.path",
-                   options && options->class_path_text ? options->class_path_text : "");
-    if (!options) return list;
-    VECTOR_FOR_EACH (property, &options->properties) properties_put(&list, arena, property->name, property->value);
-    if (options->app) properties_put(&list, arena, "sun.java.command", command_text(arena, options));
-    return list;
+    put(&builder, "java.home", java_home);
+    put(&builder, "sun.boot.library.path", arena_format(arena, "%s/lib", java_home));
+    put(&builder, "java.library.path",
+        libraries ? arena_format(arena, "%s:" SYSTEM_LIBRARY_PATH, libraries) : SYSTEM_LIBRARY_PATH);
+    put(&builder, "java.class.path", options && options->class_path_text ? options->class_path_text : "");
+    if (!options) return builder.list;
+    VECTOR_FOR_EACH (property, &options->properties) put(&builder, property->name, property->value)->is_given = true;
+    if (options->app) put(&builder, "sun.java.command", command_text(arena, options));
+    return builder.list;
 }
 
 void properties_set_for_boot(PropertyList list) {

@@ -3,14 +3,17 @@
 
 #include "base/java_options.h"
 
-typedef VECTOR(JavaProperty) PropertyList;
+typedef struct {
+    const char *name, *value;
+    bool is_given; /* by an option */
+} LaunchProperty;
+
+typedef VECTOR(LaunchProperty) PropertyList;
 
 /* HotSpot's own properties (java.vm.*, java.home, the library paths), then java.class.path, sun.java.command and the
  * -D and module options of `options`, which is NULL for a boot that has no app yet. No name occurs twice. Values are
  * in the platform's charset. java.library.path follows this process's LD_LIBRARY_PATH. */
 PropertyList properties_compute(Arena *arena, const char *java_home, const JavaOptions *options);
-/* Replaces the property of that name, or adds it. The texts are not copied. */
-void properties_put(PropertyList *list, Arena *arena, const char *name, const char *value);
 /* What SystemProps$Raw.vmProperties returns when next called. The list must last until then. */
 void properties_set_for_boot(PropertyList list);
 

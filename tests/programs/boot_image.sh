@@ -25,6 +25,16 @@ test_common_options_are_repaired() {
         --add-exports java.base/jdk.internal.misc=ALL-UNNAMED --add-modules ALL-DEFAULT
 }
 
+test_very_many_properties_are_all_set_and_the_last_wins() {
+    java_class classes Count <<<'class Count { public static void main(String[] args) {
+        long count = System.getProperties().stringPropertyNames().stream().filter(n -> n.startsWith("many.")).count();
+        System.out.println(count + " " + System.getProperty("many.7"));
+    } }'
+    { seq --format=-Dmany.%g=first 80000 && echo -Dmany.7=last; } >options
+    run "$ROEVM" @options -cp classes Count
+    assert_stdout "80000 last"
+}
+
 test_consumed_options_boot_anew() {
     assert_boot anew '-Dline.separator=|'
     assert_boot anew -Djava.lang.Integer.IntegerCache.high=2000

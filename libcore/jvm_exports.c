@@ -98,7 +98,7 @@ EXPORT char *JVM_NativePath(char *path) {
 EXPORT jlong JVM_MaxObjectInspectionAge(void) {
     static uint64_t seen_count;
     static int64_t seen_at_ns;
-    uint64_t count = heap_statistics().full_count;
+    uint64_t count = heap_statistics().collections[COLLECTION_FULL].count;
     if (count != seen_count) seen_at_ns = process_uptime_ns();
     seen_count = count;
     return (process_uptime_ns() - seen_at_ns) / 1000000;

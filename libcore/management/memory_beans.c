@@ -112,14 +112,17 @@ NATIVE(reset_pool_peak) {
 
 NATIVE(collection_count) {
     HeapStatistics heap = heap_statistics();
-    return value_long(
-        (int64_t)(receiver_is_named(self, arguments, FULL_COLLECTOR) ? heap.full_count : heap.minor_count));
+    return value_long((int64_t)(receiver_is_named(self, arguments, FULL_COLLECTOR)
+                                    ? heap.collections[COLLECTION_FULL].count
+                                    : heap.collections[COLLECTION_STICKY].count));
 }
 
 NATIVE(collection_time) {
     HeapStatistics heap = heap_statistics();
     bool is_full = receiver_is_named(self, arguments, FULL_COLLECTOR);
-    return value_long((int64_t)(is_full ? heap.full_nanoseconds : heap.minor_nanoseconds) / NS_PER_MS);
+    return value_long((int64_t)(is_full ? heap.collections[COLLECTION_FULL].nanoseconds
+                                        : heap.collections[COLLECTION_STICKY].nanoseconds) /
+                      NS_PER_MS);
 }
 
 NATIVE(is_verbose) {

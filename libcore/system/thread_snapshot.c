@@ -84,7 +84,7 @@ ThreadSnapshots threads_snapshot(Thread *self, Arena *arena, SnapshotRequest req
     for (Thread *thread = world_threads(); thread; thread = thread->next) {
         if (thread->peer && thread_of_peer(ref_decode_nonnull(thread->peer)) == thread) add_thread(&survey, thread);
     }
-    if (request.wants_synchronizers) heap_visit_survivors(note_synchronizer, &survey);
+    if (request.wants_synchronizers) heap_visit_objects(note_synchronizer, &survey);
     world_resume(self);
     if (survey.threads.count) qsort(survey.threads.items, survey.threads.count, sizeof(ThreadSnapshot), compare_ids);
     return survey.threads;

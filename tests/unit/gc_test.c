@@ -144,8 +144,9 @@ static void collect_fully(bool clear_soft_references) {
 }
 
 static void collect_nursery(void) {
-    uint64_t count = heap_statistics().minor_count;
-    while (heap_statistics().minor_count == count) CHECK(allocate(LAYOUT_PRIMITIVE_ARRAY, 1000));
+    uint64_t count = heap_statistics().collections[COLLECTION_STICKY].count;
+    while (heap_statistics().collections[COLLECTION_STICKY].count == count)
+        CHECK(allocate(LAYOUT_PRIMITIVE_ARRAY, 1000));
 }
 
 static void collect(bool fully) {
@@ -247,7 +248,7 @@ START_TEST(a_random_graph_matches_its_model) {
     while (model.edge_counts[model.roots[0]] < LONGEST_ARRAY / 2) add_random_object(0);
     for (int image = 0; image < 3; image++) {
         mutate_graph(GRAPH_STEPS / 4);
-        ck_assert_uint_gt(heap_statistics().minor_count, 0);
+        ck_assert_uint_gt(heap_statistics().collections[COLLECTION_STICKY].count, 0);
         heap_retire_buffer(&vm.buffer);
         heap_freeze_image(&vm.roots[5], 3);
         ck_assert(heap_is_in_image(vm.roots[0]));
@@ -343,7 +344,7 @@ START_TEST(a_full_heap_fails_promptly_and_recovers) {
         while (count < 32 * MIB / sizeof(Node) && push_node(0, count) && allocate(LAYOUT_PRIMITIVE_ARRAY, 50)) count++;
         ck_assert_uint_gt(count * sizeof(Node), 30 * MIB);
         ck_assert_uint_lt(count * sizeof(Node), 32 * MIB);
-        ck_assert_uint_lt(heap_statistics().full_count, 12 * (uint64_t)round);
+        ck_assert_uint_lt(heap_statistics().collections[COLLECTION_FULL].count, 12 * (uint64_t)round);
         ck_assert(allocate(LAYOUT_PRIMITIVE_ARRAY, 100 * KIB)); /* for the handler */
         vm.roots[0] = 0;
     }

@@ -141,7 +141,9 @@ static Pause begin_pause(bool is_minor) {
 /* Stress starts by collecting at every allocation, and eases off so that a long program still finishes. */
 static size_t stress_period(void) {
     if (heap.options.stress_period) return heap.options.stress_period;
-    return 1 + (heap.statistics.minor_count + heap.statistics.full_count) / STRESS_COLLECTIONS_PER_STEP +
+    return 1 +
+           (heap.statistics.collections[COLLECTION_STICKY].count + heap.statistics.collections[COLLECTION_FULL].count) /
+               STRESS_COLLECTIONS_PER_STEP +
            space_used_bytes(&spaces.old) / STRESS_OLD_BYTES_PER_STEP;
 }
 
@@ -149,14 +151,14 @@ static void end_pause(Pause pause) {
     embedder_collection_finished(pause.is_minor);
     uint64_t pause_nanoseconds = now_nanoseconds() - pause.start_nanoseconds;
     if (pause.is_minor) {
-        heap.statistics.minor_count++;
-        heap.statistics.minor_nanoseconds += pause_nanoseconds;
+        heap.statistics.collections[COLLECTION_STICKY].count++;
+        heap.statistics.collections[COLLECTION_STICKY].nanoseconds += pause_nanoseconds;
         uint64_t running_nanoseconds = pause.start_nanoseconds - heap.resumed_nanoseconds;
         if (!heap.options.stress) policy_note_minor_collection(&heap.policy, running_nanoseconds, pause_nanoseconds);
         grow_into_huge_pages(heap.policy.eden_bytes);
     } else {
-        heap.statistics.full_count++;
-        heap.statistics.full_nanoseconds += pause_nanoseconds;
+        heap.statistics.collections[COLLECTION_FULL].count++;
+        heap.statistics.collections[COLLECTION_FULL].nanoseconds += pause_nanoseconds;
     }
     heap.resumed_nanoseconds = pause.start_nanoseconds + pause_nanoseconds;
     heap.stress_allocations_left = stress_period() - 1;
@@ -193,7 +195,8 @@ static bool collect_all(SoftPolicy soft_policy, size_t size_bytes, Ref *extra_ro
 Object *heap_collect_and_allocate(AllocationBuffer *buffer, size_t size_bytes) {
     Policy *policy = &heap.policy;
     heap_retire_buffer(buffer);
-    uint64_t count = heap.statistics.minor_count + heap.statistics.full_count;
+    uint64_t count =
+        heap.statistics.collections[COLLECTION_STICKY].count + heap.statistics.collections[COLLECTION_FULL].count;
     if (heap.options.stress && count % STRESS_FULL_PERIOD == STRESS_FULL_PERIOD - 1) {
         collect_all(SOFT_KEEP_RECENT, size_bytes, NULL, 0);
     } else {
@@ -265,9 +268,33 @@ void heap_reset_peak(void) {
     pthread_mutex_unlock(&heap.lock);
 }
 
-void heap_visit_survivors(void (*visit)(Object *object, void *context), void *context) {
+HeapSpace heap_space(SpaceKind kind) {
+    size_t committed_bytes = heap_statistics().committed_bytes;
+    pthread_mutex_lock(&heap.lock);
+    uintptr_t nursery = (uintptr_t)spaces.nursery_base;
+    size_t young_bytes = space_used_bytes(&spaces.eden) + space_used_bytes(&spaces.survivor);
+    size_t old_bytes = space_used_bytes(&spaces.old);
+    size_t nursery_bytes = MAX(young_bytes, heap.policy.eden_bytes + policy_survivor_bytes(&heap.policy));
+    const HeapSpace all[] = {
+        {"image", HEAP_BASE, nursery, space_used_bytes(&spaces.image), nursery - HEAP_BASE},
+        {"zygote", nursery, nursery, 0, 0},
+        {"nursery", nursery, (uintptr_t)OLD_BASE, young_bytes, nursery_bytes},
+        {"old", (uintptr_t)OLD_BASE, (uintptr_t)OLD_LIMIT, old_bytes, MAX(old_bytes, committed_bytes - nursery_bytes)},
+        {"large object", (uintptr_t)OLD_LIMIT, (uintptr_t)OLD_LIMIT, 0, 0},
+    };
+    pthread_mutex_unlock(&heap.lock);
+    return all[kind];
+}
+
+void heap_visit_objects(void (*visit)(Object *object, void *context), void *context) {
     const Space *all[] = {&spaces.image, &spaces.survivor, &spaces.old};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         SPACE_FOR_EACH (object, all[i]) visit(object, context);
+    }
+    /* What a thread has left of its buffer is zero. */
+    for (uint8_t *at = spaces.eden.start; at < spaces.eden.top;) {
+        Object *object = (Object *)at;
+        at += object->layout ? object_size_bytes(object) : OBJECT_ALIGNMENT;
+        if (object->layout) visit(object, context);
     }
 }

@@ -69,16 +69,42 @@ void heap_discard(void);
 /* Faults in the first `size_bytes` of the nursery and the side tables for them, for a child that waits for work. */
 void heap_prefault(size_t size_bytes);
 
+/* Seeing it */
+
+typedef enum {
+    COLLECTION_STICKY,  /* the nursery */
+    COLLECTION_PARTIAL, /* all but the image and the zygote space */
+    COLLECTION_FULL,    /* all but the image */
+    COLLECTION_KIND_COUNT,
+} CollectionKind;
+
 typedef struct {
-    size_t used_bytes, committed_bytes, maximum_bytes;
+    uint64_t count;
+    uint64_t nanoseconds; /* in pauses, and beside the app */
+} CollectionTotals;
+
+typedef struct {
+    size_t used_bytes, committed_bytes, maximum_bytes; /* of the app's own spaces */
     size_t peak_used_bytes;
-    uint64_t minor_count, full_count;
-    uint64_t minor_nanoseconds, full_nanoseconds;
+    CollectionTotals collections[COLLECTION_KIND_COUNT];
 } HeapStatistics;
 
 /* Thread-safe. */
 HeapStatistics heap_statistics(void);
 void heap_reset_peak(void);
 
-/* Visits every object, alive or not, but those made since the last collection. The world is stopped. */
-void heap_visit_survivors(void (*visit)(Object *object, void *context), void *context);
+/* In order of address. */
+typedef enum { SPACE_IMAGE, SPACE_ZYGOTE, SPACE_NURSERY, SPACE_OLD, SPACE_LARGE_OBJECT, SPACE_KIND_COUNT } SpaceKind;
+
+typedef struct {
+    const char *name;
+    uintptr_t start, end;               /* the whole pages reserved for it; no two spaces overlap */
+    size_t used_bytes, committed_bytes; /* committed: what it may fill before it is next collected */
+} HeapSpace;
+
+/* Thread-safe. */
+HeapSpace heap_space(SpaceKind kind);
+
+/* Visits every object in every space. Some may be dead, unless a full collection has just run, but their references
+ * all lead to objects that are visited too. The world is stopped. */
+void heap_visit_objects(void (*visit)(Object *object, void *context), void *context);

@@ -29,10 +29,10 @@ int connection_open(const char *socket) {
     if (connection < 0) return (int)connection;
     long result = connect_to(connection, socket);
     /* Whoever listens is about to be given our descriptors and environment. */
-    struct ucred peer = {0};
+    struct ucred peer = {.uid = (uid_t)-1};
     socklen_t size = sizeof peer;
     if (!result) result = SYSTEM_CALL(getsockopt, connection, SOL_SOCKET, SO_PEERCRED, &peer, &size);
-    if (!result && peer.uid != (uid_t)SYSTEM_CALL(geteuid)) result = -EPERM;
+    if (!result && peer.uid != 0 && peer.uid != (uid_t)SYSTEM_CALL(geteuid)) result = -EPERM;
     if (result) SYSTEM_CALL(close, connection);
     return (int)(result ? result : connection);
 }
@@ -117,8 +117,8 @@ static void begin(Sender *sender, int connection, const int *descriptors, uint32
 int connection_send_run(int connection, const RunRequest *request) {
     const Caller *caller = request->caller;
     if (MAX(request->arguments.count, request->environment.count) > WIRE_MAXIMUM_TEXTS) return -E2BIG;
-    uint32_t wishes =
-        (request->wants_result ? WIRE_WANTS_RESULT : 0) | (request->wants_receipt ? WIRE_WANTS_RECEIPT : 0);
+    uint32_t wishes = (request->wants_result ? WIRE_WANTS_RESULT : 0) |
+                      (request->wants_receipt ? WIRE_WANTS_RECEIPT : 0) | (request->wants_pid ? WIRE_WANTS_PID : 0);
     Sender sender;
     begin(&sender, connection, request->descriptors, REQUEST_RUN | wishes,
           sizeof caller->umask + sizeof caller->soft_limits + sizeof caller->affinity +

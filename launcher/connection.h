@@ -8,7 +8,7 @@ typedef struct {
     const Caller *caller;
     Texts arguments, environment;
     int descriptors[REQUEST_DESCRIPTOR_COUNT];
-    bool wants_result, wants_receipt;
+    bool wants_result, wants_receipt, wants_pid;
 } RunRequest;
 
 typedef struct {
@@ -17,7 +17,8 @@ typedef struct {
     char message[WIRE_MAXIMUM_MESSAGE_BYTES + 1];
 } Reply;
 
-/* Returns a connection to a supervisor of the same user. The path may be longer than a socket address. */
+/* Returns a connection to a supervisor of the same user, or to root's system zygote.
+ * The path may be longer than a socket address. */
 MUST_CHECK int connection_open(const char *socket);
 MUST_CHECK int connection_send_run(int connection, const RunRequest *request);
 MUST_CHECK int connection_send_command(int connection, RequestKind kind);

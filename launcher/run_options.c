@@ -31,6 +31,28 @@ static OptionResult take_report(Parser *parser, const char *option, ArgumentCurs
     return OPTION_TAKEN;
 }
 
+/* Android's way to write one: three numbers, where -1 is no limit. */
+static OptionResult take_resource_limit(Parser *parser, const char *option, ArgumentCursor *cursor, Error *error) {
+    const char *value = argument_cursor_value(cursor, option, error);
+    if (!value) return OPTION_FAILED;
+    Texts pieces = {0};
+    texts_split(&pieces, parser->arena, value, ',');
+    uint64_t numbers[3];
+    bool is_valid = pieces.count == COUNT_OF(numbers);
+    for (size_t i = 0; is_valid && i < COUNT_OF(numbers); i++) {
+        numbers[i] = RLIM_INFINITY;
+        is_valid = text_equals(pieces.items[i], "-1") || option_parse_size(pieces.items[i], &numbers[i]);
+    }
+    if (!is_valid || numbers[0] >= RLIM_NLIMITS || numbers[1] > numbers[2]) {
+        error_set(error, "--rlimit %s is not a resource's number, a soft limit and a hard limit, such as 7,64,64",
+                  value);
+        return OPTION_FAILED;
+    }
+    VECTOR_PUSH_IN(parser->arena, &parser->options->resource_limits,
+                   (ResourceLimit){(int)numbers[0], {numbers[1], numbers[2]}});
+    return OPTION_TAKEN;
+}
+
 static OptionResult take_option(void *context, const char *option, ArgumentCursor *cursor, Error *error) {
     Parser *parser = context;
     for (size_t i = 0; i < COUNT_OF(grants); i++) {
@@ -48,6 +70,11 @@ static OptionResult take_option(void *context, const char *option, ArgumentCurso
     }
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         if (option_is(option, limit_option(limit))) return take_limit(parser, limit, option, cursor, error);
+    }
+    if (option_is(option, "--rlimit")) return take_resource_limit(parser, option, cursor, error);
+    if (option_is(option, "--nice-name")) {
+        parser->options->nice_name = argument_cursor_value(cursor, option, error);
+        return parser->options->nice_name ? OPTION_TAKEN : OPTION_FAILED;
     }
     if (option_is(option, "--report")) return take_report(parser, option, cursor, error);
     for (size_t i = 0; i < COUNT_OF(unimplemented_options); i++) {

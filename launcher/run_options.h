@@ -4,6 +4,14 @@
 #include "base/java_options.h"
 #include "launcher/limits.h"
 
+#include <sys/resource.h>
+
+/* One --rlimit RESOURCE,SOFT,HARD. */
+typedef struct {
+    int resource;
+    struct rlimit limit;
+} ResourceLimit;
+
 typedef struct {
     JavaOptions java;
     Texts expanded_arguments; /* the whole command line, with its @argfiles replaced */
@@ -11,6 +19,8 @@ typedef struct {
     Texts variables;          /* the names given to --allow-env */
     bool allow_net, allow_exec, allow_all;
     Limits limits;
+    VECTOR(ResourceLimit) resource_limits;
+    const char *nice_name;
     const char *report_path;
     Texts report_words; /* the very ones among expanded_arguments that gave it */
 } RunOptions;

@@ -8,6 +8,8 @@
  *
  *   receipt, if it is wanted, before anything is run: u32 WIRE_STATUS_ACCEPTED
  *
+ *   start, if the pid is wanted, whenever a child takes the request: u32 WIRE_STATUS_STARTED | u32 pid
+ *
  *   signals, after the request: a byte for each, with WIRE_SIGNAL_TO_GROUP if the app's programs are to have it too
  *
  *   reply: u32 exit status | u32 size of the message | RunResult | message
@@ -26,9 +28,11 @@ enum {
     WIRE_MAXIMUM_MESSAGE_BYTES = 4000,
     WIRE_STATUS_RETRY = 256,
     WIRE_STATUS_ACCEPTED = 257,
+    WIRE_STATUS_STARTED = 258,
     WIRE_SIGNAL_TO_GROUP = 128,
     WIRE_WANTS_RESULT = 1 << 16, /* measure the run, and so reply only when the process is gone */
     WIRE_WANTS_RECEIPT = 1 << 17,
+    WIRE_WANTS_PID = 1 << 18,
     WIRE_LIMIT_COUNT = 16,
     WIRE_AFFINITY_BYTES = 128,
 };

@@ -22,20 +22,26 @@ bool channel_new(int ends[2], Error *error) {
            error_set_errno(error, "the zygote cannot make a socket");
 }
 
-static bool send_packet(int channel, const Message *message, bool is_spilled) {
-    Header header = {message->kind, message->value, is_spilled};
-    struct iovec parts[] = {{&header, sizeof header}, {(void *)message->payload.bytes, message->payload.size}};
-    struct msghdr packet = {.msg_iov = parts, .msg_iovlen = is_spilled ? 1 : 2};
-    size_t rights_bytes = (size_t)message->descriptor_count * sizeof(int);
+bool send_with_descriptors(int socket, struct iovec *parts, size_t part_count, const int *descriptors, int count,
+                           int flags) {
+    struct msghdr packet = {.msg_iov = parts, .msg_iovlen = part_count};
+    size_t rights_bytes = (size_t)count * sizeof(int);
     Rights rights = {.space = {0}};
     if (rights_bytes) {
         rights.header =
             (struct cmsghdr){.cmsg_len = CMSG_LEN(rights_bytes), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-        memcpy(CMSG_DATA(&rights.header), message->descriptors, rights_bytes);
+        memcpy(CMSG_DATA(&rights.header), descriptors, rights_bytes);
         packet.msg_control = &rights;
         packet.msg_controllen = CMSG_SPACE(rights_bytes);
     }
-    return sendmsg(channel, &packet, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;
+    return sendmsg(socket, &packet, flags | MSG_NOSIGNAL) >= 0;
+}
+
+static bool send_packet(int channel, const Message *message, bool is_spilled) {
+    Header header = {message->kind, message->value, is_spilled};
+    struct iovec parts[] = {{&header, sizeof header}, {(void *)message->payload.bytes, message->payload.size}};
+    return send_with_descriptors(channel, parts, is_spilled ? 1 : 2, message->descriptors, message->descriptor_count,
+                                 MSG_DONTWAIT);
 }
 
 bool channel_send(int channel, const Message *message) {

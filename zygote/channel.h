@@ -44,7 +44,9 @@ MUST_CHECK bool channel_receive(int channel, MessageSpace *space, Message *messa
  * ECONNRESET if the peer has gone without reading what it was sent. */
 MUST_CHECK bool channel_receive_bare(int channel, Message *message);
 
+/* sendmsg of at most MESSAGE_MAXIMUM_DESCRIPTORS, with no SIGPIPE. Leaves errno set on failure. */
+MUST_CHECK bool send_with_descriptors(int socket, struct iovec *parts, size_t part_count, const int *descriptors,
+                                      int count, int flags);
 /* recvmsg that appends the descriptors received, close-on-exec, to `descriptors`, which has room for `capacity`. */
-
 ssize_t receive_with_descriptors(int socket, struct iovec *parts, size_t part_count, int *descriptors, int *count,
                                  int capacity);

@@ -23,7 +23,7 @@ static void stop_awaiting_request(Client *client) {
     event_loop_stop_timer(handlers->loop, &client->deadline);
 }
 
-static void client_free(Client *client) {
+void client_free(Client *client) {
     const ClientHandlers *handlers = client->handlers;
     event_loop_close(handlers->loop, &client->connection);
     stop_awaiting_request(client);
@@ -52,6 +52,17 @@ void client_reply(Client *client, int status, const char *message) {
 void client_send_receipt(const Client *client) {
     uint32_t receipt = htole32(WIRE_STATUS_ACCEPTED);
     if (client->request.wants_receipt) send(client->connection.descriptor, &receipt, sizeof receipt, MSG_NOSIGNAL);
+}
+
+void client_send_pid(const Client *client, pid_t pid) {
+    uint32_t start[] = {htole32(WIRE_STATUS_STARTED), htole32((uint32_t)pid)};
+    if (client->request.wants_pid) send(client->connection.descriptor, start, sizeof start, MSG_NOSIGNAL);
+}
+
+static bool is_taken_over(const Client *client) {
+    const ClientHandlers *handlers = client->handlers;
+    return handlers->on_first_bytes && client->received.count &&
+           handlers->on_first_bytes(handlers->context, client->connection.descriptor, buffer_bytes(&client->received));
 }
 
 static void read_signal(void *context) {
@@ -83,6 +94,10 @@ static void dispatch(Client *client) {
 static void read_request(Client *client) {
     Buffer *received = &client->received;
     for (int step = 0;; step++) {
+        if (is_taken_over(client)) {
+            client_free(client);
+            return;
+        }
         size_t wanted_bytes = WIRE_HEADER_BYTES;
         if (received->count >= WIRE_HEADER_BYTES) {
             Reader header = reader_over(buffer_bytes(received));
@@ -128,7 +143,16 @@ static void refuse_late_request(void *client) {
 }
 
 void client_start(ClientHandlers *handlers, int connection) {
+    client_resume(handlers, connection, geteuid(), (Bytes){0}, NULL);
+}
+
+void client_resume(ClientHandlers *handlers, int connection, uid_t launcher, Bytes received, const int *descriptors) {
     Client *client = memory_allocate(1, sizeof *client);
+    client->launcher = launcher;
+    buffer_append(&client->received, received.bytes, received.size);
+    handlers->unfinished_bytes += received.size;
+    if (descriptors) memcpy(client->descriptors, descriptors, sizeof client->descriptors);
+    client->descriptor_count = descriptors ? REQUEST_DESCRIPTOR_COUNT : 0;
     client->handlers = handlers;
     client->connection = (DescriptorWatch){.on_readable = on_request_bytes, .context = client};
     client->deadline = (Timer){.on_time = refuse_late_request, .context = client};

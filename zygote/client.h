@@ -16,6 +16,8 @@ typedef struct {
     void (*on_request)(void *context, Client *client);
     /* The launcher speaks another version of the wire. Returns whether it should try again. */
     bool (*on_other_version)(void *context);
+    /* May be NULL. Is shown how a connection begins, and returns whether it has taken it over by a duplicate. */
+    bool (*on_first_bytes)(void *context, int connection, Bytes received);
     void (*on_closed)(void *context);
     void *context;
     EventLoop *loop;
@@ -29,7 +31,8 @@ typedef struct {
 struct Client {
     Request request;
     int descriptors[REQUEST_DESCRIPTOR_COUNT], descriptor_count;
-    Arena arena; /* freed with the client */
+    uid_t launcher; /* who is asking: the supervisor's own uid, unless it is an installed app's */
+    Arena arena;    /* freed with the client */
 
     /* Set by whoever replies later. After on_hang_up the client is gone. */
     void (*on_signal)(void *owner, int signal, bool to_group);
@@ -46,8 +49,14 @@ struct Client {
 
 /* Takes over a non-blocking connection. */
 void client_start(ClientHandlers *handlers, int connection);
+/* The same, for one from the system zygote, of which another supervisor may have read a run request: then it has
+ * `descriptors`. */
+void client_resume(ClientHandlers *handlers, int connection, uid_t launcher, Bytes received, const int *descriptors);
+/* Frees a client that is another supervisor's to answer. */
+void client_free(Client *client);
 /* Tells a launcher that wants to know that its request will not need sending again. Do so before running it. */
 void client_send_receipt(const Client *client);
+void client_send_pid(const Client *client, pid_t pid);
 /* Sends the reply, and frees the client. `message` may be NULL. */
 void client_reply(Client *client, int status, const char *message);
 void client_reply_with_result(Client *client, const RunResult *result, const char *message);

@@ -57,6 +57,16 @@ static void reap_children(void *context) {
     }
 }
 
+int event_loop_open_stop_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGHUP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
 EventLoop *event_loop_new(void) {
     EventLoop *loop = memory_allocate(1, sizeof *loop);
     loop->epoll = epoll_create1(EPOLL_CLOEXEC);

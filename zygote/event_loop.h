@@ -35,6 +35,8 @@ typedef struct EventLoop EventLoop;
 
 /* Blocks SIGCHLD. The loop reaps every child of the process, watched or not. */
 EventLoop *event_loop_new(void);
+/* Blocks SIGTERM, SIGINT and SIGHUP, and returns a descriptor that is readable once one has come. */
+int event_loop_open_stop_signals(void);
 /* Waits for one event and handles it. */
 void event_loop_turn(EventLoop *loop);
 

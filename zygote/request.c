@@ -23,9 +23,11 @@ void request_write_texts(Buffer *buffer, const Texts *texts) {
 bool request_decode(Bytes bytes, Arena *arena, Request *request) {
     Reader reader = reader_over(bytes);
     uint32_t kind = reader_u32(&reader);
-    *request =
-        (Request){.bytes = bytes, .wants_result = kind & WIRE_WANTS_RESULT, .wants_receipt = kind & WIRE_WANTS_RECEIPT};
-    kind &= ~(uint32_t)(WIRE_WANTS_RESULT | WIRE_WANTS_RECEIPT);
+    *request = (Request){.bytes = bytes,
+                         .wants_result = kind & WIRE_WANTS_RESULT,
+                         .wants_receipt = kind & WIRE_WANTS_RECEIPT,
+                         .wants_pid = kind & WIRE_WANTS_PID};
+    kind &= ~(uint32_t)(WIRE_WANTS_RESULT | WIRE_WANTS_RECEIPT | WIRE_WANTS_PID);
     request->kind = kind;
     if (kind == REQUEST_RUN) {
         request->umask = reader_u32(&reader);

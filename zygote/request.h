@@ -8,7 +8,7 @@
 typedef struct {
     Bytes bytes; /* all that follows the header */
     RequestKind kind;
-    bool wants_result, wants_receipt;
+    bool wants_result, wants_receipt, wants_pid;
     uint32_t umask;
     uint64_t soft_limits[WIRE_LIMIT_COUNT];
     const uint8_t *affinity;

@@ -6,6 +6,7 @@
 #include "zygote/limits/outcome.h"
 #include "zygote/limits/relay.h"
 #include "zygote/sandbox/enforced.h"
+#include "zygote/system/link.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -196,6 +197,7 @@ static void on_child(void *context, Child *child, const char *remark) {
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
+        client_send_pid(run->client, child->process.pid);
         if (run->is_stopped) child_signal(child, SIGSTOP, true);
     } else if (errno == EPIPE || errno == ECONNRESET) {
         claim_child(run); /* it died while it waited */
@@ -252,6 +254,13 @@ static bool understand(Run *run, Error *error) {
                      "--report goes on the command line of `roe run`; a batch and libroe give each report themselves");
 }
 
+/* Peer credentials do not say how the caller itself is confined, so no caller gets out of the sandbox. */
+static bool may_be_unconfined(const Run *run, Error *error) {
+    const SystemLink *link = run->runs->setup->link;
+    return !run->options.allow_all || !link || !system_link_is_shared(link) ||
+           error_set(error, "the system zygote refuses --allow-all: without ROE_SOCKET, your own zygote will run it");
+}
+
 static bool set_up_limits(Run *run, Error *error) {
     Client *client = run->client;
     const Limits *given = &run->options.limits;
@@ -294,7 +303,7 @@ void run_start(Runs *runs, Client *client) {
     runs->count++;
 
     Error error;
-    if (!understand(run, &error) || !set_up_limits(run, &error)) {
+    if (!understand(run, &error) || !may_be_unconfined(run, &error) || !set_up_limits(run, &error)) {
         fail(run, error.message);
         return;
     }

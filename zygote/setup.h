@@ -8,7 +8,8 @@ typedef struct {
     const char *jdk;
     const char *jdk_as_named; /* with its links, which may come to lead elsewhere; only the supervisor has it */
     const char *private_folder;
-    UserFolders folders; /* they exist; the cache folder's `tmp` holds the apps' temporary folders */
-    int landlock_abi;    /* the highest to use; 0 for the kernel's own */
-    Limits caps;         /* for apps that are given no limit; only the supervisor has them */
+    UserFolders folders;     /* they exist; the cache folder's `tmp` holds the apps' temporary folders */
+    int landlock_abi;        /* the highest to use; 0 for the kernel's own */
+    Limits caps;             /* for apps that are given no limit; only the supervisor has them */
+    struct SystemLink *link; /* NULL unless the system zygote started this supervisor; only that has it */
 } ZygoteSetup;

@@ -3,12 +3,12 @@
 #include "base/memory.h"
 #include "zygote/listener.h"
 #include "zygote/run.h"
+#include "zygote/system/link.h"
 #include "zygote/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 enum {
@@ -71,6 +71,10 @@ static bool has_changed(const Foundation *foundation) {
 static void retire(Supervisor *supervisor) {
     if (supervisor->state != SERVING) return;
     supervisor->state = RETIRING;
+    if (supervisor->setup->link) {
+        system_link_leave(supervisor->setup->link);
+        return;
+    }
     listener_unlink(&supervisor->listener);
     event_loop_close(supervisor->loop, &supervisor->connections);
 }
@@ -141,6 +145,13 @@ static void on_connection(void *context) {
         event_loop_pause(supervisor->loop, &supervisor->connections, true);
         return;
     }
+    if (supervisor->setup->link) {
+        if (!system_link_receive(supervisor->setup->link)) {
+            event_loop_close(supervisor->loop, &supervisor->connections);
+            retire(supervisor);
+        }
+        return;
+    }
     int connection = listener_accept(supervisor->connections.descriptor);
     if (connection >= 0) {
         supervisor->client_count++;
@@ -173,14 +184,30 @@ static void on_stop_deadline(void *context) {
     ((Supervisor *)context)->state = STOPPED;
 }
 
-static int open_stop_signals(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGHUP);
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-    return signalfd(-1, &signals, SFD_CLOEXEC);
+static void on_client_opened(void *context) {
+    ((Supervisor *)context)->client_count++;
+}
+
+static bool on_first_bytes(void *context, int connection, Bytes received) {
+    SystemLink *link = ((Supervisor *)context)->setup->link;
+    return link && system_link_take_android(link, connection, received);
+}
+
+static void on_question(void *context, uid_t asker, const char *question, Buffer *answer) {
+    (void)context, (void)asker, (void)question, (void)answer;
+}
+
+/* Returns the descriptor by which connections come, or -1. */
+static int open_door(Supervisor *supervisor, const char *socket, Error *error) {
+    SystemLink *link = supervisor->setup->link;
+    if (!link) return listener_open(&supervisor->listener, socket, error);
+    supervisor->listener.path = "the system zygote's";
+    return system_link_attach(link, &(LinkHandlers){&supervisor->handlers, on_client_opened, on_idle, on_question});
+}
+
+static bool has_work(const Supervisor *supervisor) {
+    const SystemLink *link = supervisor->setup->link;
+    return supervisor->client_count || (link && !system_link_is_released(link));
 }
 
 Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigned idle_seconds, Error *error) {
@@ -197,14 +224,14 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
         .stop_deadline = {.on_time = on_stop_deadline, .context = self},
         .idle_seconds = idle_seconds,
         .client_capacity = capacity,
-        .handlers = {on_request, retire_if_outdated, on_client_closed, self, loop,
+        .handlers = {on_request, retire_if_outdated, on_first_bytes, on_client_closed, self, loop,
                      .maximum_unfinished = MIN(capacity / 2, MAXIMUM_UNFINISHED_REQUESTS),
                      .unfinished = TAILQ_HEAD_INITIALIZER(self->handlers.unfinished)},
         .children = {.loop = loop, .temporary_root = temporary_root_new(setup->folders.cache, error)},
     };
     if (!self->children.temporary_root) return NULL;
-    event_loop_watch(loop, &self->signals, open_stop_signals());
-    int descriptor = listener_open(&self->listener, socket, error);
+    event_loop_watch(loop, &self->signals, event_loop_open_stop_signals());
+    int descriptor = open_door(self, socket, error);
     if (descriptor < 0) {
         rmdir(self->children.temporary_root);
         return NULL;
@@ -225,7 +252,7 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
 }
 
 void supervisor_run(Supervisor *supervisor) {
-    while (supervisor->state == SERVING || (supervisor->state == RETIRING && supervisor->client_count)) {
+    while (supervisor->state == SERVING || (supervisor->state == RETIRING && has_work(supervisor))) {
         event_loop_turn(supervisor->loop);
     }
     stop(supervisor);

@@ -1,75 +1,34 @@
-/* roe-zygote: reads its options, sheds what it inherited, and becomes the supervisor. */
+/* roe-zygote: reads its options, sheds what it inherited, and becomes a supervisor or a part of the system zygote. */
 #include "base/file.h"
-#include "base/java_options.h"
 #include "base/memory.h"
 #include "launcher/caller.h"
+#include "zygote/installed/system_store.h"
 #include "zygote/limits/caps.h"
+#include "zygote/listener.h"
+#include "zygote/options.h"
 #include "zygote/supervisor.h"
+#include "zygote/system/activation.h"
+#include "zygote/system/link.h"
+#include "zygote/system/manager.h"
+#include "zygote/system/router.h"
 #include "zygote/temporary.h"
 
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DETACHED_IDLE_SECONDS = 30 * 60, STACK_LIMIT_BYTES = 8 * MIB };
-
-static const char usage[] = "usage: roe-zygote [OPTION...]\n"
-                            "\n"
-                            "Runs a zygote in the foreground. `roe run` starts one by itself when it needs to.\n"
-                            "\n"
-                            "  --socket PATH       listen there, and not where `roe run` looks\n"
-                            "  --cache FOLDER      --data FOLDER      --jdk FOLDER\n"
-                            "  --detach            go to the background once the socket listens\n"
-                            "  --idle-seconds N    exit after this long with no app; 0 is never\n"
-                            "  --memory-cap SIZE   --disk-cap SIZE    --thread-cap N    for apps given no such limit\n"
-                            "  --landlock-abi N    use no Landlock feature newer than this\n";
-
-typedef struct {
-    const char *socket, *cache, *data, *jdk, *idle_seconds, *landlock_abi;
-    const char *caps[LIMIT_COUNT];
-    bool detach;
-} Options;
-
-static bool parse_options(Texts words, Options *options, Error *error) {
-    const struct {
-        const char *name, **value;
-    } known[] = {{"--socket", &options->socket},
-                 {"--cache", &options->cache},
-                 {"--data", &options->data},
-                 {"--jdk", &options->jdk},
-                 {"--idle-seconds", &options->idle_seconds},
-                 {"--landlock-abi", &options->landlock_abi},
-                 {"--memory-cap", &options->caps[LIMIT_MEMORY]},
-                 {"--disk-cap", &options->caps[LIMIT_DISK]},
-                 {"--thread-cap", &options->caps[LIMIT_THREADS]}};
-    for (ArgumentCursor cursor = {.words = words}; cursor.next < words.count;) {
-        const char *option = words.items[cursor.next++];
-        size_t i = 0;
-        while (i < COUNT_OF(known) && !option_is(option, known[i].name)) i++;
-        if (i < COUNT_OF(known)) {
-            *known[i].value = argument_cursor_value(&cursor, option, error);
-            if (!*known[i].value) return false;
-        } else if (text_equals(option, "--detach")) {
-            options->detach = true;
-        } else {
-            return error_set(error, "unknown option %s", option);
-        }
-    }
-    return true;
-}
-
-/* Leaves `number` alone if there is no text. */
-static bool parse_number(const char *text, int *number, Error *error) {
-    uint64_t value = 0;
-    if (text && (!option_parse_size(text, &value) || value > INT32_MAX))
-        return error_set(error, "%s is not a number", text);
-    if (text) *number = (int)value;
-    return true;
-}
+enum {
+    DETACHED_IDLE_SECONDS = 30 * 60,
+    MEMBER_IDLE_SECONDS = 5 * 60,
+    DEFAULT_MAXIMUM_SUPERVISORS = 2048,
+    ROUTER_SPARE_DESCRIPTORS = 256,
+    STACK_LIMIT_BYTES = 8 * MIB,
+};
 
 /* Resolves the links in as much of the path as exists. */
 static const char *resolve(const char *path, Arena *arena) {
@@ -88,37 +47,65 @@ static bool settle_folder(const char **path, Arena *arena, Error *error) {
     return true;
 }
 
-static bool settle_jdk(ZygoteSetup *setup, Arena *arena, Error *error) {
-    AUTO_FREE char *resolved = realpath(setup->jdk, NULL);
-    if (!resolved) return error_set_errno(error, "%s", setup->jdk);
-    const char *named = setup->jdk;
+static const char *make_absolute(const char *path, Arena *arena) {
+    AUTO_FREE char *directory = *path == '/' ? NULL : getcwd(NULL, 0);
+    return directory ? arena_format(arena, "%s/%s", directory, path) : path;
+}
+
+static bool settle_programs(const ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, Error *error) {
+    Texts environment = texts_over(environ);
+    setup->private_folder = paths_private_folder(arena, error);
+    if (!setup->private_folder) return false;
+    const char *named = options->jdk ? options->jdk : paths_find_jdk(&environment, arena, error);
+    if (!named) return false;
+    AUTO_FREE char *resolved = realpath(named, NULL);
+    if (!resolved) return error_set_errno(error, "%s", named);
     setup->jdk = arena_format(arena, "%s", resolved);
     setup->jdk_as_named = *named == '/' ? named : setup->jdk;
-    return true;
+    return zygote_options_parse_number(options->landlock_abi, &setup->landlock_abi, error);
+}
+
+static const char *folder_of(const char *path, Arena *arena) {
+    const char *slash = strrchr(path, '/');
+    return slash ? arena_copy_text(arena, path, (size_t)(slash - path) + 1) : ".";
 }
 
 /* What the options leave out follows the environment, as it does for `roe run`. */
-static bool settle_setup(Options *options, Arena *arena, ZygoteSetup *setup, Error *error) {
+static bool settle_user_folders(ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, Error *error) {
     Texts environment = texts_over(environ);
     UserFolders *folders = &setup->folders;
-    setup->private_folder = paths_private_folder(arena, error);
-    if (!setup->private_folder || !paths_user_folders(&environment, arena, folders, error)) return false;
-    setup->jdk = options->jdk ? options->jdk : paths_find_jdk(&environment, arena, error);
-    if (!setup->jdk || !settle_jdk(setup, arena, error)) return false;
+    if (!paths_user_folders(&environment, arena, folders, error)) return false;
     if (options->cache) folders->cache = options->cache;
     if (options->data) folders->data = options->data;
-
-    Caller caller;
-    caller_describe(&caller, &environment, setup->private_folder);
-    const char *socket = options->socket ? options->socket : caller.socket.text, *slash = strrchr(socket, '/');
-    folders->runtime = slash ? arena_copy_text(arena, socket, (size_t)(slash - socket) + 1) : ".";
+    if (!options->socket && !options->is_system) {
+        Caller caller;
+        caller_describe(&caller, &environment, setup->private_folder);
+        options->socket = arena_format(arena, "%s", caller.socket.text);
+    }
+    if (options->socket) folders->runtime = folder_of(options->socket, arena);
     if (!settle_folder(&folders->runtime, arena, error)) return false;
-    options->socket = arena_format(arena, "%s/%s", folders->runtime, slash ? slash + 1 : socket);
-    return settle_folder(&folders->cache, arena, error) && settle_folder(&folders->data, arena, error) &&
-           parse_number(options->landlock_abi, &setup->landlock_abi, error);
+    if (options->socket) options->socket = arena_format(arena, "%s/%s", folders->runtime, basename(options->socket));
+    return settle_folder(&folders->cache, arena, error) && settle_folder(&folders->data, arena, error);
 }
 
-static bool settle_caps(const Options *options, ZygoteSetup *setup, Error *error) {
+/* Those of root's system zygote. Its cache folder has one for each uid. */
+static bool settle_shared_folders(ZygoteOptions *options, Arena *arena, UserFolders *folders, Error *error) {
+    Texts environment = texts_over(environ);
+    const char *home = getenv("ROE_HOME");
+    const char *cache = options->cache  ? options->cache
+                        : home && *home ? arena_format(arena, "%s/users", home)
+                                        : "/var/cache/roe";
+    const char *store = options->data ? options->data : system_store_folder(&environment, arena);
+    if (!paths_make_open_folder(cache, error) || !system_store_make(store, error)) return false;
+    *folders = (UserFolders){.cache = resolve(cache, arena), .data = resolve(store, arena)};
+    if (!options->socket) return true;
+    options->socket = make_absolute(options->socket, arena);
+    if (!paths_make_open_folder(folder_of(options->socket, arena), error)) return false;
+    folders->runtime = resolve(folder_of(options->socket, arena), arena);
+    return true;
+}
+
+static bool settle_caps(const ZygoteOptions *options, ZygoteSetup *setup, Error *error) {
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
         if (options->caps[limit] && !limits_parse(&setup->caps, limit, options->caps[limit], error)) {
             return error_prefix(error, "a cap is written like a limit");
@@ -166,29 +153,108 @@ static void release_starter(int readiness) {
     close(readiness);
 }
 
-static bool serve(Texts words, Error *error) {
-    static Arena arena;
-    static ZygoteSetup setup;
+/* Apps that are asked for in Android's form start in `/`. An empty element would be that folder. */
+static const char *anchor_class_path(const char *text, Arena *arena) {
+    Texts given = {0}, anchored = {0};
+    if (text) texts_split(&given, arena, text, ':');
+    VECTOR_FOR_EACH (path, &given) {
+        if (**path) VECTOR_PUSH_IN(arena, &anchored, make_absolute(*path, arena));
+    }
+    return anchored.count ? texts_join(&anchored, arena, ':') : NULL;
+}
+
+/* The other processes stand in `/` and have no environment, so they are told all that has been settled. */
+static Texts command_for_members(ZygoteOptions options, const ZygoteSetup *setup, Arena *arena) {
+    options.data = setup->folders.data;
+    options.socket_folder = setup->folders.runtime;
+    options.jdk = setup->jdk_as_named;
+    options.class_path = anchor_class_path(options.class_path ? options.class_path : getenv("CLASSPATH"), arena);
+    Texts command = {0};
+    VECTOR_PUSH_IN(arena, &command,
+                   resolve(arena_format(arena, "%s/../../bin/roe-zygote", setup->private_folder), arena));
+    zygote_options_append_for_member(&options, arena, &command);
+    return command;
+}
+
+static bool serve_as_router(ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, Error *error) {
+    bool is_shared = geteuid() == 0;
+    int maximum = DEFAULT_MAXIMUM_SUPERVISORS, socket = -1;
+    if (!options->socket && (socket = activation_take(options->socket_name, error)) < 0) return false;
+    if (!(is_shared ? settle_shared_folders(options, arena, &setup->folders, error)
+                    : settle_user_folders(options, arena, setup, error)) ||
+        !settle_caps(options, setup, error) || !zygote_options_parse_number(options->idle_seconds, &(int){0}, error) ||
+        !zygote_options_parse_number(options->maximum_supervisors, &maximum, error)) {
+        return false;
+    }
+    RouterSetup router = {.is_shared = is_shared,
+                          .store = setup->folders.data,
+                          .cache_folder = setup->folders.cache,
+                          .member_command = command_for_members(*options, setup, arena),
+                          .maximum_supervisors =
+                              (size_t)MIN(maximum, MAX(getdtablesize() - ROUTER_SPARE_DESCRIPTORS, 1)),
+                          .starts_manager = options->starts_manager};
+    Listener listener;
+    router.socket = options->socket ? listener_open(&listener, options->socket, error) : socket;
+    if (router.socket < 0) return false;
+    if (options->socket && is_shared) chmod(options->socket, DEFFILEMODE);
+    if (options->nice_name) prctl(PR_SET_NAME, options->nice_name);
+    CHECK(chdir("/") == 0);
+    bool is_orderly = router_run(&router, error);
+    if (options->socket) listener_unlink(&listener);
+    return is_orderly;
+}
+
+/* Returns when the supervisor has finished, or at once if it cannot start. */
+static bool supervise(const ZygoteOptions *options, ZygoteSetup *setup, int idle_seconds, Error *error) {
     static Supervisor *supervisor;
-    Options options = {0};
-    umask(S_IRWXG | S_IRWXO);
-    if (!parse_options(words, &options, error) || !settle_setup(&options, &arena, &setup, error)) return false;
-    if (!settle_caps(&options, &setup, error)) return false;
-    int idle_seconds = options.detach ? DETACHED_IDLE_SECONDS : 0;
-    if (!parse_number(options.idle_seconds, &idle_seconds, error)) return false;
-    shed_starter();
-    int readiness = options.detach ? go_to_background(error) : 0;
+    if (!settle_caps(options, setup, error) ||
+        !zygote_options_parse_number(options->idle_seconds, &idle_seconds, error))
+        return false;
+    int readiness = options->detach ? go_to_background(error) : 0;
     if (readiness < 0) return false;
-    supervisor = supervisor_new(&setup, options.socket, (unsigned)idle_seconds, error);
+    supervisor = supervisor_new(setup, options->socket, (unsigned)idle_seconds, error);
     if (!supervisor) return false;
-    if (options.detach) release_starter(readiness);
+    if (options->detach) release_starter(readiness);
     supervisor_run(supervisor);
     return true;
 }
 
+static bool serve_as_member(const ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, Error *error) {
+    bool is_manager = text_equals(options->role, ROLE_MANAGER);
+    Membership membership;
+    if (!options->data || !(is_manager || options->cache))
+        return error_set(error, "--role is for the system zygote to give");
+    if (!member_join(options->cache, arena, &membership, error)) return false;
+    if (is_manager) return manager_run(options->data, error);
+    prctl(PR_SET_NAME, "roe-supervisor");
+    setup->link = system_link_new(
+        &membership, &(AndroidSetup){options->class_path, options->vm_options, options->abi_list ?: "x86_64"});
+    setup->folders = (UserFolders){options->cache, options->socket_folder ?: options->cache, options->data};
+    return settle_programs(options, arena, setup, error) && settle_folder(&setup->folders.cache, arena, error) &&
+           supervise(options, setup, MEMBER_IDLE_SECONDS, error);
+}
+
+static bool serve(Texts words, Error *error) {
+    static Arena arena;
+    static ZygoteSetup setup;
+    ZygoteOptions options;
+    umask(S_IRWXG | S_IRWXO);
+    if (!zygote_options_parse(words, &arena, &options, error)) return false;
+    shed_starter();
+    if (options.role) {
+        if (serve_as_member(&options, &arena, &setup, error)) return true;
+        if (text_equals(options.role, ROLE_SUPERVISOR)) member_refuse_all(error);
+        return false;
+    }
+    if (!settle_programs(&options, &arena, &setup, error)) return false;
+    if (options.is_system) return serve_as_router(&options, &arena, &setup, error);
+    return settle_user_folders(&options, &arena, &setup, error) &&
+           supervise(&options, &setup, options.detach ? DETACHED_IDLE_SECONDS : 0, error);
+}
+
 int main(int count, char **arguments) {
     if (count == 3 && text_equals(arguments[1], REMOVE_OPTION)) return !temporary_folder_remove(arguments[2]);
-    if (count == 2 && text_equals(arguments[1], "--help")) return fputs(usage, stdout) < 0;
+    if (count == 2 && text_equals(arguments[1], "--help")) return fputs(zygote_usage, stdout) < 0;
     Error error;
     if (serve(texts_over(arguments + 1), &error)) return EXIT_SUCCESS;
     report("%s", error.message);

@@ -63,26 +63,37 @@ bool paths_user_folders(const Texts *environment, Arena *arena, UserFolders *fol
     return true;
 }
 
-static bool make_folders(char *path) {
-    if (mkdir(path, S_IRWXU) == 0 || errno == EEXIST) return true;
+static bool make_folders(char *path, mode_t mode) {
+    if (mkdir(path, mode) == 0 || errno == EEXIST) return true;
     char *slash = strrchr(path, '/');
     if (errno != ENOENT || !slash || slash == path) return false;
     *slash = 0;
-    bool has_parent = make_folders(path);
+    bool has_parent = make_folders(path, mode);
     *slash = '/';
-    return has_parent && (mkdir(path, S_IRWXU) == 0 || errno == EEXIST);
+    return has_parent && (mkdir(path, mode) == 0 || errno == EEXIST);
 }
 
-bool paths_make_user_folder(const char *path, Error *error) {
+static bool make_own_folder(const char *path, mode_t mode, Error *error) {
     AUTO_FREE char *copy = memory_format("%s", path);
     struct stat status;
-    if (!make_folders(copy) || stat(path, &status) != 0) {
+    if (!make_folders(copy, mode) || stat(path, &status) != 0) {
         return error_set_errno(error, "cannot create %s (ROE_HOME names another place)", path);
     }
     if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() || status.st_mode & (S_IWGRP | S_IWOTH)) {
         return error_set(error, "%s must be a folder that only you can write (ROE_HOME names another place)", path);
     }
     return true;
+}
+
+bool paths_make_user_folder(const char *path, Error *error) {
+    return make_own_folder(path, S_IRWXU, error);
+}
+
+bool paths_make_open_folder(const char *path, Error *error) {
+    mode_t mask = umask(S_IWGRP | S_IWOTH);
+    bool is_made = make_own_folder(path, ACCESSPERMS, error);
+    umask(mask);
+    return is_made;
 }
 
 static const char *check_jdk(const char *home, Arena *arena, Error *error) {

@@ -18,6 +18,8 @@ typedef struct {
 MUST_CHECK bool paths_user_folders(const Texts *environment, Arena *arena, UserFolders *folders, Error *error);
 /* Creates a folder and its parents for the user alone. Fails if it belongs to another user or others can write it. */
 MUST_CHECK bool paths_make_user_folder(const char *path, Error *error);
+/* The same, but everyone may look into those that it creates. For a process with one thread. */
+MUST_CHECK bool paths_make_open_folder(const char *path, Error *error);
 
 /* The JDK's home, links resolved: JAVA_HOME if it names a JDK 17, or else the one roe was built with, or Debian's. */
 MUST_CHECK const char *paths_find_jdk(const Texts *environment, Arena *arena, Error *error);

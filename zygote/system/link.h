@@ -6,6 +6,8 @@
 #pragma once
 
 #include "zygote/client.h"
+#include "zygote/system/android_session.h"
+#include "zygote/system/member.h"
 
 typedef struct SystemLink SystemLink;
 
@@ -26,3 +28,23 @@ void system_link_survey(SystemLink *link, Client *client, const char *question, 
 
 /* How a supervisor answers. `asker` is the router's word, and what it may see or do is for the answerer to decide. */
 typedef void SurveyAnswer(void *context, uid_t asker, const char *question, Buffer *answer);
+
+/* The rest is for the supervisor's own life. */
+
+typedef struct {
+    ClientHandlers *clients;
+    void (*on_opened)(void *context); /* something has begun that ends with the clients' on_closed */
+    void (*on_hurry)(void *context);  /* the router would like an idle supervisor to leave */
+    SurveyAnswer *on_question;        /* these three get the clients' context */
+} LinkHandlers;
+
+SystemLink *system_link_new(const Membership *membership, const AndroidSetup *android);
+/* Returns the descriptor to watch for system_link_receive. */
+int system_link_attach(SystemLink *link, const LinkHandlers *handlers);
+/* Handles one message. Returns false at the channel's end. */
+bool system_link_receive(SystemLink *link);
+/* Takes over a connection whose first bytes are not roe's, if they are Android's. */
+bool system_link_take_android(SystemLink *link, int connection, Bytes received);
+/* Asks the router for no more connections. Some may still come, until the link is released. */
+void system_link_leave(SystemLink *link);
+bool system_link_is_released(const SystemLink *link);

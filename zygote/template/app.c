@@ -108,6 +108,14 @@ static void take_limits(const Heritage *heritage, const Request *request) {
     if (!CPU_EQUAL(&affinity, &heritage->affinity)) sched_setaffinity(0, sizeof affinity, &affinity);
 }
 
+static bool take_resource_limits(const RunOptions *options, Error *error) {
+    VECTOR_FOR_EACH (given, &options->resource_limits) {
+        if (setrlimit(given->resource, &given->limit) != 0)
+            return error_set_errno(error, "--rlimit %d", given->resource);
+    }
+    return true;
+}
+
 static void take_environment(const Request *request, const RunOptions *options, const char *temporary_folder,
                              Arena *arena) {
     const char **variables = ARENA_ARRAY(arena, const char *, request->environment.count + 2), **next = variables;
@@ -145,6 +153,7 @@ static bool specialise(const Heritage *heritage, const Message *message, Sandbox
     take_limits(heritage, request);
     if (heritage->is_confined && !sandbox_enter(sandbox, &assignment.grants, error)) return false;
     if (heritage->is_confined) denials_start(&heritage->setup, &assignment);
+    if (!take_resource_limits(options, error)) return false;
     VECTOR_FOR_EACH (note, &assignment.notes) report("%s", *note);
     return true;
 }

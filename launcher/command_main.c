@@ -1,22 +1,26 @@
 /* roe-command: all of the `roe` command line, but for the common case that quick_main.c has already tried. */
 #include "base/file.h"
-#include "base/memory.h"
 #include "base/paths.h"
 #include "base/version.h"
 #include "launcher/command.h"
 #include "launcher/library.h"
+#include "launcher/zygote_sockets.h"
 #include "launcher/zygote_start.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
 
 static const char usage[] =
-    "usage: roe run [OPTION...] APP [ARG...]            APP: a .jar, .dex, .apk or .class file\n"
+    "usage: roe run [OPTION...] APP [ARG...]            APP: a .jar, .dex, .apk, .class or .java file, or an installed "
+    "name\n"
     "       roe run [OPTION...] -cp PATH MAIN [ARG...]\n"
     "       roe run [OPTION...] -m MODULE[/MAIN] [ARG...]\n"
     "       roe batch [-j N] [FILE]                     a job a line: {\"id\": \"a\", \"run\": [\"app.jar\"]}\n"
+    "       roe install [OPTION...] [--name NAME] APP   keep a copy of APP, or of -cp PATH MAIN, with these options\n"
+    "       roe uninstall NAME                          remove it and its data\n"
+    "       roe list [--json] | ps [--json]             the installed apps; the running ones\n"
+    "       roe kill PID|NAME\n"
     "       roe zygote start|stop|status\n"
     "       roe doctor [--json]                         the JDK, the cache, and what the sandbox enforces here\n"
     "       roe --help | --version\n"
@@ -35,14 +39,17 @@ static const char usage[] =
     "  --time-limit 2s      --output-limit 1m     --thread-limit 32\n"
     "  --report FILE        write the verdict and the figures as JSON\n"
     "\n"
+    "For install: --system uses the system zygote's apps, --persistent has it keep the app running, and\n"
+    "--launch-user USER, --launch-group GROUP and --launch-anyone say who may launch it besides root.\n"
+    "\n"
     "As java has them: -cp, -jar, -p, -m, -D, -Xms, -Xmx, -Xss, -ea, -da, -Xint, -verbose:gc, -verbose:class,\n"
     "--add-opens, --add-exports, --add-modules, --enable-preview, -version, @argfile.\n"
     "\n"
     "The exit status is the app's own, 128 + N after signal N, 124 when a limit ended it,\n"
     "or 125 when roe itself fails.\n";
 
-static const char *const unimplemented_commands[] = {"install",  "uninstall", "list", "ps",   "kill", "meminfo",
-                                                     "heapdump", "compile",   "dex",  "dump", "bench"};
+static const char *const app_commands[] = {"install", "uninstall", "list", "ps", "kill"};
+static const char *const unimplemented_commands[] = {"meminfo", "heapdump", "compile", "dex", "dump", "bench"};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
@@ -68,19 +75,12 @@ static bool ask_zygote_at(const char *socket, RequestKind kind) {
     return ask_zygote(connection, kind);
 }
 
-/* A user may have several zygotes: see caller.h. Returns whether any answered. */
+/* Returns whether any answered. */
 static bool ask_all_zygotes(const Caller *caller, RequestKind kind) {
-    if (caller->is_socket_given) return ask_zygote_at(caller->socket.text, kind);
-    ShortText path = caller->socket;
-    short_text_drop_name(&path);
-    DIR *folder = opendir(path.text);
+    SCOPED_ARENA(arena);
+    Texts sockets = zygote_sockets(caller, &arena);
     bool has_answer = false;
-    for (struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (!text_after(entry->d_name, SOCKET_NAME_PREFIX)) continue;
-        AUTO_FREE char *socket = memory_format("%s/%s", path.text, entry->d_name);
-        has_answer |= ask_zygote_at(socket, kind);
-    }
-    if (folder) closedir(folder);
+    VECTOR_FOR_EACH (socket, &sockets) has_answer |= ask_zygote_at(*socket, kind);
     return has_answer;
 }
 
@@ -103,7 +103,15 @@ static int control_zygote(Invocation *invocation) {
     return EXIT_FAILURE;
 }
 
-static int dispatch(const char *command, Invocation *invocation) {
+static int become_roe_apps(char **arguments, Invocation *invocation) {
+    const char *program = arena_format(&invocation->arena, "%s/roe-apps", invocation->private_folder);
+    execv(program, arguments);
+    error_set_errno(&invocation->error, "cannot run %s", program);
+    return FAILED;
+}
+
+static int dispatch(char **arguments, Invocation *invocation) {
+    const char *command = arguments[1];
     if (asks_for_help(command) || text_equals(command, "help") ||
         (invocation->arguments.count && asks_for_help(invocation->arguments.items[0]))) {
         fputs(usage, stdout);
@@ -116,6 +124,9 @@ static int dispatch(const char *command, Invocation *invocation) {
     invocation->private_folder = paths_private_folder(&invocation->arena, &invocation->error);
     if (!invocation->private_folder) return FAILED;
     if (text_equals(command, ZYGOTE_START_COMMAND)) return zygote_start_command(invocation);
+    for (size_t i = 0; i < COUNT_OF(app_commands); i++) {
+        if (text_equals(command, app_commands[i])) return become_roe_apps(arguments, invocation);
+    }
     RoeError failure;
     invocation->client = roe_open(NULL, &failure);
     if (!invocation->client) return fail(invocation, "%s", failure.message);
@@ -136,7 +147,7 @@ int main(int count, char **arguments) {
         return EXIT_ROE_FAILED;
     }
     Invocation invocation = {.arguments = texts_over(arguments + 2), .environment = texts_over(environ)};
-    int status = dispatch(arguments[1], &invocation);
+    int status = dispatch(arguments, &invocation);
     if (status == FAILED) report("%s", invocation.error.message);
     roe_close(invocation.client);
     arena_free(&invocation.arena);

@@ -139,6 +139,14 @@ int connection_send_command(int connection, RequestKind kind) {
     return (int)sender.failure;
 }
 
+int connection_send_question(int connection, const char *question) {
+    Sender sender;
+    begin(&sender, connection, NULL, REQUEST_QUESTION, size_with_terminator(question));
+    put(&sender, question, size_with_terminator(question));
+    flush(&sender);
+    return (int)sender.failure;
+}
+
 void connection_send_signal(int connection, int signal) {
     SYSTEM_CALL(sendto, connection, &(uint8_t){(uint8_t)signal}, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }

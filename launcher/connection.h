@@ -22,6 +22,7 @@ typedef struct {
 MUST_CHECK int connection_open(const char *socket);
 MUST_CHECK int connection_send_run(int connection, const RunRequest *request);
 MUST_CHECK int connection_send_command(int connection, RequestKind kind);
+MUST_CHECK int connection_send_question(int connection, const char *question);
 void connection_send_signal(int connection, int signal);
 
 /* Waits for the reply. -ECONNRESET means that the request was not run, and may be sent again.

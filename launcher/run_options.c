@@ -119,3 +119,16 @@ const char *const *run_options_find_bare_word(Texts arguments) {
                    !java->class_path_text && !java->module_path.count;
     return is_bare ? &arguments.items[arguments.count - java->app_arguments.count - 1] : NULL;
 }
+
+OptionResult run_options_take(RunOptions *options, Arena *arena, const char *option, ArgumentCursor *cursor,
+                              Error *error) {
+    return take_option(&(Parser){options, arena}, option, cursor, error);
+}
+
+const char *run_options_app_name(const RunOptions *options) {
+    const JavaOptions *java = &options->java;
+    const char *given = options->nice_name ? options->nice_name : java_options_find_property(java, APP_NAME_PROPERTY);
+    if (given && *given) return given;
+    if (!java->app) return "java";
+    return java->app_kind == JAVA_APP_MAIN_CLASS || java->app_kind == JAVA_APP_MODULE ? java->app : basename(java->app);
+}

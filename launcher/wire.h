@@ -4,6 +4,8 @@
  *
  *   body, of REQUEST_RUN alone: u32 umask | u64 soft limits[WIRE_LIMIT_COUNT] | affinity | arguments | environment
  *
+ *   body, of REQUEST_QUESTION: a text and its terminator; question.h has the answer
+ *
  *   arguments, environment: u32 count | each text and its terminator
  *
  *   receipt, if it is wanted, before anything is run: u32 WIRE_STATUS_ACCEPTED
@@ -37,7 +39,7 @@ enum {
     WIRE_AFFINITY_BYTES = 128,
 };
 
-typedef enum { REQUEST_RUN, REQUEST_STATUS, REQUEST_STOP } RequestKind;
+typedef enum { REQUEST_RUN, REQUEST_STATUS, REQUEST_STOP, REQUEST_QUESTION } RequestKind;
 
 typedef enum {
     DESCRIPTOR_INPUT,
@@ -48,3 +50,5 @@ typedef enum {
 } RequestDescriptor;
 
 #define SOCKET_NAME_PREFIX "zygote-"
+/* Starts the line of a status reply that names the folder of installed apps. */
+#define WIRE_STATUS_STORE_LABEL "apps: "

@@ -16,6 +16,16 @@ void source_program_compile(Thread *self, const char *path, Buffer *compiled) {
         buffer_append(compiled, ARRAY_ELEMENTS(uint8_t, bytes), (size_t)array_length(bytes));
 }
 
+/* SourcePrograms.encode starts with a flag, the main class's name, which is empty after an error, and the messages. */
+bool source_program_check(Bytes compiled, Error *error) {
+    Reader reader = reader_over(compiled);
+    reader_u8(&reader);
+    if (reader_u16(&reader) != 0) return true;
+    uint32_t size_bytes = __builtin_bswap32(reader_u32(&reader));
+    const uint8_t *messages = reader_take(&reader, size_bytes);
+    return !messages || error_set(error, "it does not compile:\n%.*s", (int)size_bytes, messages);
+}
+
 Method *source_program_load(Thread *self, const char *path, Bytes compiled) {
     if (compiled.size == 0) return NULL;
     HANDLE_SCOPE(self);

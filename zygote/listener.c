@@ -48,10 +48,21 @@ int listener_accept(int descriptor) {
     return -1;
 }
 
-void listener_unlink(const Listener *listener) {
+static bool has_its_name(const Listener *listener) {
     struct stat now;
-    if (stat(listener->path, &now) == 0 && now.st_dev == listener->identity.st_dev &&
-        now.st_ino == listener->identity.st_ino) {
-        unlink(listener->path);
+    return stat(listener->path, &now) == 0 && now.st_dev == listener->identity.st_dev &&
+           now.st_ino == listener->identity.st_ino;
+}
+
+void listener_step_aside(Listener *listener, Arena *arena) {
+    const char *aside = arena_format(arena, "%s-retiring-%d", listener->path, getpid());
+    if (has_its_name(listener) && rename(listener->path, aside) == 0) {
+        listener->path = aside;
+    } else {
+        listener_unlink(listener);
     }
+}
+
+void listener_unlink(const Listener *listener) {
+    if (has_its_name(listener)) unlink(listener->path);
 }

@@ -1,5 +1,10 @@
 #include "zygote/request.h"
 
+static const char *read_text(Reader *reader) {
+    size_t length = strnlen((const char *)reader->bytes + reader->position, reader_remaining(reader));
+    return (const char *)reader_take(reader, length + 1);
+}
+
 Texts request_read_texts(Reader *reader, Arena *arena) {
     Texts texts = {0};
     uint32_t count = reader_u32(reader);
@@ -7,10 +12,9 @@ Texts request_read_texts(Reader *reader, Arena *arena) {
     if (reader->failed) return texts;
     VECTOR_RESERVE_IN(arena, &texts, count);
     while (texts.count < count) {
-        size_t length = strnlen((const char *)reader->bytes + reader->position, reader_remaining(reader));
-        const uint8_t *text = reader_take(reader, length + 1);
+        const char *text = read_text(reader);
         if (!text) break;
-        VECTOR_PUSH_IN(arena, &texts, (const char *)text);
+        VECTOR_PUSH_IN(arena, &texts, text);
     }
     return texts;
 }
@@ -36,5 +40,18 @@ bool request_decode(Bytes bytes, Arena *arena, Request *request) {
         request->arguments = request_read_texts(&reader, arena);
         request->environment = request_read_texts(&reader, arena);
     }
-    return kind <= REQUEST_STOP && !reader.failed && !reader_remaining(&reader);
+    if (kind == REQUEST_QUESTION) request->question = read_text(&reader);
+    return kind <= REQUEST_QUESTION && !reader.failed && !reader_remaining(&reader);
+}
+
+void request_replace_arguments(Request *request, Texts arguments, Arena *arena) {
+    SCOPED_BUFFER(bytes);
+    buffer_append(&bytes, request->bytes.bytes,
+                  (size_t)(request->affinity + WIRE_AFFINITY_BYTES - request->bytes.bytes));
+    size_t affinity_offset = bytes.count - WIRE_AFFINITY_BYTES;
+    request_write_texts(&bytes, &arguments);
+    request_write_texts(&bytes, &request->environment);
+    request->bytes = (Bytes){arena_copy(arena, bytes.items, bytes.count), bytes.count};
+    request->affinity = request->bytes.bytes + affinity_offset;
+    request->arguments = arguments;
 }

@@ -13,10 +13,14 @@ typedef struct {
     uint64_t soft_limits[WIRE_LIMIT_COUNT];
     const uint8_t *affinity;
     Texts arguments, environment;
+    const char *question;
 } Request;
 
 /* Returns false if the bytes are malformed. */
 MUST_CHECK bool request_decode(Bytes bytes, Arena *arena, Request *request);
+
+/* Of a run request. Its bytes are made anew, in the arena. */
+void request_replace_arguments(Request *request, Texts arguments, Arena *arena);
 
 /* Whether NAME=VALUE sets LANG or one of LC_*. */
 static inline bool request_is_locale_variable(const char *variable) {

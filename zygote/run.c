@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "zygote/assignment.h"
+#include "zygote/installed/command_line.h"
+#include "zygote/installed/launch.h"
 #include "zygote/limits/caps.h"
 #include "zygote/limits/outcome.h"
 #include "zygote/limits/relay.h"
@@ -21,6 +23,8 @@ struct Run {
     LIST_ENTRY(Run) link;
     Client *client;
     RunOptions options;
+    InstalledLaunch launch;
+    RosterEntry entry;
     Assignment assignment;
     int descriptors[REQUEST_DESCRIPTOR_COUNT]; /* the app's: the caller's own, or the relay's */
     Meter meter;
@@ -48,6 +52,8 @@ static void release(void *context) {
     meter_close(&run->meter);
     relay_close(&run->relay);
     event_loop_stop_timer(run->runs->meters.loop, &run->drain_deadline);
+    installed_launch_close(&run->launch);
+    roster_remove(&run->entry);
     LIST_REMOVE(run, link);
     run->runs->count--;
 }
@@ -127,6 +133,7 @@ static void on_app_end(void *context, int status, int signal) {
     Pool *pool = run->runs->pool;
     const Limits *limits = &run->options.limits;
     run->child = NULL;
+    run->entry.pid = 0;
     run->outcome.status = status;
     run->outcome.signal = signal;
     if (relay_drain(&run->relay) || run->outcome.is_cancelled) {
@@ -165,6 +172,7 @@ static void on_child_lost(void *context, Child *child, const char *cause) {
     (void)child, (void)cause;
     Run *run = context;
     run->child = NULL;
+    run->entry.pid = 0;
     claim_child(run);
 }
 
@@ -198,6 +206,7 @@ static void on_child(void *context, Child *child, const char *remark) {
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
         client_send_pid(run->client, child->process.pid);
+        run->entry.pid = child->process.pid;
         if (run->is_stopped) child_signal(child, SIGSTOP, true);
     } else if (errno == EPIPE || errno == ECONNRESET) {
         claim_child(run); /* it died while it waited */
@@ -241,13 +250,17 @@ static void on_cache_answer(void *context) {
 /* The supervisor stands in the caller's directory meanwhile, since the caller's paths are relative to it. */
 static bool understand(Run *run, Error *error) {
     Client *client = run->client;
+    if (!installed_launch_open(&run->launch, run->runs->setup, client, error)) return false;
+    run->assignment.request = client->request;
+    run->query.directory = client->descriptors[DESCRIPTOR_DIRECTORY];
     if (fchdir(client->descriptors[DESCRIPTOR_DIRECTORY]) != 0) {
         return error_set_errno(error, "cannot enter the working directory");
     }
     bool is_valid = run_options_parse(client->request.arguments, true, &client->request.environment, &client->arena,
-                                      &run->options, error) &&
-                    (run->options.allow_all ||
-                     grants_resolve(&run->options, run->runs->setup, &client->arena, &run->assignment.grants, error));
+                                      &run->options, error);
+    if (is_valid && run->launch.is_installed) installed_settle_grants(&run->launch.app, &run->options, &client->arena);
+    is_valid = is_valid && (run->options.allow_all || grants_resolve(&run->options, run->runs->setup, &client->arena,
+                                                                     &run->assignment.grants, error));
     CHECK(chdir("/") == 0);
     if (!is_valid || !run->options.report_path) return is_valid;
     return error_set(error,
@@ -283,14 +296,16 @@ static bool set_up_limits(Run *run, Error *error) {
     return !given->is_set[LIMIT_OUTPUT] || relay_open(&run->relay, run->descriptors, error);
 }
 
+static void cancel(void *run) {
+    on_signal(run, SIGKILL, true);
+}
+
 void run_start(Runs *runs, Client *client) {
     Run *run = ARENA_NEW(&client->arena, Run);
     run->runs = runs;
     run->client = client;
-    run->assignment.request = client->request;
     run->claim = (Claim){.on_child = on_child, .context = run};
     run->query = (CacheQuery){.options = &run->options.java,
-                              .directory = client->descriptors[DESCRIPTOR_DIRECTORY],
                               .arena = &client->arena,
                               .may_follow = may_follow,
                               .on_answer = on_cache_answer,
@@ -307,6 +322,9 @@ void run_start(Runs *runs, Client *client) {
         fail(run, error.message);
         return;
     }
+    run->entry = (RosterEntry){run_options_app_name(&run->options), run->launch.is_installed, client->launcher, cancel,
+                               .context = run};
+    roster_add(&runs->roster, &run->entry);
     pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
     run->is_asking_cache = true;
     cache_jobs_ask(runs->cache, &run->query);

@@ -5,6 +5,7 @@
 #include "zygote/client.h"
 #include "zygote/limits/meter.h"
 #include "zygote/pool.h"
+#include "zygote/roster.h"
 
 typedef struct Run Run;
 
@@ -14,6 +15,7 @@ typedef struct {
     CacheJobs *cache;
     Meters meters;
     LIST_HEAD(, Run) all;
+    Roster roster;
     size_t count;
 } Runs;
 

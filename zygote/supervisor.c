@@ -1,6 +1,7 @@
 #include "zygote/supervisor.h"
 
 #include "base/memory.h"
+#include "zygote/installed/launch.h"
 #include "zygote/listener.h"
 #include "zygote/run.h"
 #include "zygote/system/link.h"
@@ -29,7 +30,7 @@ typedef struct {
 
 typedef enum {
     SERVING,
-    RETIRING, /* takes no new connection, and lets its apps finish */
+    RETIRING, /* takes no new launch, and lets its apps finish */
     STOPPING, /* has killed everything, and waits for the ends */
     STOPPED,
 } SupervisorState;
@@ -73,10 +74,9 @@ static void retire(Supervisor *supervisor) {
     supervisor->state = RETIRING;
     if (supervisor->setup->link) {
         system_link_leave(supervisor->setup->link);
-        return;
+    } else {
+        listener_step_aside(&supervisor->listener, &supervisor->arena);
     }
-    listener_unlink(&supervisor->listener);
-    event_loop_close(supervisor->loop, &supervisor->connections);
 }
 
 /* Returns whether a launch should go to a successor. */
@@ -96,6 +96,10 @@ static void stop(Supervisor *supervisor) {
     if (supervisor->state >= STOPPING) return;
     retire(supervisor);
     supervisor->state = STOPPING;
+    if (!supervisor->setup->link) {
+        listener_unlink(&supervisor->listener);
+        event_loop_close(supervisor->loop, &supervisor->connections);
+    }
     runs_cancel(&supervisor->runs, "the zygote was stopped");
     pool_close(supervisor->runs.pool);
     event_loop_start_timer(supervisor->loop, &supervisor->stop_deadline, STOP_DEADLINE_MS);
@@ -105,6 +109,7 @@ static void reply_with_status(const Supervisor *supervisor, Client *client) {
     SCOPED_BUFFER(text);
     buffer_format(&text, "zygote: pid %d, %zu running, %lu launched\nsocket: %s\njdk: %s", getpid(),
                   supervisor->runs.count, supervisor->launch_count, supervisor->listener.path, supervisor->setup->jdk);
+    buffer_format(&text, "\n" WIRE_STATUS_STORE_LABEL "%s", supervisor->setup->folders.data);
     pool_describe(supervisor->runs.pool, &text);
     client_reply(client, EXIT_SUCCESS, buffer_text(&text));
 }
@@ -113,13 +118,15 @@ static void on_request(void *context, Client *client) {
     Supervisor *supervisor = context;
     if (client->request.kind == REQUEST_STATUS) {
         reply_with_status(supervisor, client);
+    } else if (client->request.kind == REQUEST_QUESTION) {
+        roster_serve(&supervisor->runs.roster, supervisor->setup, client);
     } else if (client->request.kind == REQUEST_STOP) {
         stop(supervisor);
         fcntl(client->connection.descriptor, F_DUPFD_CLOEXEC, 0); /* so that the connection ends when we do */
         client_reply(client, EXIT_SUCCESS, NULL);
     } else if (retire_if_outdated(supervisor)) {
         client_reply(client, WIRE_STATUS_RETRY, NULL);
-    } else {
+    } else if (!installed_launch_forward(supervisor->setup, client)) {
         supervisor->launch_count++;
         client_send_receipt(client);
         run_start(&supervisor->runs, client);
@@ -194,7 +201,7 @@ static bool on_first_bytes(void *context, int connection, Bytes received) {
 }
 
 static void on_question(void *context, uid_t asker, const char *question, Buffer *answer) {
-    (void)context, (void)asker, (void)question, (void)answer;
+    roster_answer(&((Supervisor *)context)->runs.roster, asker, question, answer);
 }
 
 /* Returns the descriptor by which connections come, or -1. */

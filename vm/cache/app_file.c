@@ -1,5 +1,6 @@
 #include "cache/app_file.h"
 
+#include "cache/app_progress.h"
 #include "classfile/jar.h"
 #include "dex/descriptor.h"
 
@@ -105,6 +106,7 @@ static void add_class_files(AppFile *file, Jar *jar, bool translates) {
     Multidex *multidex = multidex_new();
     VECTOR_FOR_EACH (entry, &jar->entries) {
         const char *name = class_file_name(jar, *entry, arena);
+        if (name) app_progress_step();
         if (name && !(translates && translate_entry(file, jar, *entry, name, multidex))) {
             VECTOR_PUSH_IN(arena, &file->excluded, arena_format(arena, "L%s;", name));
         }

@@ -3,6 +3,7 @@
  * Resolving an instruction's field or method fills the odex's own tables of offsets and vtable indexes. The slots that
  * would spare the next class its access check are emptied again after each class, so that every class is checked. */
 #include "cache/app_odex.h"
+#include "cache/app_progress.h"
 #include "cache/class_path_table.h"
 #include "dex/attributes.h"
 #include "dex/instruction.h"
@@ -167,6 +168,7 @@ void app_odex_optimize(Thread *self, const Odex *odex) {
         OdexDex dex;
         odex_dex(odex, i, &dex);
         for (uint32_t j = 0; j < dex.file.class_def_count; j++) {
+            app_progress_step();
             dex.class_flags[j] |= optimize_class(self, units[i], &dex.file.class_defs[j]);
         }
     }

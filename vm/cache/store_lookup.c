@@ -194,11 +194,15 @@ bool store_lookup_step(StoreLookup *lookup) {
         if (S_ISREG(status.st_mode)) visit_file(&walk, PLACE_GIVEN_FILE, *path, &status, 0);
     }
     if (lookup->options->app_kind == JAVA_APP_SOURCE) visit_source(&walk);
+    lookup->places = walk.places;
     if (walk.places.count == 0 || walk.is_too_large) return true;
     if (walk.unread.count) return !plan_job(lookup, "manifests", &walk.unread, store_name(walk.unread_hash, ""));
+    if (lookup->wants_only_places) return true;
     StoreName name = store_name(walk.hash, ".path");
     lookup->odex = store_open_file(lookup->store, &name);
-    return lookup->odex >= 0 || !plan_job(lookup, "odex", &walk.places, name);
+    const char *task =
+        lookup->checked_main ? arena_format(lookup->arena, CHECKED_TASK_PREFIX "%s", lookup->checked_main) : "odex";
+    return lookup->odex >= 0 || !plan_job(lookup, task, &walk.places, name);
 }
 
 void store_lookup_cancel(StoreLookup *lookup) {

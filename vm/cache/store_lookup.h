@@ -28,6 +28,12 @@ typedef struct {
     uint32_t size_bytes;
 } ManifestRecord;
 
+/* For StoreLookup.checked_main, in place of a class's name. */
+#define CHECK_OWN_MAIN "/own" /* the one that the first file names */
+#define CHECK_NO_MAIN "/none"
+/* Starts the task of a job that checks, and is followed by checked_main. */
+#define CHECKED_TASK_PREFIX "checked:"
+
 typedef struct {
     const Store *store;
     const JavaOptions *options;
@@ -36,10 +42,13 @@ typedef struct {
     bool (*may_follow)(void *context, const char *path);
     void *context;
     bool confines_jobs;
+    bool wants_only_places;
+    const char *checked_main; /* if not NULL, the job that makes the odex refuses a faulty app: see app_check.h */
     Arena *arena;
 
     /* The answer. */
     int odex;                /* a read-only descriptor, which the caller closes; or -1 */
+    Texts places;            /* each with its PlaceMark */
     Texts followed, refused; /* the Class-Path entries that exist, with links resolved */
 
     Texts job; /* the lookup's own */

@@ -1,4 +1,4 @@
-/* roe-cache-job manifests|odex confined|unconfined CACHE JAVA_HOME MISSING_NAME PLACE...
+/* roe-cache-job manifests|odex|checked:MAIN confined|unconfined CACHE JAVA_HOME MISSING_NAME PLACE...
  *
  * Makes what cache/store_lookup.h found missing. Descriptor 3 is the directory for relative paths.
  *
@@ -9,6 +9,7 @@
 #include "base/hash_table.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "cache/app_check.h"
 #include "cache/app_odex.h"
 #include "classfile/manifest.h"
 #include "gc/heap.h"
@@ -40,6 +41,7 @@ enum { COARSEST_TICK_SECONDS = 2 };
 typedef struct {
     Store store;
     bool is_confined;
+    const char *checked_main; /* NULL unless the app is being installed */
     StoreName missing;
     AppInput *inputs;
     struct stat *identities;
@@ -165,6 +167,8 @@ static bool parse_classes(const Job *job, Buffer *output, Error *error) {
         source_program_compile(self, source->path, &compiled);
         source->contents = buffer_bytes(&compiled);
     }
+    if (job->checked_main)
+        return app_odex_make_checked(self, job->inputs, job->count, job->checked_main, output, error);
     Odex odex;
     if (!app_odex_translate(job->inputs, job->count, TRANSLATE_ALL, output, error) ||
         !odex_open(buffer_bytes(output), &odex, error)) {
@@ -271,6 +275,7 @@ static bool run(Texts arguments, Arena *arena, Error *error) {
     size_t count = arguments.count - FIRST_PLACE_ARGUMENT;
     Job job = {
         .is_confined = !text_equals(arguments.items[2], "unconfined"),
+        .checked_main = text_after(arguments.items[1], CHECKED_TASK_PREFIX),
         .inputs = ARENA_ARRAY(arena, AppInput, count),
         .identities = ARENA_ARRAY(arena, struct stat, count),
         .count = count,
@@ -283,7 +288,7 @@ static bool run(Texts arguments, Arena *arena, Error *error) {
     const char *private_folder = paths_private_folder(arena, error);
     return private_folder &&
            store_open(&job.store, arguments.items[3], private_folder, arguments.items[4], arena, error) &&
-           make(&job, text_equals(arguments.items[1], "odex"), arena, error);
+           make(&job, !text_equals(arguments.items[1], "manifests"), arena, error);
 }
 
 int main(__attribute__((unused)) int argument_count, char **arguments) {

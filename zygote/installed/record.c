@@ -78,7 +78,6 @@ static bool read_members(const json_t *record, Arena *arena, InstalledApp *app) 
            read_texts(json_object_get(record, "arguments"), arena, &app->arguments) &&
            read_flag(json_object_get(record, "persistent"), &app->is_persistent) &&
            read_id(json_object_get(record, "uid"), &app->uid) &&
-           read_flag(json_object_get(record, "may_own_other_files"), &app->may_own_other_files) &&
            read_flag(json_object_get(launchers, "everyone"), &app->launchers.is_everyone) &&
            read_ids(json_object_get(launchers, "users"), arena, &app->launchers.users) &&
            read_ids(json_object_get(launchers, "groups"), arena, &app->launchers.groups);
@@ -124,21 +123,24 @@ static json_t *pack_ids(const Ids *ids) {
     return list;
 }
 
-bool installed_app_write(const InstalledApp *app, Error *error) {
+json_t *installed_app_to_json(const InstalledApp *app) {
     const char *kind = app->file ? "file" : app->module ? "module" : "main_class";
     const char *main = app->file ? app->file : app->module ? app->module : app->main_class;
-    json_auto_t *record = json_pack("{si ss so so so ss so sb}", "format", INSTALLED_FORMAT, "code", app->code,
-                                    "options", pack_texts(&app->options), "class_path", pack_texts(&app->class_path),
-                                    "module_path", pack_texts(&app->module_path), kind, main, "arguments",
-                                    pack_texts(&app->arguments), "persistent", app->is_persistent);
+    json_t *record = json_pack("{si ss so so so ss so sb}", "format", INSTALLED_FORMAT, "code", app->code, "options",
+                               pack_texts(&app->options), "class_path", pack_texts(&app->class_path), "module_path",
+                               pack_texts(&app->module_path), kind, main, "arguments", pack_texts(&app->arguments),
+                               "persistent", app->is_persistent);
+    if (!record || !app->uid) return record;
+    const Launchers *launchers = &app->launchers;
+    json_object_update_new(record, json_pack("{sI s{sb so so}}", "uid", (json_int_t)app->uid, "launchers", "everyone",
+                                             launchers->is_everyone, "users", pack_ids(&launchers->users), "groups",
+                                             pack_ids(&launchers->groups)));
+    return record;
+}
+
+bool installed_app_write(const InstalledApp *app, Error *error) {
+    json_auto_t *record = installed_app_to_json(app);
     if (!record) return error_set(error, "its paths, options and arguments must be UTF-8");
-    if (app->uid) {
-        const Launchers *launchers = &app->launchers;
-        json_object_update_new(record,
-                               json_pack("{sI sb s{sb so so}}", "uid", (json_int_t)app->uid, "may_own_other_files",
-                                         app->may_own_other_files, "launchers", "everyone", launchers->is_everyone,
-                                         "users", pack_ids(&launchers->users), "groups", pack_ids(&launchers->groups)));
-    }
     AUTO_FREE char *dump = json_dumps(record, JSON_INDENT(2));
     AUTO_FREE char *text = memory_format("%s\n", dump);
     AUTO_FREE char *path = memory_format("%s/" INSTALLED_RECORD_FILE, app->folder);

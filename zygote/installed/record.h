@@ -8,7 +8,6 @@
  * No app's name starts with a dot, so the store's other files do. */
 #pragma once
 
-#include "base/buffer.h"
 #include "base/error.h"
 #include "base/texts.h"
 
@@ -40,7 +39,6 @@ typedef struct {
     /* In the system's store. In a user's, the uid is 0. */
     uid_t uid; /* also its gid; it has no other group */
     Launchers launchers;
-    bool may_own_other_files; /* some version had a write grant */
 } InstalledApp;
 
 typedef enum { INSTALLED_ABSENT, INSTALLED_FOUND, INSTALLED_DAMAGED, INSTALLED_TOO_NEW } InstalledState;
@@ -52,6 +50,8 @@ InstalledApp installed_app_at(const char *store, const char *name, Arena *arena)
 /* Takes the same time however many apps there are. Any text is safe as the name. Past INSTALLED_FOUND, sets `error`. */
 MUST_CHECK InstalledState installed_app_read(const char *store, const char *name, Arena *arena, InstalledApp *app,
                                              Error *error);
+/* A new object, or NULL if some text is not UTF-8. */
+struct json_t *installed_app_to_json(const InstalledApp *app);
 MUST_CHECK bool installed_app_write(const InstalledApp *app, Error *error);
 /* Sorted. Reading one may still find it absent. */
 Texts installed_names(const char *store, Arena *arena);

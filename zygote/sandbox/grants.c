@@ -98,7 +98,10 @@ bool grants_resolve(const RunOptions *options, const ZygoteSetup *setup, Arena *
                          "--allow-write %s would reach roe's own folder %s: give a narrower path, or --allow-all",
                          *path, own);
     }
-    return add_code(&resolver, &options->java, &grants->readable);
+    if (!options->installed_code) return add_code(&resolver, &options->java, &grants->readable);
+    VECTOR_PUSH_IN(arena, &grants->readable, options->installed_code);
+    VECTOR_PUSH_IN(arena, &grants->writable, options->installed_data);
+    return true;
 }
 
 static Texts copy_paths(const Texts *paths, Arena *arena) {
@@ -132,13 +135,15 @@ bool grants_allow_writing(const Grants *grants, const char *path) {
 }
 
 bool grants_allow_reading(const Grants *grants, const ZygoteSetup *setup, const char *path) {
-    return grants_allow_writing(grants, path) ||
-           (is_within_any(path, &grants->readable) && !own_folder_around(setup, path));
+    bool is_own = own_folder_around(setup, path);
+    VECTOR_FOR_EACH (granted, &grants->readable) {
+        if (is_within(path, *granted) && (!is_own || own_folder_around(setup, *granted))) return true;
+    }
+    return grants_allow_writing(grants, path);
 }
 
 bool grants_allow_manifest_entry(const Grants *grants, const ZygoteSetup *setup, const char *path) {
-    if (own_folder_around(setup, path)) return false;
-    for (size_t i = 0; i < COUNT_OF(system_java_folders); i++) {
+    for (size_t i = 0; i < COUNT_OF(system_java_folders) && !own_folder_around(setup, path); i++) {
         if (is_within(path, system_java_folders[i]) && text_ends_with(path, ".jar")) return true;
     }
     return grants_allow_reading(grants, setup, path);

@@ -5,7 +5,7 @@
 #include "zygote/setup.h"
 
 typedef struct {
-    Texts readable, writable; /* absolute, with links resolved; none is inside roe's own folders */
+    Texts readable, writable; /* absolute, with links resolved; in roe's own folders, only an installed app's */
     bool net, exec;
 } Grants;
 

@@ -142,7 +142,10 @@ bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, con
     /* What an app can read it could copy to its temporary folder and run there. */
     uint64_t run = grants->exec ? LANDLOCK_ACCESS_FS_EXECUTE : 0;
     VECTOR_FOR_EACH (path, &grants->readable) {
-        if (!allow_around_own_folders(&builder, *path, O_NOFOLLOW, ACCESS_READ | run)) return false;
+        bool is_installed_code = own_folder_around(setup, *path);
+        if (!(is_installed_code ? allow_path : allow_around_own_folders)(&builder, *path, O_NOFOLLOW,
+                                                                         ACCESS_READ | run))
+            return false;
     }
     VECTOR_FOR_EACH (path, &grants->writable) {
         if (!allow_path(&builder, *path, O_NOFOLLOW, ACCESS_WRITE | run)) return false;

@@ -7,6 +7,7 @@
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/arguments.h"
 #include "zygote/template/terminal.h"
+#include "zygote/template/title.h"
 #include "zygote/temporary.h"
 
 #include <dirent.h>
@@ -77,7 +78,7 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != heritage->supervisor || setsid() < 0) {
         return error_set_errno(error, "the zygote's child cannot start a session");
     }
-    prctl(PR_SET_NAME, "roe-app");
+    title_set("roe-app", "roe-app");
     witness_prepare();
     if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0 && !temporary_lacks_room(errno)) {
         return error_set_errno(error, "cannot create %s", temporary_folder);
@@ -148,6 +149,7 @@ static bool specialise(const Heritage *heritage, const Message *message, Sandbox
     const Request *request = &assignment.request;
     if (!run_options_parse(request->arguments, true, &request->environment, &arena, options, error)) return false;
     CHECK(options->allow_all != heritage->is_confined);
+    title_set_for_app(options);
     terminal_adopt();
     take_environment(request, options, sandbox->temporary_folder, &arena);
     take_limits(heritage, request);

@@ -5,6 +5,7 @@
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/app.h"
 #include "zygote/template/arguments.h"
+#include "zygote/template/title.h"
 
 #include <fcntl.h>
 #include <linux/futex.h>
@@ -81,7 +82,7 @@ int main(int count, char **arguments) {
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     Error error;
-    if (!boot(arguments, &heritage, &error)) {
+    if (!boot(title_take_over(count, arguments), &heritage, &error)) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);
         _exit(EXIT_ROE_FAILED);
     }

@@ -1,0 +1,20 @@
+/* Asking the caller's zygotes about their apps: launcher/question.h has the questions. It starts no zygote. */
+#pragma once
+
+#include "launcher/command.h"
+#include "launcher/question.h"
+
+typedef struct {
+    uint32_t pid, uid, launcher;
+    bool is_installed;
+    uint64_t wall_ms;
+    const char *name;
+} RunningApp;
+
+typedef VECTOR(RunningApp) RunningApps;
+
+/* Sorted by pid. */
+MUST_CHECK bool running_apps_list(Invocation *invocation, RunningApps *apps, Error *error);
+/* Returns once they are gone. `question` is one of the QUESTION_KILL_ ones. */
+MUST_CHECK bool running_apps_kill(Invocation *invocation, const char *question, const char *subject,
+                                  RunningApps *killed, Error *error);

@@ -7,6 +7,11 @@
 
 #include <stdarg.h>
 
+/* Declares zeroed room for a method's arguments, on the stack. */
+#define ARGUMENT_WORDS(name, method)             \
+    uint32_t name[(method)->argument_words + 1]; \
+    memset(name, 0, sizeof(name))
+
 /* Runs `step`, which may collect, while the parameters are in no frame yet: they wait in handles. */
 static bool with_parameters_held(Thread *self, const Method *method, uint32_t *words,
                                  bool (*step)(Thread *self, Class *class, uint32_t *words)) {
@@ -44,7 +49,7 @@ static Value call(Thread *self, Method *method, uint32_t *words) {
 }
 
 Value invoke_words(Thread *self, Method *method, const uint32_t *words) {
-    uint32_t copy[method->argument_words + 1];
+    ARGUMENT_WORDS(copy, method);
     for (uint32_t i = 0; i < method->argument_words; i++) copy[i] = words[i];
     return call(self, method, copy);
 }
@@ -56,7 +61,7 @@ static uint32_t *put_value(uint32_t *words, char type, Value value) {
 }
 
 Value invoke_values(Thread *self, Method *method, Object *receiver, const Value *arguments) {
-    uint32_t words[method->argument_words + 1];
+    ARGUMENT_WORDS(words, method);
     uint32_t *next = words;
     if (!method_is_static(method)) *next++ = ref_encode(receiver);
     for (const char *type = method_shorty(method) + 1; *type; type++) next = put_value(next, *type, *arguments++);
@@ -80,7 +85,7 @@ static void read_parameters(const Method *method, va_list *arguments, uint32_t *
 }
 
 static Value call_with_list(Thread *self, Method *method, const Object *receiver, va_list *arguments) {
-    uint32_t words[method->argument_words + 1];
+    ARGUMENT_WORDS(words, method);
     words[0] = ref_encode(receiver);
     read_parameters(method, arguments, words);
     return call(self, method, words);
@@ -117,8 +122,7 @@ Value invoke_virtual(Thread *self, KnownMethod method, Object *receiver, ...) {
 }
 
 Object *invoke_constructor(Thread *self, Method *constructor, ...) {
-    uint32_t words[constructor->argument_words + 1];
-    memset(words, 0, sizeof words);
+    ARGUMENT_WORDS(words, constructor);
     va_list arguments;
     va_start(arguments, constructor);
     read_parameters(constructor, &arguments, words);

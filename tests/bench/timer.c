@@ -3,6 +3,7 @@
  *     timer WARM_UP_ROUNDS ROUNDS INPUT --run COMMAND... [--run COMMAND... | --run-unchecked COMMAND...]...
  *
  * Taking turns spreads the machine's noise evenly, so ratios within one run hold where absolute times do not.
+ * A command may begin with one NAME=VALUE, for its environment.
  * Every run must succeed and, unless it is unchecked, print what the first command did.
  * If INPUT is /dev/tty, it takes the output too, which is then not checked. */
 #include <err.h>
@@ -39,7 +40,10 @@ static int64_t now_nanoseconds(void) {
 
 /* Returns how long one run took. Its output goes to memory, so that no reader competes for a CPU. */
 static int64_t run_once(const Command *command, const char *input_path, Output *output) {
-    const char *program = command->arguments[0];
+    char **arguments = command->arguments;
+    char *setting = *arguments && **arguments != '/' && strchr(*arguments, '=') ? *arguments++ : NULL;
+    if (setting) putenv(setting);
+    const char *program = *arguments;
     if (!program) errx(EXIT_FAILURE, "a command is empty");
     int input = open(input_path, (strcmp(input_path, "/dev/tty") == 0 ? O_RDWR : O_RDONLY) | O_CLOEXEC);
     int capture = memfd_create("output", MFD_CLOEXEC);
@@ -52,10 +56,11 @@ static int64_t run_once(const Command *command, const char *input_path, Output *
     pid_t child;
     int status;
     int64_t start = now_nanoseconds();
-    int failure = posix_spawn(&child, program, &actions, NULL, command->arguments, environ);
+    int failure = posix_spawn(&child, program, &actions, NULL, arguments, environ);
     if (failure) errx(EXIT_FAILURE, "%s: %s", program, strerror(failure));
     if (waitpid(child, &status, 0) < 0) err(EXIT_FAILURE, "waitpid");
     int64_t elapsed = now_nanoseconds() - start;
+    if (setting) unsetenv(strndupa(setting, strcspn(setting, "=")));
 
     if (WIFSIGNALED(status)) errx(EXIT_FAILURE, "%s: %s", program, strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status)) errx(EXIT_FAILURE, "%s exited with status %d", program, WEXITSTATUS(status));

@@ -1,49 +1,74 @@
 #include "zygote/system/peer.h"
 
 #include "base/file.h"
-#include "base/texts.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/fsuid.h>
+#include <sys/ioctl.h>
 #include <sys/pidfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #ifndef SO_PEERPIDFD
 #define SO_PEERPIDFD 77 /* Linux 6.5 */
 #endif
 
-static const struct { const char *file, *word; } kinds[PEER_NAMESPACE_COUNT] = {{"user", "user"}, {"mnt", "mount"}};
+#ifndef PIDFD_GET_MNT_NAMESPACE
+#define PIDFD_GET_MNT_NAMESPACE _IO(0xff, 3) /* Linux 6.11 */
+#define PIDFD_GET_USER_NAMESPACE _IO(0xff, 9)
+#endif
 
-static bool read_namespaces(pid_t pid, Namespaces *namespaces) {
-    *namespaces = (Namespaces){0};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        char path[48];
-        snprintf(path, sizeof path, "/proc/%d/ns/%s", pid, kinds[i].file);
-        if (readlink(path, namespaces->names[i], sizeof namespaces->names[i] - 1) < 0) return false;
-    }
-    return true;
+static const struct {
+    unsigned long request;
+    const char *file, *word;
+} kinds[PEER_NAMESPACE_COUNT] = {{PIDFD_GET_USER_NAMESPACE, "user", "user"}, {PIDFD_GET_MNT_NAMESPACE, "mnt", "mount"}};
+
+static bool has_ended(int process) {
+    return poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, 0) != 0;
+}
+
+/* An older kernel tells only through /proc, which is slower, and goes by a pid that an ended process may have lost. */
+static int open_namespace(int process, pid_t pid, size_t kind) {
+    int namespace = ioctl(process, kinds[kind].request, 0);
+    if (namespace >= 0 || (errno != ENOTTY && errno != EINVAL)) return namespace;
+    char path[48];
+    snprintf(path, sizeof path, "/proc/%d/ns/%s", pid, kinds[kind].file);
+    namespace = open(path, O_RDONLY | O_CLOEXEC);
+    if (namespace < 0 || !has_ended(process)) return namespace;
+    close(namespace);
+    errno = ESRCH;
+    return -1;
 }
 
 /* A container's root lacks CAP_SYS_PTRACE, and may look at a process only as that process's own user. */
-static bool read_peer_namespaces(const struct ucred *peer, Namespaces *namespaces) {
-    if (read_namespaces(peer->pid, namespaces)) return true;
-    if (errno != EACCES) return false;
+static int open_peer_namespace(int process, const struct ucred *peer, size_t kind) {
+    int namespace = open_namespace(process, peer->pid, kind);
+    if (namespace >= 0 || errno != EACCES) return namespace;
     gid_t gid = (gid_t)setfsgid(peer->gid);
     uid_t uid = (uid_t)setfsuid(peer->uid);
-    bool is_read = read_namespaces(peer->pid, namespaces);
+    namespace = open_namespace(process, peer->pid, kind);
     setfsuid(uid);
     setfsgid(gid);
-    return is_read;
+    return namespace;
 }
 
 bool peer_find_own_namespaces(Namespaces *own, Error *error) {
     char self[16] = "";
     if (readlink("/proc/self", self, sizeof self - 1) < 0 || strtol(self, NULL, 10) != getpid())
         return error_set(error, "the system zygote needs the /proc of its own pid namespace");
-    return read_namespaces(getpid(), own) || error_set_errno(error, "cannot read /proc/self/ns");
+    AUTO_CLOSE int process = pidfd_open(getpid(), 0);
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        struct stat status;
+        /* It stays open, which spares the kernel making its inode again for each caller. */
+        if (process < 0 || fstat(open_namespace(process, getpid(), kind), &status) != 0)
+            return error_set(error, "the system zygote cannot find its own %s namespace", kinds[kind].word);
+        own->inodes[kind] = status.st_ino;
+    }
+    return true;
 }
 
 static int open_process(int connection, pid_t pid) {
@@ -55,15 +80,13 @@ static int open_process(int connection, pid_t pid) {
 static bool check_namespaces(int connection, const struct ucred *peer, const Namespaces *own, Error *error) {
     if (!peer->pid) return error_set(error, "the system zygote refuses a caller outside its pid namespace");
     AUTO_CLOSE int process = open_process(connection, peer->pid);
-    Namespaces found;
-    if (process < 0 || !read_peer_namespaces(peer, &found))
-        return error_set_errno(error, "the system zygote refuses a caller whose namespaces it cannot read");
-    /* While the process has not ended, its pid is no other's. */
-    if (poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, 0) != 0)
-        return error_set(error, "the process that connected to the system zygote has ended");
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (!text_equals(found.names[i], own->names[i]))
-            return error_set(error, "the system zygote refuses a caller in another %s namespace", kinds[i].word);
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        AUTO_CLOSE int namespace = process < 0 ? -1 : open_peer_namespace(process, peer, kind);
+        struct stat status;
+        if (namespace < 0 || fstat(namespace, &status) != 0)
+            return error_set_errno(error, "the system zygote refuses a caller whose namespaces it cannot read");
+        if (status.st_ino != own->inodes[kind])
+            return error_set(error, "the system zygote refuses a caller in another %s namespace", kinds[kind].word);
     }
     return true;
 }

@@ -7,7 +7,7 @@ enum { PEER_NAMESPACE_COUNT = 2 };
 
 /* In another mount namespace a path means something else, and in another user namespace a uid does. */
 typedef struct {
-    char names[PEER_NAMESPACE_COUNT][32];
+    ino_t inodes[PEER_NAMESPACE_COUNT];
 } Namespaces;
 
 MUST_CHECK bool peer_find_own_namespaces(Namespaces *own, Error *error);

@@ -42,6 +42,16 @@ test_a_terminal_is_relayed() {
     assert_equal 201 "$(wc -l <seen)"
 }
 
+test_a_terminal_has_no_way_round() {
+    local way
+    for way in '>&0' '>/dev/stdin' '>/dev/tty'; do
+        script --quiet --return --command "$(printf '%q ' "${LIMITED[@]}" 1k --allow-exec "${HOG[@]}" \
+            "shell=seq 5000 $way; test -t 0 && echo terminal")" /dev/null >seen
+        assert grep -q terminal seen
+        assert test "$(wc -c <seen)" -lt 1024
+    done
+}
+
 test_a_reader_that_has_left() {
     "${LIMITED[@]}" 1m "${HOG[@]}" print=50000 sleep=20000 | true
     assert_verdict output-limit 124

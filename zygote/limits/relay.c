@@ -95,14 +95,34 @@ static void on_room(void *context) {
     }
 }
 
-/* A pipe or a terminal is opened afresh, so that it can be non-blocking for us alone. That fails for another user's,
- * and would make a new terminal of a pty's master. */
+/* Not a pty's master, since opening that afresh would make a new terminal. */
+static bool is_terminal(int descriptor) {
+    return isatty(descriptor) && ioctl(descriptor, TIOCGPTN, &(unsigned){0}) != 0;
+}
+
+/* Fails for what is another user's. */
+static int open_afresh(int descriptor, int flags) {
+    AUTO_FREE char *path = memory_format("/proc/self/fd/%d", descriptor);
+    return open(path, flags | O_NOCTTY | O_CLOEXEC);
+}
+
+/* What an app wrote to the terminal that is its input would pass us by. */
+static void make_input_read_only(Relay *relay, int *input) {
+    int flags = fcntl(*input, F_GETFL);
+    if ((flags & O_ACCMODE) != O_RDWR || !is_terminal(*input)) return;
+    relay->input = open_afresh(*input, O_RDONLY | O_NONBLOCK); /* a serial line would wait for its carrier */
+    relay->has_input = relay->input >= 0;
+    if (!relay->has_input) return;
+    fcntl(relay->input, F_SETFL, flags & O_NONBLOCK);
+    *input = relay->input;
+}
+
+/* A pipe or a terminal is opened afresh, so that it can be non-blocking for us alone. */
 static void open_sink(RelayStream *stream, int descriptor, const struct stat *status) {
     bool is_stream = S_ISFIFO(status->st_mode) || S_ISCHR(status->st_mode);
-    if (S_ISFIFO(status->st_mode) || (isatty(descriptor) && ioctl(descriptor, TIOCGPTN, &(unsigned){0}) != 0)) {
-        AUTO_FREE char *path = memory_format("/proc/self/fd/%d", descriptor);
+    if (S_ISFIFO(status->st_mode) || is_terminal(descriptor)) {
         stream->kind = SINK_OWN_STREAM;
-        stream->sink = open(path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+        stream->sink = open_afresh(descriptor, O_WRONLY | O_NONBLOCK);
         if (stream->sink >= 0) return;
     }
     stream->kind = is_stream ? SINK_SHARED_STREAM : S_ISSOCK(status->st_mode) ? SINK_SOCKET : SINK_FILE;
@@ -127,6 +147,7 @@ static bool add_stream(Relay *relay, int descriptor, const struct stat *status) 
 
 bool relay_open(Relay *relay, int descriptors[REQUEST_DESCRIPTOR_COUNT], Error *error) {
     struct stat previous = {0}, status;
+    make_input_read_only(relay, &descriptors[DESCRIPTOR_INPUT]);
     for (int index = DESCRIPTOR_OUTPUT; index <= DESCRIPTOR_ERROR; index++) {
         /* A closed stream stays one that cannot be written. */
         if ((fcntl(descriptors[index], F_GETFL) & O_ACCMODE) == O_RDONLY || fstat(descriptors[index], &status) != 0)
@@ -156,6 +177,8 @@ bool relay_drain(Relay *relay) {
 }
 
 void relay_close(Relay *relay) {
+    if (relay->has_input) close(relay->input);
+    relay->has_input = false;
     while (relay->stream_count) {
         RelayStream *stream = &relay->streams[--relay->stream_count];
         event_loop_close(relay->loop, &stream->source);

@@ -30,11 +30,13 @@ struct Relay {
 
     RelayStream streams[2];
     int stream_count;
-    bool has_overflowed, is_draining;
+    int input; /* the app's, if has_input */
+    bool has_input, has_overflowed, is_draining;
     int failure; /* the errno with which output was lost, unless its reader had only left */
 };
 
-/* Replaces the output and error among `descriptors` with ones for the app, which the relay owns. */
+/* Replaces the output and error among `descriptors` with ones for the app, which the relay owns; and the input
+ * too, if it is a terminal. */
 MUST_CHECK bool relay_open(Relay *relay, int descriptors[REQUEST_DESCRIPTOR_COUNT], Error *error);
 /* The app is gone. Returns true if all its output has been passed on, and otherwise calls on_drained when it has. */
 bool relay_drain(Relay *relay);

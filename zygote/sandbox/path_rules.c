@@ -39,7 +39,7 @@ static const struct {
     {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/full"}},
     {FOR_ALL, ACCESS_READ, {"/dev/zero"}}, /* open for writing, it could be mapped as shared memory */
     /* Never the caller's terminal, since the app leads another session: see launcher/terminal.h. */
-    {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/tty"}},
+    {FOR_ALL, ACCESS_READ, {"/dev/tty"}},
     {FOR_NET,
      ACCESS_READ,
      {"/etc/resolv.conf", "/etc/hosts", "/etc/host.conf", "/etc/gai.conf", "/etc/services", "/etc/ssl/certs",
@@ -133,6 +133,9 @@ static bool allow_stream(const Builder *builder, int stream) {
     int flags = fcntl(stream, F_GETFL), mode = flags & O_ACCMODE;
     uint64_t access =
         (mode != O_WRONLY ? LANDLOCK_ACCESS_FS_READ_FILE : 0) | (mode != O_RDONLY ? ACCESS_CHANGE_FILE : 0);
+    /* Only with a stream that writes to the terminal anyway, which --output-limit takes away. */
+    bool writes_to_terminal = mode != O_RDONLY && S_ISCHR(status.st_mode) && isatty(stream);
+    if (writes_to_terminal && !allow_path(builder, "/dev/tty", 0, ACCESS_CHANGE_FILE)) return false;
     return flags & O_PATH || ruleset_allow(builder->ruleset, stream, access) || errno == EBADFD ||
            error_set_errno(builder->error, "cannot grant descriptor %d", stream);
 }

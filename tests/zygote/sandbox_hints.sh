@@ -30,6 +30,18 @@ test_each_denial_names_its_option() {
         "${PROBE[@]}" write "$SCRATCH/new"
 }
 
+test_paths_that_differ_in_each_process() {
+    hints "reading /proc/self/io; --allow-read /proc would allow it" "${PROBE[@]}" read /proc/self/io
+    hints "" --allow-read /proc --allow-write /dev/stdout "${PROBE[@]}" read /proc/self/io
+    echo text >file
+    local path
+    for path in /proc/self/io /dev/fd/4; do
+        run "$ROE" run --allow-read $path "${PROBE[@]}" read $path 4<file
+        assert_status 125
+        assert grep -q "^roe: $path cannot be granted" "$STDERR"
+    done
+}
+
 test_a_variable_is_named_only_if_the_caller_has_it() {
     export FIRST=1 SECOND=2
     hints $'the variable FIRST; --allow-env FIRST would allow it\nthe variable SECOND; --allow-env SECOND would allow it' \

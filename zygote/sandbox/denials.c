@@ -112,6 +112,10 @@ void denials_explain_path(PathUse use, int folder, const char *path) {
     bool is_granted = use == USE_READ ? grants_allow_reading(&app.grants, app.setup, resolved)
                                       : grants_allow_writing(&app.grants, resolved);
     if (is_granted) return;
+    if (path_depends_on_process(name) || text_equals(name, "/dev/stdin")) {
+        if (use == USE_READ && text_after(resolved, "/proc/")) tell(actions[use], name, "--allow-read", "/proc");
+        return;
+    }
     if (own_folder_around(app.setup, resolved) || (use != USE_READ && own_folder_within(app.setup, resolved))) {
         tell(actions[use], name, "no grant reaches roe's own folders, so only --allow-all", NULL);
     } else {

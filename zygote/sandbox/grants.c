@@ -44,9 +44,30 @@ typedef struct {
     Error *error;
 } Resolver;
 
+bool path_depends_on_process(const char *path) {
+    return is_within(path, "/dev/fd") || is_within(path, "/proc/self") || is_within(path, "/proc/thread-self");
+}
+
+static bool is_standard_stream(const char *path) {
+    static const char *const names[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr",
+                                        "/dev/fd/0",  "/dev/fd/1",   "/dev/fd/2"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_equals(path, names[i])) return true;
+    }
+    return false;
+}
+
 /* `option` names a grant, whose path must exist. It is NULL for the class path, where java passes over what does not.
  */
 static bool add_path(const Resolver *resolver, const char *option, const char *path, Texts *paths) {
+    /* Resolved here, these would be the supervisor's files, and among them other callers'. An app has its streams. */
+    if (is_standard_stream(path)) return true;
+    if (path_depends_on_process(path)) {
+        return error_set(resolver->error,
+                         "%s cannot be granted: an app gets no descriptor but 0 to 2, and --allow-read /proc gives it "
+                         "its own /proc/self",
+                         path);
+    }
     char resolved[PATH_MAX];
     if (!realpath(path, resolved)) return !option || error_set_errno(resolver->error, "%s %s", option, path);
     const char *own = own_folder_around(resolver->setup, resolved);

@@ -16,6 +16,9 @@ Grants grants_copy(const Grants *grants, Arena *arena);
 /* Whether the app sees this NAME=VALUE of its caller's environment. */
 bool grants_allow_variable(const RunOptions *options, const char *variable);
 
+/* Whether it leads through /proc/self, and so to another file in each process. */
+bool path_depends_on_process(const char *path);
+
 /* The paths below are absolute, with links resolved. */
 
 bool grants_allow_reading(const Grants *grants, const ZygoteSetup *setup, const char *path);

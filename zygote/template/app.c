@@ -43,7 +43,10 @@ void app_record_inheritance(Heritage *heritage) {
  * first, and that is safe only if no other thread could still use their descriptors. A measured app stays as it is, for
  * the supervisor's last look. */
 static void announce_exit(int status) {
-    if (!is_measured) {
+    if (is_measured) {
+        /* While it runs, the supervisor would otherwise see its processor time as of the last tick. */
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
+    } else {
         if (!__libc_single_threaded) return;
         close_range(0, TEMPLATE_CHANNEL - 1, 0);
         close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);

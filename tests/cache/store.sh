@@ -243,10 +243,11 @@ test_job_that_dies_is_not_tried_again_soon() {
     assert_equal 1 "$(count_files .odex)" "another class path is cached"
 }
 
-# stop_job: stops the job that the zygote has started, and sets `job` to its pid.
+# stop_job: stops the job that the zygote has started, once it has raised its OOM score, and sets `job` to its pid.
 stop_job() {
     local zygote=$1
-    job=$(pgrep --parent "$zygote" --full "roe-cache-job odex") && kill -STOP "$job"
+    job=$(pgrep --parent "$zygote" --full "roe-cache-job odex") && grep -qx 1000 "/proc/$job/oom_score_adj" &&
+        kill -STOP "$job"
 }
 
 test_stuck_job_holds_up_only_its_own_launch() {

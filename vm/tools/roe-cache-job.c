@@ -17,6 +17,7 @@
 #include "libcore/source_program.h"
 #include "libcore/specialize.h"
 #include "libcore/system/process.h"
+#include "zygote/limits/oom_score.h"
 #include "zygote/sandbox/sandbox.h"
 
 #include <errno.h>
@@ -284,6 +285,7 @@ static bool run(Texts arguments, Arena *arena, Error *error) {
         const char *place = arguments.items[FIRST_PLACE_ARGUMENT + i];
         job.inputs[i] = (AppInput){.mark = (PlaceMark)place[0], .path = place + 1};
     }
+    if (job.is_confined) oom_score_raise();
     snprintf(job.missing.text, sizeof job.missing.text, "%s", arguments.items[5]);
     const char *private_folder = paths_private_folder(arena, error);
     return private_folder &&

@@ -1,21 +1,12 @@
 #include "zygote/limits/witness.h"
 
-#include "base/file.h"
 #include "zygote/channel.h"
 #include "zygote/template/arguments.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 static const Limits *app_limits;
-
-void witness_prepare(void) {
-    static const char highest[] = "1000";
-    AUTO_CLOSE int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-    bool is_raised = file_write_all(score, highest, strlen(highest)); /* not where /proc is read-only */
-    (void)is_raised;
-}
 
 static void on_event(AppEvent event) {
     static const MessageKind kinds[APP_EVENT_COUNT] = {

@@ -2,6 +2,7 @@
 
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
+#include "zygote/limits/oom_score.h"
 #include "zygote/limits/witness.h"
 #include "zygote/sandbox/denials.h"
 #include "zygote/sandbox/sandbox.h"
@@ -82,7 +83,7 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
         return error_set_errno(error, "the zygote's child cannot start a session");
     }
     title_set("roe-app", "roe-app");
-    witness_prepare();
+    oom_score_raise();
     if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0 && !temporary_lacks_room(errno)) {
         return error_set_errno(error, "cannot create %s", temporary_folder);
     }

@@ -2,6 +2,7 @@
 #include "libcore/launch.h"
 
 #include "libcore/class_path.h"
+#include "libcore/heap_dump.h"
 #include "libcore/reflect/assertions.h"
 #include "libcore/specialize.h"
 #include "libcore/system/by_name.h"
@@ -60,6 +61,7 @@ static void configure_vm(const JavaOptions *options) {
     runtime_options.enable_preview = options->enable_preview;
     runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
     runtime_options.on_out_of_memory = on_out_of_memory;
+    if (options->dump_heap_on_out_of_memory) runtime_options.dump_full_heap = heap_dump_on_exhaustion;
     runtime_options.on_app_thread = on_app_thread;
     thread_set_default_stack_bytes(java_stack_bytes(options));
     assertions_configure(options);

@@ -37,6 +37,10 @@ typedef struct {
     void (*on_exit)(int status);
     /* If set, it is called by any thread, which may hold the VM's locks. */
     void (*on_event)(AppEvent event);
+    /* If set, these give descriptors for heap dumps, or -1: the next pipe that `roe heapdump` has sent, and the file of
+     * -XX:+HeapDumpOnOutOfMemoryError, which the VM otherwise makes itself. The second leaves errno set. */
+    int (*take_heap_dump_request)(void);
+    int (*create_heap_dump_file)(void);
     uint64_t memory_limit_bytes; /* the heap is fitted into this; 0 for none */
     uint64_t thread_limit;       /* 0 for none */
 } AppRequest;

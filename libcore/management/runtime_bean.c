@@ -103,5 +103,4 @@ NATIVE_METHODS(runtime_bean_natives) = {
     {FLAG, "getAllFlagNames", NULL, native_unsupported},
     {"sun/management/HotspotThread", "getInternalThreadCount", NULL, native_unsupported},
     {"sun/management/HotspotThread", "getInternalThreadTimes0", NULL, native_unsupported},
-    {"com/sun/management/internal/HotSpotDiagnostic", "dumpHeap0", NULL, native_unsupported},
 };

@@ -16,6 +16,10 @@ void process_begin(const AppRequest *request) {
     start_ticks_ns = clock_read_ns(CLOCK_MONOTONIC);
 }
 
+const AppRequest *process_request(void) {
+    return &app;
+}
+
 const JavaOptions *process_options(void) {
     return app.options;
 }

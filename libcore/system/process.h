@@ -6,6 +6,7 @@
 /* Starts the app's clock and keeps `request`, which must last as long as the process. */
 void process_begin(const AppRequest *request);
 /* All defaults before process_begin. */
+const AppRequest *process_request(void);
 const JavaOptions *process_options(void);
 int64_t process_start_time_ms(void);
 int64_t process_uptime_ns(void);

@@ -5,6 +5,7 @@
 #include "libcore/system/signal_dispatcher.h"
 
 #include "arch/x86_64/signal_context.h"
+#include "libcore/heap_dump.h"
 #include "libcore/system/clock.h"
 #include "libcore/system/process.h"
 #include "libcore/system/thread_dump.h"
@@ -23,15 +24,18 @@
 
 enum { DISPATCHER_STACK_BYTES = 256 * KIB, RETRY_NS = NS_PER_MS / 4, SIGNALLED_STATUS = 128 };
 
+enum { HEAP_DUMP_REQUEST = 0 }; /* counted like a signal */
+
 static uint32_t pending_counts[NSIG];
 static uint32_t posts; /* futex */
 static bool is_started;
 
-/* A signal that cannot reach its Java handler does what it would have done with none. */
-static NO_RETURN void end_by_pending_signal(void) {
-    int number = 1;
-    while (number < NSIG - 1 && !pending_counts[number]) number++;
-    process_exit(SIGNALLED_STATUS + number);
+/* A signal that cannot reach its Java handler does what it would have done with none. A heap dump is just not made. */
+static void fail_to_start(void) {
+    __atomic_store_n(&is_started, false, __ATOMIC_SEQ_CST);
+    for (int number = 1; number < NSIG; number++) {
+        if (__atomic_load_n(&pending_counts[number], __ATOMIC_SEQ_CST)) process_exit(SIGNALLED_STATUS + number);
+    }
 }
 
 static bool become_java_thread(Thread *self) {
@@ -42,6 +46,11 @@ static bool become_java_thread(Thread *self) {
 }
 
 static void dispatch(Thread *self, int number) {
+    if (number == HEAP_DUMP_REQUEST) { /* it needs no peer, for which the heap may have no room */
+        heap_dump_serve_requests(self);
+        return;
+    }
+    if (!self->peer && !become_java_thread(self)) process_exit(SIGNALLED_STATUS + number);
     if (number == SIGQUIT) {
         thread_dump_print(self);
         return;
@@ -56,10 +65,13 @@ static void dispatch(Thread *self, int number) {
 static void *run_dispatcher(__attribute__((unused)) void *unused) {
     Error error;
     Thread *self = thread_attach(&error);
-    if (!self || !become_java_thread(self)) end_by_pending_signal();
+    if (!self) {
+ fail_to_start();
+ return NULL;
+ }
     for (;;) {
         uint32_t seen = __atomic_load_n(&posts, __ATOMIC_SEQ_CST);
-        for (int number = 1; number < NSIG; number++) {
+        for (int number = 0; number < NSIG; number++) {
             uint32_t count = __atomic_exchange_n(&pending_counts[number], 0, __ATOMIC_SEQ_CST);
             for (; count; count--) dispatch(self, number);
         }
@@ -127,12 +139,13 @@ static void start_dispatcher(const void *context) {
     pthread_t thread;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, thread_stack_bytes_for(DISPATCHER_STACK_BYTES));
-    if (pthread_create(&thread, &attributes, run_dispatcher, NULL) != 0) end_by_pending_signal();
+    if (pthread_create(&thread, &attributes, run_dispatcher, NULL) != 0) fail_to_start();
     pthread_attr_destroy(&attributes);
 }
 
-void signal_dispatcher_post(int number, __attribute__((unused)) siginfo_t *information, void *context) {
+void signal_dispatcher_post(int number, siginfo_t *information, void *context) {
     int saved_errno = errno;
+    if (number == SIGQUIT && information->si_code == SI_QUEUE) number = HEAP_DUMP_REQUEST;
     if (number != SIGNAL_RETRY) __atomic_fetch_add(&pending_counts[number], 1, __ATOMIC_SEQ_CST);
     __atomic_fetch_add(&posts, 1, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&is_started, __ATOMIC_SEQ_CST)) {

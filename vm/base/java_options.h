@@ -58,9 +58,12 @@ typedef struct {
     uint64_t active_processor_count;
     double maximum_heap_percent; /* of the machine's memory */
 
+    const char *heap_dump_path; /* NULL if it is not given */
+
     bool interpret_only, enable_preview;
     bool verbose_gc, verbose_class;
     bool exit_on_out_of_memory, disable_explicit_gc;
+    bool dump_heap_on_out_of_memory;
     bool omit_stack_traces; /* -XX:-StackTraceInThrowable */
     bool gc_stress, check_heap;
 } JavaOptions;

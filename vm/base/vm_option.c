@@ -22,6 +22,8 @@ static const struct {
     {"-disablesystemassertions", FIELD(system_assertions), false},
     {"-XX:+ExitOnOutOfMemoryError", FIELD(exit_on_out_of_memory), true},
     {"-XX:-ExitOnOutOfMemoryError", FIELD(exit_on_out_of_memory), false},
+    {"-XX:+HeapDumpOnOutOfMemoryError", FIELD(dump_heap_on_out_of_memory), true},
+    {"-XX:-HeapDumpOnOutOfMemoryError", FIELD(dump_heap_on_out_of_memory), false},
     {"-XX:+DisableExplicitGC", FIELD(disable_explicit_gc), true},
     {"-XX:-DisableExplicitGC", FIELD(disable_explicit_gc), false},
     {"-XX:+StackTraceInThrowable", FIELD(omit_stack_traces), false},
@@ -113,15 +115,12 @@ static const char *const tuning_options[] = {
     "-XX:[+-]OptimizeStringConcat",
     "-XX:[+-]ExplicitGCInvokesConcurrent",
     "-XX:[+-]DisableAttachMechanism",
-    "-XX:-HeapDumpOnOutOfMemoryError",
     "-XX:-ShowCodeDetailsInExceptionMessages",
 };
 
 /* Patterns for java's options that a program could observe, and that roe does not have. */
 static const char *const unsupported_options[] = {
-    "-XX:+HeapDumpOnOutOfMemoryError",
     "-XX:+ShowCodeDetailsInExceptionMessages",
-    "-XX:HeapDumpPath=*",
     "-XX:OnOutOfMemoryError=*",
     "-javaagent:*",
     "-agentlib:*",
@@ -226,6 +225,11 @@ bool vm_option_apply(const char *option, Arena *arena, JavaOptions *options, Err
     const char *definition = text_after(option, "-D");
     if (definition) {
         define_property(definition, arena, options);
+        return true;
+    }
+    const char *dump_path = text_after(option, "-XX:HeapDumpPath=");
+    if (dump_path) {
+        options->heap_dump_path = dump_path;
         return true;
     }
     const char *percentage = text_after(option, "-XX:MaxRAMPercentage=");

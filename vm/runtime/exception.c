@@ -108,6 +108,7 @@ void exception_note_out_of_memory(void) {
 }
 
 bool throw_out_of_memory(Thread *self) {
+    if (runtime_options.dump_full_heap) runtime_options.dump_full_heap(self);
     exception_note_out_of_memory();
     if (runtime_options.exit_on_out_of_memory) {
         dprintf(STDOUT_FILENO, "Terminating due to java.lang.OutOfMemoryError: Java heap space\n");

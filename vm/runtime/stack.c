@@ -100,13 +100,15 @@ static void visit_arguments(Frame *frame, RootVisitor *visit, void *context) {
     }
 }
 
-void stack_visit_roots(Thread *thread, RootVisitor *visit, void *context) {
-    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) {
-        if (!walk.frame) continue; /* compiled code has no stack maps, so it holds no reference across a call */
-        if (is_interpreted(walk.method)) {
-            visit_registers(&walk, visit, context);
-        } else {
-            visit_arguments(walk.frame, visit, context);
-        }
+void stack_visit_frame_roots(const StackWalk *walk, RootVisitor *visit, void *context) {
+    if (!walk->frame) return; /* compiled code has no stack maps, so it holds no reference across a call */
+    if (is_interpreted(walk->method)) {
+        visit_registers(walk, visit, context);
+    } else {
+        visit_arguments(walk->frame, visit, context);
     }
+}
+
+void stack_visit_roots(Thread *thread, RootVisitor *visit, void *context) {
+    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) stack_visit_frame_roots(&walk, visit, context);
 }

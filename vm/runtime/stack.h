@@ -44,5 +44,6 @@ MUST_CHECK bool stack_check_room(Thread *self, size_t size_bytes);
 
 /* For the collector: every reference in the thread's frames. */
 void stack_visit_roots(Thread *thread, RootVisitor *visit, void *context);
+void stack_visit_frame_roots(const StackWalk *walk, RootVisitor *visit, void *context);
 /* After classes are unloaded. */
 void stack_forget_reference_maps(void);

@@ -67,6 +67,7 @@ typedef struct {
     /* Each may be NULL. The second is told how many started threads of the app's own there are, with the new one. */
     void (*on_out_of_memory)(void);
     void (*on_app_thread)(uint32_t started_count);
+    void (*dump_full_heap)(Thread *self); /* NULL unless one is wanted before an OutOfMemoryError. May collect. */
 } RuntimeOptions;
 
 extern RuntimeOptions runtime_options;

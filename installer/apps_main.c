@@ -10,8 +10,8 @@ static const struct {
     const char *name;
     int (*run)(Invocation *invocation);
 } commands[] = {
-    {"install", install_command}, {"uninstall", uninstall_command}, {"list", list_command},
-    {"ps", ps_command},           {"kill", kill_command},
+    {"install", install_command}, {"uninstall", uninstall_command}, {"list", list_command},         {"ps", ps_command},
+    {"kill", kill_command},       {"meminfo", meminfo_command},     {"heapdump", heapdump_command},
 };
 
 bool invocation_take_flag(Invocation *invocation, const char *flag) {

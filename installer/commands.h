@@ -8,6 +8,8 @@ int uninstall_command(Invocation *invocation);
 int list_command(Invocation *invocation);
 int ps_command(Invocation *invocation);
 int kill_command(Invocation *invocation);
+int meminfo_command(Invocation *invocation);
+int heapdump_command(Invocation *invocation);
 
 /* Removes `flag` from the invocation's arguments, and returns whether it was there. */
 bool invocation_take_flag(Invocation *invocation, const char *flag);

@@ -61,7 +61,7 @@ static int compare_pids(const void *left, const void *right) {
     return (int)((const RunningApp *)left)->pid - (int)((const RunningApp *)right)->pid;
 }
 
-static bool ask(Invocation *invocation, const char *question, RunningApps *apps, Error *error) {
+bool running_apps_ask(Invocation *invocation, const char *question, RunningApps *apps, Error *error) {
     Texts sockets = zygote_sockets(&invocation->client->caller, &invocation->arena);
     bool is_whole = true;
     VECTOR_FOR_EACH (socket, &sockets) is_whole &= ask_at(invocation, *socket, question, apps, error);
@@ -70,15 +70,24 @@ static bool ask(Invocation *invocation, const char *question, RunningApps *apps,
 }
 
 bool running_apps_list(Invocation *invocation, RunningApps *apps, Error *error) {
-    return ask(invocation, QUESTION_LIST, apps, error);
+    return running_apps_ask(invocation, QUESTION_LIST, apps, error);
 }
 
 bool running_apps_kill(Invocation *invocation, const char *question, const char *subject, RunningApps *killed,
                        Error *error) {
-    bool is_whole = ask(invocation, arena_format(&invocation->arena, "%s%s", question, subject), killed, error);
+    bool is_whole =
+        running_apps_ask(invocation, arena_format(&invocation->arena, "%s%s", question, subject), killed, error);
     VECTOR_FOR_EACH (app, killed) {
         AUTO_CLOSE int process = pidfd_open((pid_t)app->pid, 0);
         if (process >= 0) poll(&(struct pollfd){.fd = process, .events = POLLIN}, 1, DEATH_DEADLINE_MS);
     }
     return is_whole;
+}
+
+const RunningApp *running_apps_find(const RunningApps *apps, const char *pid) {
+    if (pid[strspn(pid, "0123456789")]) return NULL;
+    VECTOR_FOR_EACH (app, apps) {
+        if (app->pid == strtoull(pid, NULL, 10)) return app;
+    }
+    return NULL;
 }

@@ -14,7 +14,10 @@ typedef struct {
 typedef VECTOR(RunningApp) RunningApps;
 
 /* Sorted by pid. */
+MUST_CHECK bool running_apps_ask(Invocation *invocation, const char *question, RunningApps *apps, Error *error);
 MUST_CHECK bool running_apps_list(Invocation *invocation, RunningApps *apps, Error *error);
 /* Returns once they are gone. `question` is one of the QUESTION_KILL_ ones. */
 MUST_CHECK bool running_apps_kill(Invocation *invocation, const char *question, const char *subject,
                                   RunningApps *killed, Error *error);
+/* By a pid as the user typed it. */
+const RunningApp *running_apps_find(const RunningApps *apps, const char *pid);

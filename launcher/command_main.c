@@ -21,6 +21,8 @@ static const char usage[] =
     "       roe uninstall NAME                          remove it and its data\n"
     "       roe list [--json] | ps [--json]             the installed apps; the running ones\n"
     "       roe kill PID|NAME\n"
+    "       roe meminfo [--json] [PID]                  the memory of the running apps, space by space\n"
+    "       roe heapdump PID FILE                       write an app's heap as HPROF\n"
     "       roe zygote start|stop|status\n"
     "       roe doctor [--json]                         the JDK, the cache, and what the sandbox enforces here\n"
     "       roe --help | --version\n"
@@ -48,8 +50,8 @@ static const char usage[] =
     "The exit status is the app's own, 128 + N after signal N, 124 when a limit ended it,\n"
     "or 125 when roe itself fails.\n";
 
-static const char *const app_commands[] = {"install", "uninstall", "list", "ps", "kill"};
-static const char *const unimplemented_commands[] = {"meminfo", "heapdump", "compile", "dex", "dump", "bench"};
+static const char *const app_commands[] = {"install", "uninstall", "list", "ps", "kill", "meminfo", "heapdump"};
+static const char *const unimplemented_commands[] = {"compile", "dex", "dump", "bench"};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);

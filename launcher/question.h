@@ -12,3 +12,5 @@
 #define QUESTION_KILL_PID "kill-pid "
 #define QUESTION_KILL_NAME "kill-name "
 #define QUESTION_KILL_INSTALLED "kill-installed "
+/* Followed by a pid, a space, and the abstract address of zygote/heap_dumps.h. The answer is empty. */
+#define QUESTION_DUMP_HEAP "dump-heap "

@@ -177,7 +177,14 @@ static void write_class(HprofStream *stream, const Class *class) {
         shown_count += is_shown_with_statics(&meta->fields[i], mirror);
     }
     /* The zeros are its signers, its protection domain, and two reserved ids. */
-    uint32_t head[] = {id_of(class), EMPTY_TRACE, id_of(class->super), class->loader->object, 0, 0, 0, 0,
+    uint32_t head[] = {id_of(class),
+                       EMPTY_TRACE,
+                       id_of(class->super),
+                       class->loader->object,
+                       0,
+                       0,
+                       0,
+                       0,
                        (uint32_t)value_bytes(class)};
     hprof_begin_entry(stream, ENTRY_CLASS,
                       sizeof head + 3 * sizeof(uint16_t) + (size_t)(class->field_count + shown_count) * (ID + 1) +
@@ -219,7 +226,7 @@ static void write_instance(HprofStream *stream, const Object *object) {
 /* A record holds less than 4 GiB, so a longer array is cut short, as on HotSpot. */
 static void write_array(HprofStream *stream, const Object *array) {
     const Class *class = object_class(array);
-    uint8_t type = (uint8_t)class->descriptor[1];
+    uint8_t type = (uint8_t) class->descriptor[1];
     bool holds_objects = type_is_reference((char)type);
     size_t head_bytes = 3 * sizeof(uint32_t) + (holds_objects ? ID : 1), element_bytes = types[type].size_bytes;
     size_t length = MIN((size_t)array_length(array), (UINT32_MAX - 1 - head_bytes) / element_bytes);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -99,4 +100,8 @@ bool channel_receive_bare(int channel, Message *message) {
     if (recv(channel, &header, sizeof header, MSG_DONTWAIT) != sizeof header) return false;
     *message = (Message){.kind = header.kind, .value = header.value};
     return true;
+}
+
+void channel_await_end(int channel) {
+    TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = channel}, 1, -1));
 }

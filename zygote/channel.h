@@ -17,6 +17,10 @@ typedef enum {
     MESSAGE_THREW,
     MESSAGE_EXHAUSTED_HEAP,
     MESSAGE_PASSED_THREAD_LIMIT,
+    /* See heap_dumps.h. */
+    MESSAGE_DUMP_PIPE,       /* to an app, with the pipe */
+    MESSAGE_WANTS_DUMP_FILE, /* from an app */
+    MESSAGE_DUMP_FILE,       /* to an app, with the file or an errno */
 } MessageKind;
 
 enum { MESSAGE_MAXIMUM_DESCRIPTORS = 6 };
@@ -43,6 +47,8 @@ MUST_CHECK bool channel_receive(int channel, MessageSpace *space, Message *messa
 /* From a running app, which may have forged it: takes neither a payload nor descriptors. On failure errno is
  * ECONNRESET if the peer has gone without reading what it was sent. */
 MUST_CHECK bool channel_receive_bare(int channel, Message *message);
+/* Waits until the peer has closed its end, whatever it sends. */
+void channel_await_end(int channel);
 
 /* sendmsg of at most MESSAGE_MAXIMUM_DESCRIPTORS, with no SIGPIPE. Leaves errno set on failure. */
 MUST_CHECK bool send_with_descriptors(int socket, struct iovec *parts, size_t part_count, const int *descriptors,

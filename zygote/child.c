@@ -61,6 +61,7 @@ static void take_exit(Child *child, int status) {
 static void hear_from_app(Child *child) {
     Message message;
     if (!channel_receive_bare(child->channel.descriptor, &message)) {
+        if (errno == ECONNRESET && child->has_been_told) return; /* its last words come after that error */
         if (errno == ECONNRESET) announce_loss(child, NULL);
     } else {
         child->events->on_word(child->owner, message.kind);
@@ -168,6 +169,12 @@ bool child_assign(Child *child, const Message *assignment, const Grants *grants,
     child->grants = grants_copy(grants, &child->arena);
     if (child->temporary_path) VECTOR_PUSH_IN(&child->arena, &child->grants.writable, child->temporary_path);
     return true;
+}
+
+bool child_tell(Child *child, const Message *message) {
+    if (child->state != CHILD_RUNNING || !child->channel.is_active) return false;
+    child->has_been_told = true;
+    return channel_send(child->channel.descriptor, message);
 }
 
 void child_signal(const Child *child, int signal, bool to_group) {

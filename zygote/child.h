@@ -57,6 +57,7 @@ struct Child {
     const char *temporary_path; /* NULL if it is not confined */
     int temporary_folder;
     bool is_measured;
+    bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
     int word_count;
     int status, signal; /* the status is -1 until known */
 };
@@ -67,6 +68,8 @@ MUST_CHECK Child *child_order(Children *all, int template_channel, bool is_confi
 /* Gives a waiting child its app and a new owner. On failure the child has been abandoned. */
 MUST_CHECK bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,
                              void *owner);
+/* Sends a running app a message, without waiting. Returns whether it was sent. */
+bool child_tell(Child *child, const Message *message);
 void child_signal(const Child *child, int signal, bool to_group);
 /* Kills it, with all that it started. The owner hears of its end. */
 void child_kill(Child *child);

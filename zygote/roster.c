@@ -41,10 +41,19 @@ static void describe(const RosterEntry *entry, Buffer *answer) {
     buffer_append(answer, entry->name, strlen(entry->name) + 1);
 }
 
+/* Launching an app that has a uid of its own gives no right to its secrets. */
+static void dump_heap_if_asked(const RosterEntry *entry, uid_t asker, const char *question) {
+    const char *subject = text_after(question, QUESTION_DUMP_HEAP);
+    char *rest;
+    if (!subject || !entry->pid || strtol(subject, &rest, 10) != entry->pid || *rest != ' ') return;
+    if (asker == 0 || asker == geteuid()) entry->dump_heap(entry->context, asker, rest + 1);
+}
+
 void roster_answer(void *roster, uid_t asker, const char *question, Buffer *answer) {
     for (RosterEntry *entry = LIST_FIRST((Roster *)roster), *next; entry; entry = next) {
         next = LIST_NEXT(entry, link);
         if (asker != 0 && asker != entry->launcher) continue;
+        dump_heap_if_asked(entry, asker, question);
         if (is_to_be_killed(entry, question)) {
             describe(entry, answer);
             entry->kill(entry->context);

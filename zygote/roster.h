@@ -9,7 +9,8 @@ typedef struct RosterEntry {
     const char *name;
     bool is_installed;
     uid_t launcher;
-    void (*kill)(void *context); /* may remove the entry */
+    void (*kill)(void *context);                                        /* may remove the entry */
+    void (*dump_heap)(void *context, uid_t asker, const char *address); /* while it has a process */
     void *context;
 
     pid_t pid; /* 0 unless it has a process */
@@ -19,7 +20,7 @@ typedef struct RosterEntry {
 
 typedef LIST_HEAD(, RosterEntry) Roster;
 
-/* The caller owns the entry, and has set its first five fields. */
+/* The caller owns the entry, and has set its first six fields. */
 void roster_add(Roster *roster, RosterEntry *entry);
 /* Does nothing to an entry that was never added. */
 void roster_remove(RosterEntry *entry);

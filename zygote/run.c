@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "zygote/assignment.h"
+#include "zygote/heap_dumps.h"
 #include "zygote/installed/command_line.h"
 #include "zygote/installed/launch.h"
 #include "zygote/limits/caps.h"
@@ -30,6 +31,7 @@ struct Run {
     Meter meter;
     Relay relay;
     Outcome outcome;
+    HeapDumpOffer dump_offer;
     bool is_stopped; /* by Ctrl-Z, before it had a child */
 
     /* At most one of these is under way. */
@@ -53,6 +55,7 @@ static void release(void *context) {
     relay_close(&run->relay);
     event_loop_stop_timer(run->runs->meters.loop, &run->drain_deadline);
     installed_launch_close(&run->launch);
+    heap_dump_offer_close(&run->dump_offer);
     roster_remove(&run->entry);
     LIST_REMOVE(run, link);
     run->runs->count--;
@@ -111,6 +114,7 @@ static void on_word(void *context, MessageKind kind) {
         if (run->options.limits.is_set[LIMIT_MEMORY]) end_by_limit(run, LIMIT_MEMORY);
         break;
     case MESSAGE_PASSED_THREAD_LIMIT: end_by_limit(run, LIMIT_THREADS); break;
+    case MESSAGE_WANTS_DUMP_FILE: heap_dump_offer_answer(&run->dump_offer, run->child); break;
     case MESSAGE_EXIT: meter_conclude(&run->meter); break;
     default: break;
     }
@@ -247,6 +251,11 @@ static void on_cache_answer(void *context) {
     prepare_meter(run);
 }
 
+/* The supervisor of an app with a uid of its own does not have the caller's rights. */
+static bool may_create_files_for(const Run *run) {
+    return !run->options.allow_all && run->client->launcher == geteuid();
+}
+
 /* The supervisor stands in the caller's directory meanwhile, since the caller's paths are relative to it. */
 static bool understand(Run *run, Error *error) {
     Client *client = run->client;
@@ -261,6 +270,9 @@ static bool understand(Run *run, Error *error) {
     if (is_valid && run->launch.is_installed) installed_settle_grants(&run->launch.app, &run->options, &client->arena);
     is_valid = is_valid && (run->options.allow_all || grants_resolve(&run->options, run->runs->setup, &client->arena,
                                                                      &run->assignment.grants, error));
+    if (is_valid && run->options.java.dump_heap_on_out_of_memory && may_create_files_for(run)) {
+        heap_dump_offer_open(&run->dump_offer, run->options.java.heap_dump_path, &client->arena);
+    }
     CHECK(chdir("/") == 0);
     if (!is_valid || !run->options.report_path) return is_valid;
     return error_set(error,
@@ -300,6 +312,10 @@ static void cancel(void *run) {
     on_signal(run, SIGKILL, true);
 }
 
+static void dump_heap(void *run, uid_t asker, const char *address) {
+    heap_dump_request(((Run *)run)->child, asker, address);
+}
+
 void run_start(Runs *runs, Client *client) {
     Run *run = ARENA_NEW(&client->arena, Run);
     run->runs = runs;
@@ -322,7 +338,11 @@ void run_start(Runs *runs, Client *client) {
         fail(run, error.message);
         return;
     }
-    run->entry = (RosterEntry){run_options_app_name(&run->options), run->launch.is_installed, client->launcher, cancel,
+    run->entry = (RosterEntry){run_options_app_name(&run->options),
+                               run->launch.is_installed,
+                               client->launcher,
+                               cancel,
+                               dump_heap,
                                .context = run};
     roster_add(&runs->roster, &run->entry);
     pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);

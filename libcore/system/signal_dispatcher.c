@@ -66,9 +66,9 @@ static void *run_dispatcher(__attribute__((unused)) void *unused) {
     Error error;
     Thread *self = thread_attach(&error);
     if (!self) {
- fail_to_start();
- return NULL;
- }
+        fail_to_start();
+        return NULL;
+    }
     for (;;) {
         uint32_t seen = __atomic_load_n(&posts, __ATOMIC_SEQ_CST);
         for (int number = 0; number < NSIG; number++) {

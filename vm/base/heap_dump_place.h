@@ -8,7 +8,7 @@
 
 typedef struct {
     const char *folder; /* empty, or ending in a slash */
-    const char *name; /* NULL for the default */
+    const char *name;   /* NULL for the default */
 } HeapDumpPlace;
 
 /* `option` is -XX:HeapDumpPath, a file or a folder, or NULL. */

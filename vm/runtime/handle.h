@@ -33,7 +33,8 @@ static inline Handle handle_stack_push(HandleStack *stack, const Object *object)
     return (Handle){stack->top++};
 }
 
-static inline void handle_stack_visit(const HandleStack *stack, void (*visit)(Ref *slot, void *context), void *context) {
+static inline void handle_stack_visit(const HandleStack *stack, void (*visit)(Ref *slot, void *context),
+                                      void *context) {
     for (HandleBlock *block = stack->block; block; block = block->previous) {
         const Ref *end = block == stack->block ? stack->top : block->slots + HANDLE_BLOCK_SLOTS;
         for (Ref *slot = block->slots; slot < end; slot++) visit(slot, context);

@@ -110,5 +110,6 @@ void stack_visit_frame_roots(const StackWalk *walk, RootVisitor *visit, void *co
 }
 
 void stack_visit_roots(Thread *thread, RootVisitor *visit, void *context) {
-    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) stack_visit_frame_roots(&walk, visit, context);
+    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);)
+        stack_visit_frame_roots(&walk, visit, context);
 }

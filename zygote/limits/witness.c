@@ -20,7 +20,7 @@ static void on_event(AppEvent event) {
     bool is_fatal =
         event == APP_PASSED_THREAD_LIMIT || (event == APP_EXHAUSTED_HEAP && app_limits->is_set[LIMIT_MEMORY]);
     if (channel_send(TEMPLATE_CHANNEL, &(Message){.kind = kinds[event]}) && is_fatal) {
-        TEMP_FAILURE_RETRY(read(TEMPLATE_CHANNEL, &(char){0}, 1)); /* until it is killed */
+        channel_await_end(TEMPLATE_CHANNEL); /* until it is killed */
     }
 }
 

@@ -7,6 +7,7 @@
 #include "zygote/sandbox/denials.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/arguments.h"
+#include "zygote/template/dump_descriptors.h"
 #include "zygote/template/terminal.h"
 #include "zygote/template/title.h"
 #include "zygote/temporary.h"
@@ -52,9 +53,8 @@ static void announce_exit(int status) {
         close_range(0, TEMPLATE_CHANNEL - 1, 0);
         close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
     }
-    char unused;
     if (channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_EXIT, .value = status})) {
-        TEMP_FAILURE_RETRY(read(TEMPLATE_CHANNEL, &unused, 1));
+        channel_await_end(TEMPLATE_CHANNEL);
     }
 }
 
@@ -186,6 +186,7 @@ void app_main(const Heritage *heritage, const char *temporary_folder) {
                        .odex_descriptor = has_entry ? message.descriptors[REQUEST_DESCRIPTOR_COUNT] : -1,
                        .temporary_folder = temporary_folder,
                        .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
+    dump_descriptors_attend(&app, heritage->is_confined);
     is_measured = message.value;
     if (is_measured) witness_attend(&app, &options.limits);
     launch_run(heritage->self, &app);

@@ -11,9 +11,12 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { CHILDREN_PER_SWEEP_MS = 256 };
+
 struct EventLoop {
     int epoll;
     DescriptorWatch child_signals;
+    Timer sweep;
     HashTable processes;
     VECTOR(Timer *) timers; /* a binary heap, with the first that is due on top */
     bool was_timer_last;    /* timers and descriptors take turns, so that neither starves the other */
@@ -41,19 +44,37 @@ ProcessWatch *event_loop_find_process(const EventLoop *loop, pid_t pid) {
     return hash_table_find(&loop->processes, hash_word((uint64_t)pid), watches_pid, &pid);
 }
 
+/* Returns whether there was one to reap. */
+static bool reap_child(EventLoop *loop, idtype_t which, pid_t pid) {
+    /* The zombie keeps its pid from reuse while the callback kills what is left of its group. */
+    siginfo_t end = {0};
+    if (waitid(which, (id_t)pid, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || !end.si_pid) return false;
+    ProcessWatch *watch = event_loop_find_process(loop, end.si_pid);
+    if (watch) {
+        event_loop_forget_process(loop, watch);
+        watch->signal = end.si_code == CLD_EXITED ? 0 : end.si_status;
+        watch->on_end(watch->context, watch->signal ? 128 + watch->signal : end.si_status);
+    }
+    waitpid(end.si_pid, NULL, 0);
+    return true;
+}
+
+static void sweep_children(void *loop) {
+    while (reap_child(loop, P_ALL, 0)) continue;
+}
+
+/* Ends that come together send one signal, so the rest must be looked for. The kernel does that by going through all
+ * the children, so the more there are, the less often it is asked to. */
 static void reap_children(void *context) {
     EventLoop *loop = context;
     struct signalfd_siginfo delivered;
     if (read(loop->child_signals.descriptor, &delivered, sizeof delivered) < 0) return;
-    /* The zombie keeps its pid from reuse while the callback kills what is left of its group. */
-    for (siginfo_t end = {0}; waitid(P_ALL, 0, &end, WEXITED | WNOHANG | WNOWAIT) == 0 && end.si_pid; end.si_pid = 0) {
-        ProcessWatch *watch = event_loop_find_process(loop, end.si_pid);
-        if (watch) {
-            event_loop_forget_process(loop, watch);
-            watch->signal = end.si_code == CLD_EXITED ? 0 : end.si_status;
-            watch->on_end(watch->context, watch->signal ? 128 + watch->signal : end.si_status);
-        }
-        waitpid(end.si_pid, NULL, 0);
+    reap_child(loop, P_PID, (pid_t)delivered.ssi_pid);
+    int64_t delay_ms = loop->processes.count / CHILDREN_PER_SWEEP_MS;
+    if (!delay_ms) {
+        sweep_children(loop);
+    } else if (!loop->sweep.is_active) {
+        event_loop_start_timer(loop, &loop->sweep, delay_ms);
     }
 }
 
@@ -75,6 +96,7 @@ EventLoop *event_loop_new(void) {
     sigaddset(&signals, SIGCHLD);
     sigprocmask(SIG_BLOCK, &signals, NULL);
     signal(SIGCHLD, SIG_DFL);
+    loop->sweep = (Timer){.on_time = sweep_children, .context = loop};
     loop->child_signals = (DescriptorWatch){.on_readable = reap_children, .context = loop};
     event_loop_watch(loop, &loop->child_signals, signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC));
     return loop;

@@ -7,17 +7,10 @@
 
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
-static int64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 void roster_add(Roster *roster, RosterEntry *entry) {
-    entry->start_ms = now_ms();
+    entry->start_us = event_loop_now_us();
     LIST_INSERT_HEAD(roster, entry, link);
 }
 
@@ -37,7 +30,7 @@ static void describe(const RosterEntry *entry, Buffer *answer) {
     buffer_append_u32(answer, geteuid());
     buffer_append_u32(answer, entry->launcher);
     buffer_append_u8(answer, entry->is_installed);
-    buffer_append_u64(answer, (uint64_t)(now_ms() - entry->start_ms));
+    buffer_append_u64(answer, (uint64_t)(event_loop_now_us() - entry->start_us) / 1000);
     buffer_append(answer, entry->name, strlen(entry->name) + 1);
 }
 

@@ -14,7 +14,7 @@ typedef struct RosterEntry {
     void *context;
 
     pid_t pid; /* 0 unless it has a process */
-    int64_t start_ms;
+    int64_t start_us;
     LIST_ENTRY(RosterEntry) link;
 } RosterEntry;
 

@@ -29,7 +29,8 @@ time_apps() {
     yes '{"run": ["Sleeper"]}' | head -n "$APP_COUNT" | in_home running batch -j "$APP_COUNT" &>/dev/null &
     eventually all_are_running
 
-    times=$("$TIMER" 20 "${ROUNDS:-151}" /dev/null --run-unchecked "$FLOOR" \
+    sync # or the disk is still busy with the installs
+    times=$("$TIMER" 20 "${ROUNDS:-201}" /dev/null --run-unchecked "$FLOOR" \
         --run-unchecked ROE_HOME="$SCRATCH/few" "$ROE" run -cp app.jar Hello \
         --run-unchecked ROE_HOME="$SCRATCH/few" "$ROE" run hello \
         --run-unchecked ROE_HOME="$SCRATCH/installed" "$ROE" run hello \

@@ -5,6 +5,10 @@
 
 #include "base/macros.h"
 
-/* Returns a descriptor, which is the hold; or -1. */
-MUST_CHECK int code_hold_take(const char *code_folder);
+typedef struct CodeHold CodeHold;
+
+/* Returns NULL, with errno set, on failure. For a process with one thread. */
+MUST_CHECK CodeHold *code_hold_take(const char *code_folder);
+void code_hold_release(CodeHold *hold);
+/* Whether another process has one. */
 bool code_hold_exists(const char *code_folder);

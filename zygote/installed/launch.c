@@ -1,8 +1,6 @@
 #include "zygote/installed/launch.h"
 
-#include "base/file.h"
 #include "zygote/installed/command_line.h"
-#include "zygote/installed/hold.h"
 #include "zygote/limits/caps.h"
 #include "zygote/system/link.h"
 
@@ -32,7 +30,7 @@ static bool read_and_hold(InstalledLaunch *launch, const char *store, const char
         installed_launch_close(launch);
         if (state != INSTALLED_FOUND) return state == INSTALLED_ABSENT;
         *launch = (InstalledLaunch){.app = app, .hold = code_hold_take(installed_code_folder(&app, arena))};
-        launch->is_installed = launch->hold >= 0;
+        launch->is_installed = launch->hold != NULL;
     }
     return error_set_errno(error, "cannot open the code of %s, which installing it again would restore", name);
 }
@@ -97,6 +95,6 @@ bool installed_launch_open(InstalledLaunch *launch, const ZygoteSetup *setup, Cl
 }
 
 void installed_launch_close(InstalledLaunch *launch) {
-    if (launch->is_installed) file_close(&launch->hold);
+    if (launch->is_installed) code_hold_release(launch->hold);
     launch->is_installed = false;
 }

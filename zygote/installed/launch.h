@@ -3,13 +3,14 @@
 
 #include "launcher/run_options.h"
 #include "zygote/client.h"
+#include "zygote/installed/hold.h"
 #include "zygote/installed/record.h"
 #include "zygote/setup.h"
 
 typedef struct {
     bool is_installed; /* if not, the request was left as it was */
     InstalledApp app;
-    int hold;
+    CodeHold *hold;
 } InstalledLaunch;
 
 /* Returns whether the request names an app that has a uid of its own, and has gone to that app's supervisor. */

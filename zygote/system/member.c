@@ -24,6 +24,14 @@ static bool give_folder(const char *path, const Identity *owner, Error *error) {
     return lchown(path, owner->uid, owner->gid) == 0 || error_set_errno(error, "cannot give %s to its user", path);
 }
 
+/* `roe install` made it, but it is safe to delete. One with another owner is a successor's of the same name. */
+static void restore_app_folder(const char *path, const Identity *owner) {
+    struct stat status;
+    mkdir(path, S_IRWXU);
+    if (lstat(path, &status) == 0 && status.st_uid == 0 && lchown(path, owner->uid, owner->gid) != 0)
+        report("cannot give %s to its app", path);
+}
+
 /* Android's stanza favours the zygote with the scheduler. That is not for every user's apps. */
 static void give_up_favours(void) {
     if (getpriority(PRIO_PROCESS, 0) < 0) setpriority(PRIO_PROCESS, 0, 0);
@@ -46,6 +54,7 @@ bool member_join(const char *cache_folder, Arena *arena, Membership *membership,
         !give_folder(cache_folder, &membership->identity, error)) {
         return false;
     }
+    if (membership->app && cache_folder) restore_app_folder(cache_folder, &membership->identity);
     if (!identity_assume(&membership->identity, error)) return false;
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* last, since a change of identity clears it */
     return getppid() == router.pid || error_set(error, "the system zygote has ended");

@@ -19,6 +19,9 @@ time_system_zygote() {
     printf '\n%-26s %9s %9s %7s\n' "Through a zygote, in ms" "user's" "system's" ratio
     choose_job hello
     compare_zygotes hello 501 "${ARGUMENTS[@]}"
+    "$ROE" install --name hello "${ARGUMENTS[@]}" >/dev/null || exit
+    ROE_SOCKET=$SYSTEM_HOME/socket/zygote "$ROE" install --name hello "${ARGUMENTS[@]}" >/dev/null || exit
+    compare_zygotes "hello, installed" 501 hello
     choose_job report
     compare_zygotes report 101 "${GRANTS[@]}" "${ARGUMENTS[@]}"
 }

@@ -55,12 +55,43 @@ if unshare --mount --user true 2>/dev/null; then
         assert has_supervisors 0
         stop_init
     }
+
+    # Such a kernel has neither SO_PEERPIDFD, the third option asked for, nor a pidfd's ioctls.
+    test_namespaces_are_checked_on_an_older_kernel_too() {
+        export ROE_HOME=$PWD/home ROE_SOCKET=run/zygote
+        strace -D -o trace -e inject=ioctl:error=ENOTTY -e inject=getsockopt:error=ENOPROTOOPT:when=3 \
+            "$ROE_BIN/roe-zygote" --zygote --socket run/zygote &
+        trap "kill $! && wait" EXIT
+        eventually "${ANN[@]}" test -w run/zygote
+        guest hello "${ANN[@]}" -- "$GUEST" say hello
+        run unshare --mount "$ROE" run "$GUEST" say in
+        assert_refused "refuses a caller in another mount namespace"
+        assert grep -q ENOPROTOOPT trace
+        assert grep -q /ns/mnt trace
+    }
 fi
 
 test_it_serves_without_the_capabilities_that_containers_withhold() {
     AS=(setpriv --bounding-set=-all,+chown,+dac_override,+fowner,+kill,+setgid,+setuid)
     boot_zygote
     guest "61002 62002 []" "${BOB[@]}" -- "$GUEST" ids
+    local zygote=$(pid_of zygote)
+    kill -KILL "$init_pid"
+    eventually has_ended "$zygote"
+}
+
+test_limits_and_referred_calls_work_for_another_uid() {
+    boot_zygote
+    assert "$ROE" install --name shared --launch-anyone "$GUEST"
+    for app in "$GUEST" shared; do
+        run bash -o pipefail -c '"$@" | cat' - "${ANN[@]}" "$ROE" run --output-limit 4 "$app" say abcdefgh
+        assert_status 124
+        assert_stdout abcd
+        run "${ANN[@]}" "$ROE" run --cpu-limit 10s --memory-limit 64m --disk-limit 1m --thread-limit 16 "$app" say fits
+        assert_stdout fits
+    done
+    mkdir own && chown 61001 own
+    guest "appended rw-r-----" "${ANN[@]}" -- --allow-write own "$GUEST" append own/a x chmod own/a rw-r-----
     stop_init
 }
 

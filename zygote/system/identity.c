@@ -12,7 +12,7 @@ static int compare_groups(const void *left, const void *right) {
 }
 
 void identity_sort_groups(Identity *identity) {
-    if (identity->groups.count) qsort(identity->groups.items, identity->groups.count, sizeof(gid_t), compare_groups);
+    if (identity->groups.items) qsort(identity->groups.items, identity->groups.count, sizeof(gid_t), compare_groups);
 }
 
 Identity identity_of_self(Arena *arena) {

@@ -9,6 +9,7 @@
 #include <sys/fsuid.h>
 #include <sys/ioctl.h>
 #include <sys/pidfd.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,11 +49,14 @@ static int open_namespace(int process, pid_t pid, size_t kind) {
 static int open_peer_namespace(int process, const struct ucred *peer, size_t kind) {
     int namespace = open_namespace(process, peer->pid, kind);
     if (namespace >= 0 || errno != EACCES) return namespace;
+    int death_signal = 0;
+    prctl(PR_GET_PDEATHSIG, &death_signal);
     gid_t gid = (gid_t)setfsgid(peer->gid);
     uid_t uid = (uid_t)setfsuid(peer->uid);
     namespace = open_namespace(process, peer->pid, kind);
     setfsuid(uid);
     setfsgid(gid);
+    prctl(PR_SET_PDEATHSIG, death_signal); /* any change of ids clears it */
     return namespace;
 }
 

@@ -19,3 +19,6 @@ $(BUILD)/tests/bridges_test: $(BUILD)/obj/tests/unit/bridges_test.o $(UNIT_SUPPO
 	$(LINK_VM_PROGRAM)
 
 $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o
+
+$(BUILD)/tests/android_request_test: private UNIT_LIBRARIES += -lcap
+$(BUILD)/tests/android_request_test: $(call objects_of,zygote/system/android_request.c zygote/system/identity.c)

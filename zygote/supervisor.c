@@ -124,9 +124,11 @@ static void on_request(void *context, Client *client) {
         stop(supervisor);
         fcntl(client->connection.descriptor, F_DUPFD_CLOEXEC, 0); /* so that the connection ends when we do */
         client_reply(client, EXIT_SUCCESS, NULL);
+    } else if (installed_launch_forward(supervisor->setup, client)) {
+        return;
     } else if (retire_if_outdated(supervisor)) {
         client_reply(client, WIRE_STATUS_RETRY, NULL);
-    } else if (!installed_launch_forward(supervisor->setup, client)) {
+    } else {
         supervisor->launch_count++;
         client_send_receipt(client);
         run_start(&supervisor->runs, client);

@@ -9,6 +9,7 @@
 #include "zygote/supervisor.h"
 #include "zygote/system/activation.h"
 #include "zygote/system/link.h"
+#include "zygote/system/log.h"
 #include "zygote/system/manager.h"
 #include "zygote/system/router.h"
 #include "zygote/temporary.h"
@@ -227,6 +228,7 @@ static bool serve_as_member(const ZygoteOptions *options, Arena *arena, ZygoteSe
     if (!member_join(options->cache, arena, &membership, error)) return false;
     if (is_manager) return manager_run(options->data, error);
     prctl(PR_SET_NAME, "roe-supervisor");
+    log_make_private();
     setup->link = system_link_new(
         &membership, &(AndroidSetup){options->class_path, options->vm_options, options->abi_list ?: "x86_64"});
     setup->folders = (UserFolders){options->cache, options->socket_folder ?: options->cache, options->data};

@@ -30,6 +30,7 @@ test_a_supervisor_has_no_privilege_and_is_closed_to_its_user() {
     assert grep -qP '^Uid:(\t61001){4}$' "/proc/$supervisor/status"
     assert grep -qP '^CapPrm:\t0+$' "/proc/$supervisor/status"
     assert_not grep -qs of-root "/proc/$supervisor/environ"
+    assert_not test "/proc/$supervisor/fd/2" -ef log # its programs would inherit that
     assert_not "${ANN[@]}" ls "/proc/$supervisor/fd"
     stop_init
 }

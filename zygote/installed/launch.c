@@ -14,10 +14,10 @@ enum { MAXIMUM_ATTEMPTS = 8 };
 bool installed_launch_forward(const ZygoteSetup *setup, Client *client) {
     if (!setup->link || !system_link_is_shared(setup->link) || system_link_app(setup->link)) return false;
     const char *const *word = run_options_find_bare_word(client->request.arguments);
-    InstalledApp app;
-    Error error;
-    if (!word || installed_app_read(setup->folders.data, *word, &client->arena, &app, &error) != INSTALLED_FOUND)
-        return false;
+    if (!word || !installed_name_is_valid(*word)) return false;
+    /* Reading it is left to the router, which has to. */
+    const char *record = arena_format(&client->arena, "%s/%s/" INSTALLED_RECORD_FILE, setup->folders.data, *word);
+    if (access(record, F_OK) != 0) return false;
     system_link_forward(setup->link, client, *word);
     return true;
 }

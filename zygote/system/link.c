@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "zygote/system/android_request.h"
 #include "zygote/system/handover.h"
+#include "zygote/system/log.h"
 #include "zygote/system/parcel.h"
 
 #include <fcntl.h>
@@ -88,7 +89,7 @@ typedef struct {
 static void answer(const SystemLink *link, uid_t asker, const char *question, int answers) {
     SCOPED_BUFFER(text);
     link->handlers.on_question(link->handlers.clients->context, asker, question ? question : "", &text);
-    if (!file_write_all(answers, text.items, text.count)) report("a supervisor has no room for its answer");
+    if (!file_write_all(answers, text.items, text.count)) log_report("a supervisor has no room for its answer");
 }
 
 static void close_survey(void *context) {

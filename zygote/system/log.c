@@ -2,11 +2,19 @@
 
 #include "base/file.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum { DELETE = 0x7f };
+
+static int log_descriptor = STDERR_FILENO;
+
+void log_make_private(void) {
+    log_descriptor = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    dup2(STDOUT_FILENO, STDERR_FILENO); /* to /dev/null */
+}
 
 static void append_visibly(Buffer *line, Bytes text) {
     for (size_t i = 0; i < text.size; i++) {
@@ -25,7 +33,7 @@ void log_line(const char *source, Bytes text) {
     buffer_append_text(&line, ": ");
     append_visibly(&line, text);
     buffer_append_u8(&line, '\n');
-    bool is_written = file_write_all(STDERR_FILENO, line.items, line.count);
+    bool is_written = file_write_all(log_descriptor, line.items, line.count);
     (void)is_written; /* there is nowhere else to say so */
 }
 

@@ -12,18 +12,18 @@
 #include <unistd.h>
 
 /* A short name in the working directory fits in a socket address, and the rename shows a socket that listens. */
-static bool listen_at(int descriptor, const char *path) {
+static bool listen_at(int descriptor, const char *path, int backlog) {
     AUTO_FREE char *copy = memory_format("%s", path);
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "starting-%d", getpid());
     if (chdir(dirname(copy)) != 0) return false;
     unlink(address.sun_path);
     unlink(path); /* a dead socket, whose room a full disk may need */
-    return bind(descriptor, (struct sockaddr *)&address, sizeof address) == 0 && listen(descriptor, SOMAXCONN) == 0 &&
+    return bind(descriptor, (struct sockaddr *)&address, sizeof address) == 0 && listen(descriptor, backlog) == 0 &&
            rename(address.sun_path, path) == 0 && chdir("/") == 0;
 }
 
-int listener_open(Listener *listener, const char *path, Error *error) {
+int listener_open(Listener *listener, const char *path, int backlog, Error *error) {
     listener->path = path;
     AUTO_CLOSE int rival = connection_open(path);
     if (rival >= 0 || (lstat(path, &listener->identity) == 0 && !S_ISSOCK(listener->identity.st_mode))) {
@@ -31,7 +31,8 @@ int listener_open(Listener *listener, const char *path, Error *error) {
         return -1;
     }
     int descriptor = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (descriptor >= 0 && listen_at(descriptor, path) && stat(path, &listener->identity) == 0) return descriptor;
+    if (descriptor >= 0 && listen_at(descriptor, path, backlog) && stat(path, &listener->identity) == 0)
+        return descriptor;
     error_set_errno(error, "cannot listen at %s", path);
     file_close(&descriptor);
     return -1;

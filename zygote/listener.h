@@ -12,7 +12,7 @@ typedef struct {
 } Listener;
 
 /* Takes the place of a socket that nothing answers. Returns the non-blocking descriptor, or -1. */
-MUST_CHECK int listener_open(Listener *listener, const char *path, Error *error);
+MUST_CHECK int listener_open(Listener *listener, const char *path, int backlog, Error *error);
 /* Returns a non-blocking connection, or -1 with errno set. */
 MUST_CHECK int listener_accept(int descriptor);
 /* Leaves the socket's name to a successor, and takes another, by which `roe ps` and `roe kill` still find it. */

@@ -20,6 +20,9 @@ enum {
     DESCRIPTORS_PER_CLIENT = 16,
     DESCRIPTORS_RESERVED = 128,
     MINIMUM_CLIENT_CAPACITY = 4,
+    /* A caller in the backlog has descriptors in transit, and the kernel lets no process send any while its user has
+     * more in transit than its soft limit, often 1,024. Callers beyond the backlog wait in connect, and have none. */
+    MAXIMUM_BACKLOG = 128,
 };
 
 /* A file that must stay as it was when the supervisor started. */
@@ -209,7 +212,8 @@ static void on_question(void *context, uid_t asker, const char *question, Buffer
 /* Returns the descriptor by which connections come, or -1. */
 static int open_door(Supervisor *supervisor, const char *socket, Error *error) {
     SystemLink *link = supervisor->setup->link;
-    if (!link) return listener_open(&supervisor->listener, socket, error);
+    int backlog = (int)MIN(supervisor->client_capacity, MAXIMUM_BACKLOG);
+    if (!link) return listener_open(&supervisor->listener, socket, backlog, error);
     supervisor->listener.path = "the system zygote's";
     return system_link_attach(link, &(LinkHandlers){&supervisor->handlers, on_client_opened, on_idle, on_question});
 }

@@ -20,6 +20,7 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -195,7 +196,7 @@ static bool serve_as_router(ZygoteOptions *options, Arena *arena, ZygoteSetup *s
                               (size_t)MIN(maximum, MAX(getdtablesize() - ROUTER_SPARE_DESCRIPTORS, 1)),
                           .starts_manager = options->starts_manager};
     Listener listener;
-    router.socket = options->socket ? listener_open(&listener, options->socket, error) : socket;
+    router.socket = options->socket ? listener_open(&listener, options->socket, SOMAXCONN, error) : socket;
     if (router.socket < 0) return false;
     if (options->socket && is_shared) chmod(options->socket, DEFFILEMODE);
     if (options->nice_name) prctl(PR_SET_NAME, options->nice_name);

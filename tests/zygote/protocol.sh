@@ -55,6 +55,20 @@ test_more_apps_than_descriptors_wait_their_turn() {
     assert_equal "100 []" "$(sort output | uniq -c | xargs)"
 }
 
+# Root may have any number of descriptors in transit, but its templates may not.
+test_waiting_callers_leave_room_for_descriptors_in_transit() {
+    own_home
+    ulimit -n 200
+    "$ROE" zygote start >/dev/null
+    local zygote=$("$ROE" zygote status | grep -oP '^zygote: pid \K[0-9]+')
+    kill -STOP "$zygote"
+    for _ in {1..100}; do LANG=C "$ROE" run "${PROBE[@]}" arguments >>output 2>&1 & done
+    sleep 0.3
+    kill -CONT "$zygote"
+    wait
+    assert_equal "100 []" "$(sort output | uniq -c | xargs)"
+}
+
 if ((EUID == 0)); then
     test_another_user_is_refused() {
         run "${RAW_CLIENT[@]}" "$STATUS_REQUEST"

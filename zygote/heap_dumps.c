@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -38,18 +40,19 @@ void heap_dump_offer_open(HeapDumpOffer *offer, const char *option, Arena *arena
     offer->failure = errno;
 }
 
-void heap_dump_offer_answer(HeapDumpOffer *offer, Child *child) {
-    SCOPED_ARENA(arena);
+const char *heap_dump_offer_answer(HeapDumpOffer *offer, Child *child, Arena *arena) {
     AUTO_CLOSE int file = -1;
     int failure = offer->is_offered ? offer->failure : EACCES;
     if (offer->is_offered && offer->folder >= 0) {
-        file = heap_dump_file_create(offer->folder, heap_dump_place_name(&offer->place, child->process.pid, &arena));
+        file = heap_dump_file_create(offer->folder, heap_dump_place_name(&offer->place, child->process.pid, arena));
         failure = errno;
     }
     heap_dump_offer_close(offer);
     child_tell(
         child,
         &(Message){.kind = MESSAGE_DUMP_FILE, .value = failure, .descriptors = {file}, .descriptor_count = file >= 0});
+    return file < 0 ? NULL
+                    : realpath(arena_format(arena, "/proc/self/fd/%d", file), ARENA_ARRAY(arena, char, PATH_MAX));
 }
 
 void heap_dump_offer_close(HeapDumpOffer *offer) {

@@ -19,6 +19,6 @@ typedef struct {
 
 /* In the caller's directory, before the app starts. `option` is -XX:HeapDumpPath, or NULL. */
 void heap_dump_offer_open(HeapDumpOffer *offer, const char *option, Arena *arena);
-/* Answers MESSAGE_WANTS_DUMP_FILE. An app gets one file at most. */
-void heap_dump_offer_answer(HeapDumpOffer *offer, Child *child);
+/* Answers MESSAGE_WANTS_DUMP_FILE. An app gets one file at most. Returns its absolute path, or NULL. */
+const char *heap_dump_offer_answer(HeapDumpOffer *offer, Child *child, Arena *arena);
 void heap_dump_offer_close(HeapDumpOffer *offer);

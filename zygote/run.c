@@ -104,6 +104,13 @@ static void on_drain_deadline(void *context) {
     finish(run);
 }
 
+/* The app can write what it likes there, so the file counts as a write grant would. */
+static void give_dump_file(Run *run) {
+    Arena *arena = &run->client->arena;
+    const char *path = heap_dump_offer_answer(&run->dump_offer, run->child, arena);
+    if (path && run->options.limits.is_set[LIMIT_DISK]) VECTOR_PUSH_IN(arena, &run->meter.plan.survey.roots, path);
+}
+
 static void on_word(void *context, MessageKind kind) {
     Run *run = context;
     switch (kind) {
@@ -114,7 +121,7 @@ static void on_word(void *context, MessageKind kind) {
         if (run->options.limits.is_set[LIMIT_MEMORY]) end_by_limit(run, LIMIT_MEMORY);
         break;
     case MESSAGE_PASSED_THREAD_LIMIT: end_by_limit(run, LIMIT_THREADS); break;
-    case MESSAGE_WANTS_DUMP_FILE: heap_dump_offer_answer(&run->dump_offer, run->child); break;
+    case MESSAGE_WANTS_DUMP_FILE: give_dump_file(run); break;
     case MESSAGE_EXIT: meter_conclude(&run->meter); break;
     default: break;
     }

@@ -98,6 +98,11 @@ test_an_exhausted_heap_is_dumped_into_a_folder_or_the_directory() {
     assert_is_holders_heap java_pid*.hprof
 }
 
+test_the_dump_counts_towards_the_disk_limit() {
+    run "$ROE" run --disk-limit 1m --report report.json "${EXHAUST[@]}" "${HOLDER[@]}" exhaust
+    assert_equal disk-limit "$(jq --raw-output .verdict report.json)"
+}
+
 test_the_option_makes_no_file_until_needed_and_replaces_none() {
     run "$ROE" run "${EXHAUST[@]}" "${HOLDER[@]}" wait 0
     assert_status 0

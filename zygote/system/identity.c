@@ -18,7 +18,7 @@ void identity_sort_groups(Identity *identity) {
 Identity identity_of_self(Arena *arena) {
     Identity self = {.uid = geteuid(), .gid = getegid()};
     int count = getgroups(0, NULL);
-    VECTOR_RESERVE_IN(arena, &self.groups, (size_t)count);
+    VECTOR_RESERVE_IN(arena, &self.groups, (size_t)count + 1);
     self.groups.count = (size_t)getgroups(count, self.groups.items);
     identity_sort_groups(&self);
     return self;

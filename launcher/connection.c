@@ -37,6 +37,9 @@ int connection_open(const char *socket) {
     return (int)(result ? result : connection);
 }
 
+/* A user may have only RLIMIT_NOFILE descriptors in transit, and other launches that are waiting can hold them all. */
+enum { TRANSIT_PAUSE_MS = 20, MAXIMUM_TRANSIT_PAUSES = 60 * 1000 / TRANSIT_PAUSE_MS };
+
 /* Gathers a request, so that an ordinary one is a single system call. Failure is sticky. */
 typedef struct {
     int connection;
@@ -52,7 +55,7 @@ static void flush(Sender *sender) {
         struct cmsghdr header;
         uint8_t space[CMSG_SPACE(RIGHTS_BYTES)];
     } control = {.header = {.cmsg_len = CMSG_LEN(RIGHTS_BYTES), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
-    for (size_t done = 0; done < sender->size_bytes && !sender->failure;) {
+    for (size_t done = 0, pause_count = 0; done < sender->size_bytes && !sender->failure;) {
         struct iovec rest = {sender->bytes + done, sender->size_bytes - done};
         struct msghdr message = {.msg_iov = &rest, .msg_iovlen = 1};
         if (sender->descriptors) {
@@ -65,6 +68,8 @@ static void flush(Sender *sender) {
         if (sent >= 0) {
             sender->descriptors = NULL;
             done += (size_t)sent;
+        } else if (sent == -ETOOMANYREFS && pause_count++ < MAXIMUM_TRANSIT_PAUSES) {
+            SYSTEM_CALL(poll, NULL, 0, TRANSIT_PAUSE_MS);
         } else if (sent != -EINTR) {
             sender->failure = sent == -EPIPE ? -ECONNRESET : sent;
         }

@@ -115,6 +115,22 @@ test_one_user_cannot_stall_or_stop_another() {
     stop_init
 }
 
+# Each has four descriptors in transit, and the kernel allows a user no more of those than RLIMIT_NOFILE.
+test_a_burst_of_launches_waits_for_a_zygote_that_is_down() {
+    boot_zygote
+    assert "$INIT" stop zygote
+    local launchers=() launcher
+    for launcher in {1..40}; do
+        prlimit --nofile=32: "${BOB[@]}" "$ROE" run "$GUEST" say late >>output &
+        launchers+=($!)
+    done
+    sleep 0.5
+    assert "$INIT" start zygote
+    for launcher in "${launchers[@]}"; do assert wait "$launcher"; done
+    assert_equal 40 "$(grep -o late output | wc -l)"
+    stop_init
+}
+
 test_supervisors_are_bounded_and_idle_ones_make_room() {
     boot_zygote --maximum-supervisors 1
     "${ANN[@]}" "$ROE" run "$GUEST" pid nap 30000 >output &

@@ -7,7 +7,7 @@ in_home() { ROE_HOME=$SCRATCH/$1 "$ROE" "${@:2}"; }
 
 stop_homes() {
     local home
-    for home in few installed running; do in_home $home zygote stop; done
+    for home in none few installed running; do in_home $home zygote stop; done
     wait
 }
 
@@ -31,7 +31,7 @@ time_apps() {
 
     sync # or the disk is still busy with the installs
     times=$("$TIMER" 20 "${ROUNDS:-201}" /dev/null --run-unchecked "$FLOOR" \
-        --run-unchecked ROE_HOME="$SCRATCH/few" "$ROE" run -cp app.jar Hello \
+        --run-unchecked ROE_HOME="$SCRATCH/none" "$ROE" run -cp app.jar Hello \
         --run-unchecked ROE_HOME="$SCRATCH/few" "$ROE" run hello \
         --run-unchecked ROE_HOME="$SCRATCH/installed" "$ROE" run hello \
         --run-unchecked ROE_HOME="$SCRATCH/running" "$ROE" run hello) || return

@@ -11,6 +11,7 @@
 #include "libcore/system/platform_string.h"
 #include "libcore/system/process.h"
 #include "libcore/system/signals.h"
+#include "runtime/collector_thread.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/object.h"
@@ -122,6 +123,7 @@ static NO_RETURN void run_app(uintptr_t lowest_address) {
     Error error;
     if (!class_path_attach(options, app_request->odex_descriptor, &error)) fail(&error, EXIT_FAILURE);
     signals_install();
+    collector_thread_allow();
     tell(APP_STARTED);
     if (print_version(self, options->version) && options->app) run_main(self, options);
 

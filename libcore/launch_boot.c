@@ -47,6 +47,7 @@ static bool prepare_template(Thread *self) {
         jni_bind_if_present(self, *method);
         if (exception_is_pending(self)) return false;
     }
+    vm_pack_zygote_space(self);
     return true;
 }
 

@@ -3,20 +3,32 @@
 #include "libcore/system/by_name.h"
 #include "libcore/system/elements.h"
 #include "libcore/system/unsafe.h"
+#include "runtime/object.h"
 #include "runtime/stack.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
-NATIVE(allocate_memory) {
-    return value_long((int64_t)malloc((size_t)argument_long(arguments, 1)));
+NATIVE(reallocate_memory) {
+    void *old = (void *)argument_long(arguments, 1);
+    size_t old_bytes = malloc_usable_size(old);
+    void *block = realloc(old, (size_t)argument_long(arguments, 3));
+    if (!block) return value_long(0);
+    note_native_free(old_bytes);
+    note_native_allocation(self, malloc_usable_size(block));
+    return value_long((int64_t)block);
 }
 
-NATIVE(reallocate_memory) {
-    return value_long((int64_t)realloc((void *)argument_long(arguments, 1), (size_t)argument_long(arguments, 3)));
+NATIVE(allocate_memory) {
+    void *block = malloc((size_t)argument_long(arguments, 1));
+    note_native_allocation(self, malloc_usable_size(block));
+    return value_long((int64_t)block);
 }
 
 NATIVE(free_memory) {
-    free((void *)argument_long(arguments, 1));
+    void *block = (void *)argument_long(arguments, 1);
+    note_native_free(malloc_usable_size(block));
+    free(block);
     return NO_VALUE;
 }
 

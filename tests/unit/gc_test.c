@@ -43,6 +43,7 @@ static void visit_loader(RootVisitor *visit, void *context) {
 void embedder_visit_roots(RootSet set, RootVisitor *visit, void *context) {
     for (size_t i = 0; i < ROOT_COUNT; i++) visit(&vm.roots[i], context);
     visit(&vm.pending, context);
+    if (set == ROOTS_STRONG) vm.is_loader_visited = false;
     if (set != ROOTS_STRONG) visit_loader(visit, context);
 }
 
@@ -101,8 +102,8 @@ static Ref allocate(LayoutKind kind, uint32_t length) {
     const ObjectLayout *layout = vm.layouts[kind];
     size_t size_bytes = layout_is_array(layout) ? layout_array_bytes(layout, (int32_t)length)
                                                 : align_up(layout->instance_bytes + length * sizeof(Ref), 8);
-    Object *object = heap_allocate(&vm.buffer, size_bytes);
-    if (!object) object = heap_collect_and_allocate(&vm.buffer, size_bytes);
+    Object *object = heap_allocate(&vm.buffer, kind, size_bytes);
+    if (!object) object = heap_collect_and_allocate(&vm.buffer, kind, size_bytes);
     if (!object) return 0;
     CHECK(!object->layout && !((uint8_t *)object)[size_bytes - 1]);
     object->layout = metadata_id(layout);
@@ -147,6 +148,21 @@ static void collect_nursery(void) {
     uint64_t count = heap_statistics().collections[COLLECTION_STICKY].count;
     while (heap_statistics().collections[COLLECTION_STICKY].count == count)
         CHECK(allocate(LAYOUT_PRIMITIVE_ARRAY, 1000));
+}
+
+/* Makes the old space large enough for concurrent marking, and starts one. */
+static void start_marking(size_t ballast_root) {
+    vm.roots[ballast_root] = allocate(LAYOUT_REFERENCE_ARRAY, 3 * MIB);
+    heap_retire_buffer(&vm.buffer);
+    heap_collect_partially(CAUSE_BACKGROUND);
+    CHECK(heap_is_marking());
+}
+
+static void finish_marking(void) {
+    heap_retire_buffer(&vm.buffer);
+    while (heap_is_marking()) {
+        if (!heap_mark_a_while()) heap_try_to_finish_marking();
+    }
 }
 
 static void collect(bool fully) {
@@ -223,7 +239,8 @@ static void add_random_object(uint32_t root) {
 
 static void mutate_graph(uint32_t steps) {
     for (uint32_t step = 0; step < steps; step++) {
-        if (step % 4000 == 3999) collect_fully(false);
+        if (step % 800 == 799) collect(step % 4000 == 3999);
+        if (heap_is_marking() && !random_below(8)) heap_mark_a_while();
         uint32_t target = 1 + random_below(ROOT_COUNT - 1);
         if (random_below(2)) add_random_object(target);
         uint32_t source = random_below(4) ? random_below(ROOT_COUNT) : 0;
@@ -254,7 +271,80 @@ START_TEST(a_random_graph_matches_its_model) {
         ck_assert(heap_is_in_image(vm.roots[0]));
         ck_assert_uint_eq(heap_statistics().used_bytes, 0);
     }
-    compare_with_model();
+    mutate_graph(GRAPH_STEPS / 8);
+    heap_retire_buffer(&vm.buffer);
+    heap_pack_zygote_space();
+    ck_assert_uint_gt(heap_space(SPACE_ZYGOTE).used_bytes, 0);
+    ck_assert_uint_eq(heap_statistics().used_bytes, 0);
+    mutate_graph(GRAPH_STEPS / 4);
+}
+END_TEST
+
+static bool is_resident(Ref ref) {
+    unsigned char state = 0;
+    CHECK(mincore(ref_decode(ref), PAGE_BYTES, &state) == 0);
+    return state & 1;
+}
+
+START_TEST(large_objects_stay_in_place_and_go_back_to_the_kernel) {
+    start((HeapOptions){.check = true});
+    ck_assert(allocate(LAYOUT_PRIMITIVE_ARRAY, LARGE_OBJECT_BYTES - sizeof(Array) - OBJECT_ALIGNMENT));
+    ck_assert_uint_eq(heap_space(SPACE_LARGE_OBJECT).used_bytes, 0);
+    Ref kept = vm.roots[0] = allocate(LAYOUT_PRIMITIVE_ARRAY, LARGE_OBJECT_BYTES - sizeof(Array));
+    Ref dropped = vm.weak[0] = allocate(LAYOUT_PRIMITIVE_ARRAY, 100 * KIB);
+    ((Array *)ref_decode(dropped))->elements[5] = 1;
+    collect_nursery();
+    ck_assert_uint_eq(vm.weak[0], 0);
+    ck_assert_uint_eq(heap_space(SPACE_LARGE_OBJECT).used_bytes, LARGE_OBJECT_BYTES);
+    ck_assert_uint_eq(allocate(LAYOUT_PRIMITIVE_ARRAY, 100 * KIB), dropped);
+    ck_assert_uint_eq(((Array *)ref_decode(dropped))->elements[5], 0);
+    collect_fully(false);
+    ck_assert_uint_eq(vm.roots[0], kept);
+    ck_assert(is_resident(kept) && !is_resident(dropped));
+}
+END_TEST
+
+START_TEST(concurrent_marking_sees_what_the_app_does_meanwhile) {
+    enum { BALLAST, HOLDER, REFERENT, RESCUED, CLEARED, DYING };
+    start((HeapOptions){.check = true});
+    vm.roots[HOLDER] = new_node(0);
+    for (size_t root = RESCUED; root <= DYING; root++) {
+        vm.roots[REFERENT] = new_node((uint32_t)root);
+        new_reference(root, LAYOUT_WEAK_REFERENCE, REFERENT);
+        barrier_store(&node_at(vm.roots[HOLDER])->edges[root - RESCUED], vm.roots[REFERENT]);
+    }
+    vm.roots[REFERENT] = 0;
+    collect_fully(false);
+    memset(node_at(vm.roots[HOLDER])->edges, 0, sizeof(Ref[NODE_EDGES]));
+    start_marking(BALLAST);
+    while (heap_mark_a_while()) continue;
+    Ref *element = edges_of(vm.roots[BALLAST]) + MIB;
+    barrier_store(element, reference_at(RESCUED)->reference.referent);
+    reference_at(CLEARED)->reference.referent = 0;
+    collect_nursery();
+    finish_marking();
+    ck_assert_uint_eq(vm.pending, vm.roots[DYING]);
+    ck_assert_uint_eq(take_pending(), 1);
+    ck_assert_uint_eq(reference_at(RESCUED)->reference.referent, *element);
+    ck_assert_uint_eq(node_at(*element)->number, RESCUED);
+}
+END_TEST
+
+START_TEST(a_full_collection_frees_the_zygote_space_without_writing_to_it) {
+    start((HeapOptions){.check = true});
+    for (uint32_t i = 0; i < 2000; i++) ck_assert(push_node(i % 2, i));
+    heap_retire_buffer(&vm.buffer);
+    heap_pack_zygote_space();
+    HeapSpace zygote = heap_space(SPACE_ZYGOTE);
+    ck_assert_uint_eq(zygote.used_bytes, 2000 * sizeof(Node));
+    ck_assert_int_eq(mprotect((void *)zygote.start, zygote.end - zygote.start, PROT_READ), 0);
+    vm.weak[0] = vm.roots[1];
+    vm.roots[1] = 0;
+    heap_collect_partially(CAUSE_EXPLICIT);
+    ck_assert(vm.weak[0]);
+    collect_fully(false);
+    ck_assert(!vm.weak[0]);
+    ck_assert_uint_eq(heap_space(SPACE_ZYGOTE).used_bytes, 1000 * sizeof(Node));
 }
 END_TEST
 
@@ -359,9 +449,13 @@ START_TEST(the_largest_heap_reaches_its_last_gigabyte) {
     ck_assert_uint_eq(heap_statistics().maximum_bytes, 31 * GIB);
     ck_assert(!heap_configure(&(HeapOptions){.initial_bytes = 32 * GIB}, &error));
     ck_assert(!heap_configure(&(HeapOptions){.maximum_bytes = GIB, .initial_bytes = 2 * GIB}, &error));
-    for (size_t i = 0; i < 15; i++) ck_assert(allocate(LAYOUT_PRIMITIVE_ARRAY, INT32_MAX)); /* left untouched */
+    for (size_t i = 1; i <= 15; i++) {
+        vm.roots[i] = allocate(LAYOUT_PRIMITIVE_ARRAY, INT32_MAX); /* left untouched */
+        ck_assert(vm.roots[i]);
+    }
+    ck_assert(!allocate(LAYOUT_PRIMITIVE_ARRAY, INT32_MAX));
     vm.roots[0] = allocate(LAYOUT_REFERENCE_ARRAY, MIB);
-    ck_assert_uint_gt(vm.roots[0], 30 * GIB / OBJECT_ALIGNMENT);
+    ck_assert_uint_gt(heap_statistics().used_bytes, 30 * GIB);
     Ref node = new_node(3);
     barrier_store(&edges_of(vm.roots[0])[MIB - 1], node);
     for (int i = 0; i < 3; i++) {
@@ -409,6 +503,9 @@ END_TEST
 
 void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_random_graph_matches_its_model, 0, 4);
+    tcase_add_test(tests, large_objects_stay_in_place_and_go_back_to_the_kernel);
+    tcase_add_test(tests, concurrent_marking_sees_what_the_app_does_meanwhile);
+    tcase_add_test(tests, a_full_collection_frees_the_zygote_space_without_writing_to_it);
     tcase_add_test(tests, stress_moves_even_old_objects);
     tcase_add_test_raise_signal(tests, the_check_finds_a_missing_barrier, SIGABRT);
     tcase_add_loop_test(tests, references_are_settled_in_order_of_strength, 0, 2);

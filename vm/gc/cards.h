@@ -1,8 +1,8 @@
 /* Reads the card table, which remembers the slots that point into a younger space.
  *
- * After a collection, a card of the image or the old space is CARD_DIRTY if a slot in it refers to the nursery.
- * Otherwise a card of the image is CARD_REMEMBERED if a slot in it refers to the old space. That state makes the card
- * table the image's mod-union table too: a minor collection skips such a card, and a full one reads no others.
+ * After a collection, a card outside the nursery is CARD_DIRTY if a slot in it refers to the nursery. Otherwise a card
+ * of the image or the zygote space is CARD_REMEMBERED if a slot in it refers to a later space. That state makes the
+ * card table their mod-union table too: a sticky collection skips such a card, and a larger one reads no others.
  * The nursery's own cards mean nothing. */
 #pragma once
 
@@ -29,7 +29,9 @@ static inline size_t cards_find(size_t index, size_t end, uint8_t states) {
 /* The least state that a slot's card needs, for the value that it holds. */
 static inline uint8_t cards_state_for(const Ref *slot) {
     if (spaces_is_young(*slot)) return CARD_DIRTY;
-    return (const uint8_t *)slot < spaces.nursery_base && spaces_is_collected(*slot) ? CARD_REMEMBERED : CARD_CLEAN;
+    if ((const uint8_t *)slot >= spaces.nursery_base) return CARD_CLEAN;
+    const uint8_t *later = (const uint8_t *)slot < spaces.zygote.start ? spaces.zygote.start : spaces.nursery_base;
+    return word_start(*slot) >= later ? CARD_REMEMBERED : CARD_CLEAN;
 }
 
 /* Raises a slot's card to the state that it needs. */
@@ -38,18 +40,21 @@ static inline void cards_remember(const Ref *slot) {
 }
 
 /* Visits every slot, referents included, in the cards of `space` that have a bit of `states`. With `cleans`, each
- * card is cleaned first, for the visitor to call cards_remember. Objects added meanwhile are not visited. */
+ * card is cleaned first, for the visitor to call cards_remember. Objects added meanwhile may be visited. */
 static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
                                       void *context) {
     uint8_t *top = space->top;
     if (top == space->start) return;
     size_t end = card_index(top - 1) + 1;
     for (size_t card = card_index(space->start); (card = cards_find(card, end, states)) < end; card++) {
-        SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)MIN(card_start(card + 1), top) - 1};
+        const uint8_t *card_end = MIN(card_start(card + 1), top);
+        SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)card_end - 1};
         if (cleans) *card_of(card_start(card)) = CARD_CLEAN;
-        uint8_t *next = (uint8_t *)ref_decode_nonnull(space->object_starts[card]);
-        for (; (uintptr_t)next < range.last; next += object_size_bytes((Object *)next)) {
+        uint8_t *next = space_skip_gap(space, card_start(card), card_end);
+        if (next == card_start(card)) next = word_start(space->object_starts[card]);
+        while (next < card_end) {
             slots_visit_all((Object *)next, range, visit, context);
+            next = space_skip_gap(space, next + object_size_bytes((Object *)next), card_end);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/metadata_space.h"
 #include "gc/cards.h"
+#include "gc/large.h"
 
 typedef struct {
     const char *moment;
@@ -26,9 +27,13 @@ static bool looks_like_object(const Space *space, const Object *object) {
 }
 
 static bool is_object(const Object *object) {
-    const Space *all[] = {&spaces.image, &spaces.old, &spaces.eden, &spaces.survivor};
+    if (spaces_is_large(ref_encode(object))) {
+        return large_is_in_use(object) && looks_like_object(&(Space){.top = HEAP_END}, object);
+    }
+    const Space *all[] = {&spaces.image, &spaces.old, &spaces.eden, &spaces.survivor, &spaces.zygote};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
-        if (space_contains(all[i], object)) return looks_like_object(all[i], object);
+        if (!space_contains(all[i], object)) continue;
+        return !(all[i]->gap_bytes && bitmap_test(GAPS, word_index(object))) && looks_like_object(all[i], object);
     }
     return false;
 }
@@ -43,6 +48,7 @@ static void check_slot(Ref *slot, void *context) {
 }
 
 static void check_space(const char *moment, const Space *space) {
+    size_t used_bytes = 0;
     SPACE_FOR_EACH (object, space) {
         Checker checker = {moment, space, object};
         if (!looks_like_object(space, object)) fail(&checker, "an object's header is damaged", NULL);
@@ -52,12 +58,16 @@ static void check_space(const char *moment, const Space *space) {
             fail(&checker, "an object's start is not recorded", NULL);
         }
         slots_visit_all(object, EVERY_SLOT, check_slot, &checker);
+        used_bytes += object_size_bytes(object);
     }
+    if (used_bytes != space_used_bytes(space))
+        fail(&(Checker){.moment = moment}, "a space's gaps are miscounted", NULL);
 }
 
 void check_heap(const char *moment, bool includes_image) {
     embedder_visit_roots(ROOTS_ALL, check_slot, &(Checker){.moment = moment});
     if (includes_image) check_space(moment, &spaces.image);
+    check_space(moment, &spaces.zygote);
     check_space(moment, &spaces.survivor);
     check_space(moment, &spaces.old);
 }

@@ -1,4 +1,4 @@
-/* Everything that the collector asks of the runtime. The world is stopped in all of these. */
+/* Everything that the collector asks of the runtime. The world is stopped in all but the last two. */
 #pragma once
 
 #include "gc/object.h"
@@ -9,7 +9,7 @@ typedef void RootVisitor(Ref *slot, void *context);
 typedef Ref WeakVisitor(Ref ref, void *context);
 
 typedef enum {
-    ROOTS_YOUNG,  /* at least every slot that may refer to a young object; no loader dies in a minor collection */
+    ROOTS_YOUNG,  /* at least every slot that may refer to a young object; no loader dies in a sticky collection */
     ROOTS_STRONG, /* for marking: all but the slots of loaders that could be unloaded */
     ROOTS_ALL,    /* for updating after embedder_sweep_weak: the slots of the surviving loaders too */
 } RootSet;
@@ -22,7 +22,7 @@ void embedder_visit_roots(RootSet set, RootVisitor *visit, void *context);
 bool embedder_visit_live_loaders(WeakVisitor *find_live, RootVisitor *visit, void *context);
 
 /* Once in each collection, when liveness is final: updates or clears the weak tables (interned strings, monitors, JNI
- * weak references) with what `visit` returns. After a full marking it also sets dead loaders aside. Reads no object. */
+ * weak references) with what `visit` returns. After a marking it also sets dead loaders aside. Reads no object. */
 void embedder_sweep_weak(bool young_only, WeakVisitor *visit, void *context);
 
 /* The end of a collection: the heap is whole again, and no dead object's layout will be read any more. */

@@ -1,7 +1,7 @@
-/* The heap: an image space that is never collected, then this process's nursery and old space.
+/* The heap: an image and a zygote space, which apps share, then this process's nursery, old space and large objects.
  *
  * The runtime owns threads, so it decides when to collect and stops the world first. It answers the collector's
- * questions through gc/embedder.h. Collecting writes to an image page only to update a slot that the app wrote. */
+ * questions through gc/embedder.h. Collecting writes to a shared page only to update a slot that the app wrote. */
 #pragma once
 
 #include "base/error.h"
@@ -28,15 +28,21 @@ MUST_CHECK bool heap_configure(const HeapOptions *options, Error *error);
 /* A thread's own run of zeroed nursery. A zeroed buffer is an empty one. */
 typedef struct {
     uint8_t *next, *end;
+    uint64_t allocated_bytes; /* by its thread so far, counting all of the buffer */
 } AllocationBuffer;
 
+/* A primitive array of this size is a large object. No buffer has room for one. */
+#define LARGE_OBJECT_BYTES (3 * PAGE_BYTES)
+
 /* Thread-safe. Returns NULL when a collection is needed first. It never collects. */
-MUST_CHECK Object *heap_allocate_slowly(AllocationBuffer *buffer, size_t size_bytes);
+MUST_CHECK Object *heap_allocate_slowly(AllocationBuffer *buffer, LayoutKind kind, size_t size_bytes);
 
 /* `size_bytes` is a multiple of OBJECT_ALIGNMENT. The memory is zeroed; the caller writes the header, and whatever
- * gives the object's size, before the next safepoint. Stores into it need the barrier: it may be old. */
-static inline MUST_CHECK Object *heap_allocate(AllocationBuffer *buffer, size_t size_bytes) {
-    if (UNLIKELY(size_bytes > (size_t)(buffer->end - buffer->next))) return heap_allocate_slowly(buffer, size_bytes);
+ * gives the object's size, before the next safepoint and before storing a reference to it. Stores into it need the
+ * barrier: it may be old. */
+static inline MUST_CHECK Object *heap_allocate(AllocationBuffer *buffer, LayoutKind kind, size_t size_bytes) {
+    if (UNLIKELY(size_bytes > (size_t)(buffer->end - buffer->next)))
+        return heap_allocate_slowly(buffer, kind, size_bytes);
     Object *object = (Object *)buffer->next;
     buffer->next += size_bytes;
     return object;
@@ -47,23 +53,49 @@ void heap_retire_buffer(AllocationBuffer *buffer);
 
 /* Collection. The world is stopped for all of these. */
 
+typedef enum {
+    CAUSE_ALLOCATION,
+    CAUSE_BACKGROUND, /* the old space has grown */
+    CAUSE_EXPLICIT,
+    CAUSE_NATIVE_ALLOCATION,
+    CAUSE_METADATA,
+    CAUSE_IDLE, /* the heap is trimmed afterwards */
+} CollectionCause;
+
 /* Collects with rising effort until the allocation succeeds, clearing soft references last.
  * NULL means OutOfMemoryError. The object's header must be written before the world restarts. */
-MUST_CHECK Object *heap_collect_and_allocate(AllocationBuffer *buffer, size_t size_bytes);
-/* Collects all but the image. */
+MUST_CHECK Object *heap_collect_and_allocate(AllocationBuffer *buffer, LayoutKind kind, size_t size_bytes);
+void heap_collect_nursery(CollectionCause cause);
+/* Collects the app's own spaces. On a large heap it only starts marking, or finishes a marking that has started. */
+void heap_collect_partially(CollectionCause cause);
+/* Collects all but the image, compacts, and trims. */
 void heap_collect_fully(bool clear_soft_references);
+/* Ends a marking, unless it finds much work left. */
+void heap_try_to_finish_marking(void);
 
-/* Whether a minor collection may move or free the object. False for null. */
+/* Concurrent marking. These are for one thread that runs beside the app's, and stops when they do. If there is none,
+ * later collections do its work. */
+
+bool heap_is_marking(void);
+/* Marks for a fraction of a millisecond. Returns false when it is time for heap_try_to_finish_marking. */
+bool heap_mark_a_while(void);
+/* How long the app should be idle before a collection with CAUSE_IDLE, or 0 if that would not be worth a thread. */
+uint64_t heap_idle_delay_nanoseconds(void);
+
+/* Whether a sticky collection may move or free the object. False for null. */
 bool heap_is_young(Ref ref);
 bool heap_is_in_image(Ref ref);
 
-/* The image */
+/* The shared spaces */
 
 /* Collects, packs every live object from HEAP_BASE on, and makes them the image space, with clean cards. The objects
  * in `hot` come first, so that the pages which children write are few. Returns the image's bytes, in whole pages. */
 Bytes heap_freeze_image(const Ref *hot, size_t hot_count);
 /* Maps what heap_freeze_image returned from a file, privately, into a heap that has allocated nothing. */
 MUST_CHECK bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Error *error);
+/* Packs every live object outside the image into the zygote space. Once, before the first fork. It settles no
+ * reference, since there may be no thread to handle one. */
+void heap_pack_zygote_space(void);
 /* Empties the heap, image and all. It keeps its options. */
 void heap_discard(void);
 /* Faults in the first `size_bytes` of the nursery and the side tables for them, for a child that waits for work. */
@@ -85,13 +117,11 @@ typedef struct {
 
 typedef struct {
     size_t used_bytes, committed_bytes, maximum_bytes; /* of the app's own spaces */
-    size_t peak_used_bytes;
     CollectionTotals collections[COLLECTION_KIND_COUNT];
 } HeapStatistics;
 
 /* Thread-safe. */
 HeapStatistics heap_statistics(void);
-void heap_reset_peak(void);
 
 /* In order of address. */
 typedef enum { SPACE_IMAGE, SPACE_ZYGOTE, SPACE_NURSERY, SPACE_OLD, SPACE_LARGE_OBJECT, SPACE_KIND_COUNT } SpaceKind;
@@ -100,10 +130,12 @@ typedef struct {
     const char *name;
     uintptr_t start, end;               /* the whole pages reserved for it; no two spaces overlap */
     size_t used_bytes, committed_bytes; /* committed: what it may fill before it is next collected */
+    size_t peak_used_bytes, used_after_collection_bytes;
 } HeapSpace;
 
 /* Thread-safe. */
 HeapSpace heap_space(SpaceKind kind);
+void heap_reset_peak(SpaceKind kind);
 
 /* Visits every object in every space. Some may be dead, unless a full collection has just run, but their references
  * all lead to objects that are visited too. The world is stopped. */

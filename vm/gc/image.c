@@ -1,9 +1,9 @@
 #include "gc/image.h"
 
+#include "gc/cards.h"
 #include "gc/forwarding.h"
 #include "gc/heap.h"
-#include "gc/slots.h"
-#include "gc/spaces.h"
+#include "gc/large.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -26,16 +26,20 @@ static void adopt_image(size_t objects_end) {
     spaces_lay_out(image_bytes_for(objects_end));
 }
 
-static void append_object(Object *object) {
-    if (!space_contains(&spaces.old, object) || forwarding_find(object)) return;
+static bool is_own(const Object *object) {
+    return space_contains(&spaces.old, object) || spaces_is_large(ref_encode(object));
+}
+
+static void append_object(Object *object, void *space) {
+    if (!is_own(object) || forwarding_find(object)) return;
     size_t size_bytes = object_size_bytes(object);
-    forwarding_copy(object, space_take(&spaces.image, size_bytes), size_bytes);
+    forwarding_copy(object, space_take(space, size_bytes), size_bytes);
 }
 
 static Ref find_appended(Ref ref, void *context) {
     (void)context;
     Object *object = ref_decode_nonnull(ref);
-    return space_contains(&spaces.old, object) ? forwarding_find(object) : ref;
+    return is_own(object) ? forwarding_find(object) : ref;
 }
 
 static void update_slot(Ref *slot, void *context) {
@@ -43,32 +47,61 @@ static void update_slot(Ref *slot, void *context) {
     if (appended != *slot) *slot = appended;
 }
 
-Bytes image_absorb_old_space(const Ref *hot, size_t hot_count) {
-    Space *image = &spaces.image;
-    if (!image->object_starts) image->start = image->top = (uint8_t *)(HEADER + 1);
-    size_t objects_end = sizeof(ImageHeader) + space_used_bytes(image) + space_used_bytes(&spaces.old);
-    size_t size_bytes = image_bytes_for(objects_end);
-    CHECK(size_bytes <= IMAGE_LIMIT_BYTES);
-
-    for (size_t i = 0; i < hot_count; i++) append_object(ref_decode_nonnull(hot[i]));
+/* Moves what is left of the app's objects to the end of `space`, and updates the roots and that space's slots. */
+static void append_rest(Space *space) {
     for (uint8_t *at = spaces.old.start; at < spaces.old.top;) {
-        append_object((Object *)at);
+        append_object((Object *)at, space);
         at += object_size_bytes(ref_decode_nonnull(forwarding_find((Object *)at)));
     }
+    large_visit(append_object, space);
     embedder_sweep_weak(false, find_appended, NULL);
     embedder_visit_roots(ROOTS_ALL, update_slot, NULL);
-    SPACE_FOR_EACH (object, image) slots_visit_all(object, EVERY_SLOT, update_slot, NULL);
+    SPACE_FOR_EACH (object, space) slots_visit_all(object, EVERY_SLOT, update_slot, NULL);
+}
 
-    /* Objects now cover the start of eden, and nothing beyond them is needed: cards and marks start clean. */
-    uint8_t *end = (uint8_t *)(HEAP_BASE + size_bytes);
-    ASAN_UNPOISON_MEMORY_REGION(image->top, (size_t)(end - image->top));
-    memset(image->top, 0, (size_t)(end - image->top));
-    pages_release(MAX(end, spaces.nursery_base), (void *)(MARKS_BASE + MARKS_BYTES));
-    HEADER->objects_end = objects_end;
+/* Objects now cover the start of eden, and nothing beyond them is needed. */
+static void clear_after(const Space *space, uint8_t *end) {
+    ASAN_UNPOISON_MEMORY_REGION(space->top, (size_t)(end - space->top));
+    memset(space->top, 0, (size_t)(end - space->top));
+    large_discard();
+    spaces_renew_own(end);
+}
+
+static void record_objects(const Space *space) {
+    space->object_starts[card_index(space->start)] = ref_encode((Object *)space->start);
+    SPACE_FOR_EACH (object, space) space_record_object(space, (uint8_t *)object, object_size_bytes(object));
+}
+
+Bytes image_absorb(const Ref *hot, size_t hot_count) {
+    Space *image = &spaces.image;
+    if (!image->object_starts) image->start = image->top = (uint8_t *)(HEADER + 1);
+    CHECK(!spaces.zygote.object_starts);
+    CHECK(image_bytes_for(sizeof(ImageHeader) + space_used_bytes(image) + spaces_used_bytes()) <= IMAGE_LIMIT_BYTES);
+    for (size_t i = 0; i < hot_count; i++) append_object(ref_decode_nonnull(hot[i]), image);
+    append_rest(image);
+
+    size_t objects_end = HEADER->objects_end = (uintptr_t)image->top - HEAP_BASE;
+    size_t size_bytes = image_bytes_for(objects_end);
+    clear_after(image, (uint8_t *)(HEAP_BASE + size_bytes));
+    table_release((void *)CARD_TABLE_BASE, 1, image);
     adopt_image(objects_end);
-    image->object_starts[0] = ref_encode((Object *)image->start);
-    SPACE_FOR_EACH (object, image) space_record_object(image, (uint8_t *)object, object_size_bytes(object));
+    record_objects(image);
     return (Bytes){(const uint8_t *)HEAP_BASE, size_bytes};
+}
+
+void image_add_zygote_space(void) {
+    Space *zygote = &spaces.zygote;
+    CHECK(!zygote->object_starts);
+    CHECK(image_bytes_for((uintptr_t)zygote->start - HEAP_BASE + spaces_used_bytes()) <= IMAGE_LIMIT_BYTES);
+    append_rest(zygote);
+    cards_visit(&spaces.image, CARD_DIRTY | CARD_REMEMBERED, false, update_slot, NULL);
+
+    size_t card_count = card_index(zygote->top) - card_index(zygote->start) + 1;
+    clear_after(zygote, (uint8_t *)align_up((uintptr_t)zygote->top + card_count * sizeof(Ref), PAGE_BYTES));
+    memset(card_of(zygote->start), CARD_CLEAN, card_count);
+    zygote->object_starts = (Ref *)zygote->top - card_index(zygote->start);
+    record_objects(zygote);
+    pages_set_apart(zygote->start, spaces.nursery_base, true);
 }
 
 bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Error *error) {

@@ -1,11 +1,17 @@
-/* Builds the image space, whose bytes are all that a later process needs to map it.
+/* Builds the two shared spaces. The image's bytes are all that a later process needs to map it.
  *
  *   HEAP_BASE
- *   | header | hot objects | other objects | object starts | zeros to a whole page | */
+ *   | header | hot objects | other objects | object starts | zeros to a whole page |
+ *
+ * The zygote space follows it, with neither header nor hot objects. */
 #pragma once
 
 #include "base/reader.h"
 #include "gc/object.h"
 
-/* Needs a full collection just before it. Appends the old space to the image, `hot` first, and empties the heap. */
-Bytes image_absorb_old_space(const Ref *hot, size_t hot_count);
+/* Both need a compaction just before them, and leave the app's own spaces empty. */
+
+/* Appends the app's objects to the image, `hot` first. There is no zygote space. */
+Bytes image_absorb(const Ref *hot, size_t hot_count);
+/* Makes the app's objects the zygote space. */
+void image_add_zygote_space(void);

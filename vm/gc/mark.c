@@ -2,85 +2,154 @@
 
 #include "gc/cards.h"
 
-/* Objects wait this many turns between being prefetched and being read. */
-enum { PREFETCH_DEPTH = 8 };
+enum {
+    PREFETCH_DEPTH = 16,   /* objects wait this many turns between being prefetched and being read */
+    SLICE_ELEMENTS = 1024, /* a longer array is traced in slices, so that the marker can stop soon */
+};
 
 typedef struct {
+    Ref *next, *end;
+} Elements;
+
+/* It has cache lines of its own, since it changes all the time beside an app that reads its neighbours. */
+static struct __attribute__((aligned(128))) {
+    Ref floor;
     VECTOR(Ref) stack; /* objects whose first word is marked, and which have not been read */
-    Discovery *discovery;
-} Marker;
+    VECTOR(Elements) arrays;
+    Discovery discovery;
+    size_t traced_bytes, live_bytes, object_count;
+} marker;
 
-static ALWAYS_INLINE void mark_slot(Ref *slot, void *context) { // NOLINT(readability-non-const-parameter)
-    Marker *marker = context;
-    Ref ref = *slot;
-    if (!spaces_is_collected(ref) || mark_is_set(ref)) return;
-    MARK_BLOCKS[ref / WORDS_PER_BLOCK].live_words |= UINT64_C(1) << ref % WORDS_PER_BLOCK;
-    VECTOR_PUSH(&marker->stack, ref);
+void mark_start(const uint8_t *floor, Discovery discovery) {
+    marker = (__typeof__(marker)){.floor = (Ref)word_index(floor), .discovery = discovery};
 }
 
-static void mark_words(Ref first, size_t count) {
-    size_t last = first + count - 1;
-    MarkBlock *block = &MARK_BLOCKS[first / WORDS_PER_BLOCK];
-    uint64_t bits = UINT64_MAX << first % WORDS_PER_BLOCK;
-    for (; block < &MARK_BLOCKS[last / WORDS_PER_BLOCK]; block++) {
-        block->live_words |= bits;
-        bits = UINT64_MAX;
+static ALWAYS_INLINE void shade(Ref ref) {
+    if (ref < marker.floor || bitmap_test(MARKS, ref)) return;
+    MARKS[ref / WORDS_PER_CARD] |= UINT64_C(1) << ref % WORDS_PER_CARD;
+    if (!spaces_is_large(ref)) VECTOR_PUSH(&marker.stack, ref);
+}
+
+void mark_shade(Ref ref) {
+    shade(ref);
+}
+
+static ALWAYS_INLINE void shade_slot(Ref *slot, void *unused) { // NOLINT(readability-non-const-parameter)
+    (void)unused;
+    shade(__atomic_load_n(slot, __ATOMIC_ACQUIRE));
+}
+
+void mark_shade_roots(void) {
+    embedder_visit_roots(ROOTS_STRONG, shade_slot, NULL);
+    cards_visit(&spaces.image, CARD_DIRTY | CARD_REMEMBERED, false, shade_slot, NULL);
+    if (word_start(marker.floor) > spaces.zygote.start) {
+        cards_visit(&spaces.zygote, CARD_DIRTY | CARD_REMEMBERED, false, shade_slot, NULL);
     }
-    block->live_words |= bits & UINT64_MAX >> (WORDS_PER_BLOCK - 1 - last % WORDS_PER_BLOCK);
 }
 
-static ALWAYS_INLINE void scan_object(Marker *marker, Ref ref) {
+static ALWAYS_INLINE void trace_object(Ref ref) {
     Object *object = ref_decode_nonnull(ref);
     ObjectLayout *layout = object_layout(object);
-    mark_words(ref, object_size_bytes(object) / OBJECT_ALIGNMENT);
-    if (layout->is_unloadable) mark_slot(&layout->mirror, marker);
+    size_t size_bytes = object_size_bytes(object);
+    bitmap_fill(MARKS, ref, ref + size_bytes / OBJECT_ALIGNMENT, true);
+    if (LIKELY((uint8_t *)object >= spaces.nursery_base)) {
+        marker.live_bytes += size_bytes;
+        marker.object_count++;
+    }
+    if (layout->is_unloadable) shade_slot(&layout->mirror, NULL);
+    if (UNLIKELY(layout->kind == LAYOUT_REFERENCE_ARRAY && ((Array *)object)->length > SLICE_ELEMENTS)) {
+        Ref *elements = (Ref *)((Array *)object)->elements;
+        VECTOR_PUSH(&marker.arrays, (Elements){elements, elements + ((Array *)object)->length});
+        return;
+    }
     if (UNLIKELY(layout_is_reference(layout))) {
         ReferenceObject *reference = (ReferenceObject *)object;
-        if (spaces_is_collected(reference->referent) && !references_discover(marker->discovery, reference)) {
-            mark_slot(&reference->referent, marker);
-        }
+        Ref referent = __atomic_load_n(&reference->referent, __ATOMIC_ACQUIRE);
+        if (referent >= marker.floor && !references_discover(&marker.discovery, reference)) shade(referent);
     }
-    slots_visit_strong(object, EVERY_SLOT, mark_slot, marker);
+    marker.traced_bytes += size_bytes;
+    slots_visit_strong(object, EVERY_SLOT, shade_slot, NULL);
 }
 
-static void drain_stack(Marker *marker) {
+static void trace_stack(size_t limit_bytes) {
     Ref waiting[PREFETCH_DEPTH];
     size_t added = 0;
-    for (size_t scanned = 0;; scanned++) {
-        while (marker->stack.count && added - scanned < PREFETCH_DEPTH) {
-            Ref ref = marker->stack.items[--marker->stack.count];
+    for (size_t traced = 0;; traced++) {
+        while (marker.stack.count && added - traced < PREFETCH_DEPTH && marker.traced_bytes < limit_bytes) {
+            Ref ref = marker.stack.items[--marker.stack.count];
             __builtin_prefetch(ref_decode_nonnull(ref));
             waiting[added++ % PREFETCH_DEPTH] = ref;
         }
-        if (scanned == added) return;
-        scan_object(marker, waiting[scanned % PREFETCH_DEPTH]);
+        if (traced == added) return;
+        trace_object(waiting[traced % PREFETCH_DEPTH]);
     }
 }
 
-static Ref find_live(Ref ref, void *context) {
-    (void)context;
-    return !spaces_is_collected(ref) || mark_is_set(ref) ? ref : 0;
+static void trace_slice(void) {
+    Elements *array = &marker.arrays.items[marker.arrays.count - 1];
+    size_t count = MIN((size_t)(array->end - array->next), (size_t)SLICE_ELEMENTS);
+    slots_visit_run(array->next, count, EVERY_SLOT, shade_slot, NULL);
+    marker.traced_bytes += count * sizeof(Ref);
+    array->next += count;
+    if (array->next == array->end) marker.arrays.count--;
 }
 
-static void finish_tracing(void *marker) {
+/* The budget is for all that has been traced since `traced_bytes` was last zeroed. */
+static bool trace_up_to(size_t limit_bytes) {
+    while (marker.stack.count || marker.arrays.count) {
+        if (marker.traced_bytes >= limit_bytes) return false;
+        if (!marker.stack.count) trace_slice();
+        trace_stack(limit_bytes);
+    }
+    return true;
+}
+
+bool mark_trace(size_t budget_bytes) {
+    marker.traced_bytes = 0;
+    return trace_up_to(budget_bytes);
+}
+
+Ref mark_find_live(Ref ref, void *unused) {
+    (void)unused;
+    return ref < marker.floor || bitmap_test(MARKS, ref) ? ref : 0;
+}
+
+bool mark_trace_with_loaders(size_t budget_bytes) {
+    marker.traced_bytes = 0;
     do {
-        drain_stack(marker);
-    } while (embedder_visit_live_loaders(find_live, mark_slot, marker));
+        if (!trace_up_to(budget_bytes)) return false;
+    } while (embedder_visit_live_loaders(mark_find_live, shade_slot, NULL));
+    return true;
 }
 
-void mark_heap(Discovery *discovery, Ref *extra_roots, size_t extra_count) {
-    Marker marker = {.discovery = discovery};
-    embedder_visit_roots(ROOTS_STRONG, mark_slot, &marker);
-    for (size_t i = 0; i < extra_count; i++) mark_slot(&extra_roots[i], &marker);
-    cards_visit(&spaces.image, CARD_DIRTY | CARD_REMEMBERED, false, mark_slot, &marker);
-    finish_tracing(&marker);
-    references_settle(discovery, &(Tracer){find_live, mark_slot, finish_tracing, &marker});
+static void finish_tracing(void *unused) {
+    (void)unused;
+    mark_trace_with_loaders(SIZE_MAX);
+}
+
+static void free_queues(void) {
     VECTOR_FREE(&marker.stack);
+    VECTOR_FREE(&marker.arrays);
+    VECTOR_FREE(&marker.discovery.found);
 }
 
-void mark_clear(const Space *space) {
-    if (space->top == space->start) return;
-    uintptr_t start = (uintptr_t)&MARK_BLOCKS[card_index(space->start)];
-    uintptr_t end = (uintptr_t)&MARK_BLOCKS[card_index(space->top - 1) + 1];
-    pages_release((void *)align_down(start, PAGE_BYTES), (void *)align_up(end, PAGE_BYTES));
+bool mark_finish(void) {
+    finish_tracing(NULL);
+    references_settle(&marker.discovery, &(Tracer){mark_find_live, shade_slot, finish_tracing, NULL});
+    free_queues();
+    return marker.discovery.met_soft_reference;
+}
+
+void mark_abandon(void) {
+    free_queues();
+    table_release(MARKS, sizeof *MARKS, &spaces.old);
+    table_release(MARKS, sizeof *MARKS, &(Space){.start = spaces.large_base, .top = HEAP_END});
+}
+
+size_t mark_live_bytes(void) {
+    return marker.live_bytes;
+}
+
+size_t mark_object_count(void) {
+    return marker.object_count;
 }

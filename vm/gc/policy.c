@@ -6,6 +6,12 @@
 #define SMALLEST_HEAP_BYTES (2 * MIB)
 #define LARGEST_HEAP_BYTES (31 * GIB)
 #define FIRST_EDEN_BYTES (2 * MIB)
+/* Should all of eden survive after all, this bounds the pause. */
+#define LARGEST_EDEN_BYTES (32 * MIB)
+/* What a sticky collection copies in a few milliseconds. Eden is sized so that no more survives. */
+#define PAUSE_COPY_BYTES (4 * MIB)
+/* An old space below this is compacted in a pause about as short as a sticky one. */
+#define CONCURRENT_OLD_BYTES (8 * MIB)
 #define FIRST_OLD_BYTES (16 * MIB)
 #define HEADROOM_BYTES (256 * KIB)
 /* Under a limit on the process: what a small app needs outside the heap, and the room that huge pages need. */
@@ -14,20 +20,36 @@
 
 enum {
     EDEN_PER_SURVIVOR = EDEN_LIMIT_BYTES / SURVIVOR_LIMIT_BYTES,
-    TOLERATED_PAUSE_SHARE = 32,             /* minor collections may take one part in this many of the time */
+    TOLERATED_PAUSE_SHARE = 32,             /* sticky collections may take one part in this many of the time */
     FRESH_NANOSECONDS_PER_MIB = 400 * 1000, /* what the kernel takes to supply new pages */
     NEARLY_FULL_SHARE = 50,                 /* HotSpot's overhead limit also wants 2% free */
     FUTILE_COLLECTION_LIMIT = 3,
+    HASTY_COLLECTIONS = 15,
 };
 
 /* The nursery keeps its pages however full the old space is, so it and its survivors get half of the spare room. */
 static size_t largest_eden_bytes(const Policy *policy) {
     size_t size_bytes = MIN(policy->maximum_bytes / 4, MAX(policy->spare_bytes / 3, FIRST_EDEN_BYTES));
-    return align_down(MIN(size_bytes, EDEN_LIMIT_BYTES), PAGE_BYTES);
+    return align_down(MIN(size_bytes, LARGEST_EDEN_BYTES), PAGE_BYTES);
 }
 
 bool policy_allows_huge_pages(const Policy *policy) {
     return policy->spare_bytes >= HUGE_PAGE_SPARE_BYTES;
+}
+
+void policy_reset_eden(Policy *policy) {
+    policy->eden_bytes = MIN(FIRST_EDEN_BYTES, largest_eden_bytes(policy));
+}
+
+/* Room in proportion to the live data keeps the cost for each promoted byte flat. Near the maximum, marking starts
+ * early enough to end in time. Where that would have it run without a break, it is left to compaction. */
+static void set_tenured_limits(Policy *policy, size_t needed_bytes) {
+    size_t growth_bytes = MAX(2 * needed_bytes + FIRST_OLD_BYTES, policy->initial_bytes) - needed_bytes;
+    size_t usable_bytes = policy->maximum_bytes - policy->eden_bytes;
+    growth_bytes = MIN(growth_bytes, (usable_bytes - MIN(needed_bytes, usable_bytes)) / 4 * 3);
+    policy->tenured_bytes = needed_bytes + growth_bytes;
+    policy->trigger_bytes = needed_bytes + growth_bytes - MIN(growth_bytes, needed_bytes) / 8;
+    if (growth_bytes < needed_bytes / 4) policy->tenured_bytes = policy->trigger_bytes = policy->maximum_bytes;
 }
 
 static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_bytes, size_t process_limit_bytes) {
@@ -37,9 +59,9 @@ static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_byte
         .maximum_bytes = align_down(maximum_bytes, PAGE_BYTES),
         .spare_bytes = process_limit_bytes ? process_limit_bytes - MIN(maximum_bytes, process_limit_bytes) : SIZE_MAX,
         .headroom_bytes = HEADROOM_BYTES,
-        .old_bytes = MAX(initial_bytes, FIRST_OLD_BYTES),
     };
-    policy->eden_bytes = MIN(FIRST_EDEN_BYTES, largest_eden_bytes(policy));
+    policy_reset_eden(policy);
+    set_tenured_limits(policy, 0);
 }
 
 /* `percent` is 0 for the default. */
@@ -84,21 +106,47 @@ static size_t room_beside(const Policy *policy, size_t used_bytes) {
 }
 
 size_t policy_room_bytes(const Policy *policy) {
-    return room_beside(policy, spaces_used_bytes());
+    return MIN(room_beside(policy, spaces_used_bytes() + spaces.old.gap_bytes), spaces_unclaimed_bytes());
 }
 
 size_t policy_survivor_bytes(const Policy *policy) {
-    return policy->eden_bytes / EDEN_PER_SURVIVOR;
+    return policy->hasty_collections ? 0 : policy->eden_bytes / EDEN_PER_SURVIVOR;
+}
+
+size_t policy_outside_nursery_bytes(const Policy *policy) {
+    return MAX(policy->eden_bytes, FIRST_OLD_BYTES);
+}
+
+size_t policy_large_reserve_bytes(const Policy *policy) {
+    return MIN(MIN(policy_outside_nursery_bytes(policy), policy->spare_bytes / 8), policy_room_bytes(policy));
 }
 
 bool policy_allocates_in_old(const Policy *policy, size_t size_bytes) {
-    return size_bytes > policy->eden_bytes / 2;
+    return size_bytes > MIN(policy->eden_bytes / 2, PAUSE_COPY_BYTES);
 }
 
-bool policy_wants_full_collection(const Policy *policy, size_t size_bytes) {
-    size_t added_bytes = policy_allocates_in_old(policy, size_bytes) ? size_bytes : 0;
-    if (space_used_bytes(&spaces.old) + added_bytes > policy->old_bytes) return true;
-    /* Near the limit eden is squeezed. Bear that until most of the room that the last full collection made is gone. */
+static size_t tenured_now_bytes(void) {
+    return space_used_bytes(&spaces.old) + spaces.large_bytes;
+}
+
+/* Once sticky collections free less for their time than the last partial one did, that kind comes early. */
+bool policy_wants_partial_collection(const Policy *policy, size_t added_bytes) {
+    size_t due_bytes = policy->trigger_bytes;
+    bool is_early = policy->sticky_yield < policy->partial_yield && due_bytes < policy->maximum_bytes;
+    if (is_early) due_bytes -= (due_bytes - MIN(policy->live_bytes, due_bytes)) / 4;
+    return tenured_now_bytes() + added_bytes > due_bytes;
+}
+
+bool policy_wants_concurrency(const Policy *policy) {
+    return !policy->is_fragmented && space_used_bytes(&spaces.old) >= CONCURRENT_OLD_BYTES;
+}
+
+bool policy_is_overdue(const Policy *policy, size_t added_bytes) {
+    return tenured_now_bytes() + added_bytes > policy->tenured_bytes;
+}
+
+bool policy_is_short_of_room(const Policy *policy, size_t size_bytes) {
+    /* Near the limit eden is squeezed. Bear that until most of the room that the last collection made is gone. */
     size_t wanted_bytes = MIN(policy->eden_bytes, room_beside(policy, policy->live_bytes) / 4);
     return policy_room_bytes(policy) < MAX(size_bytes, wanted_bytes);
 }
@@ -116,9 +164,20 @@ bool policy_gives_up(Policy *policy, size_t size_bytes) {
     return true;
 }
 
-/* Eden doubles once its being small has cost more than the new pages will. */
-void policy_note_minor_collection(Policy *policy, uint64_t running_nanoseconds, uint64_t pause_nanoseconds) {
-    if (pause_nanoseconds * TOLERATED_PAUSE_SHARE < running_nanoseconds) {
+void policy_halve_eden(Policy *policy) {
+    if (policy->eden_bytes >= 2 * FIRST_EDEN_BYTES) policy->eden_bytes = align_down(policy->eden_bytes / 2, PAGE_BYTES);
+}
+
+/* Eden doubles once its being small has cost more than the new pages will, as long as pauses stay short. */
+void policy_note_sticky_collection(Policy *policy, Survival survival, uint64_t running_nanoseconds,
+                                   uint64_t pause_nanoseconds) {
+    if (policy->hasty_collections) policy->hasty_collections--;
+    if (survival.aged_bytes >= policy->eden_bytes / 16 && survival.aged_live_bytes > survival.aged_bytes / 8 * 7) {
+        policy->hasty_collections = HASTY_COLLECTIONS;
+    }
+    for (size_t bytes = survival.copied_bytes; bytes > PAUSE_COPY_BYTES; bytes /= 2) policy_halve_eden(policy);
+    bool is_cheap = pause_nanoseconds * TOLERATED_PAUSE_SHARE < running_nanoseconds;
+    if (is_cheap || 2 * survival.copied_bytes > PAUSE_COPY_BYTES / 4 * 3) {
         policy->costly_nanoseconds /= 2;
         return;
     }
@@ -128,14 +187,17 @@ void policy_note_minor_collection(Policy *policy, uint64_t running_nanoseconds, 
     policy->eden_bytes = MIN(policy->eden_bytes * 2, largest_eden_bytes(policy));
 }
 
-/* Room in proportion to the live data keeps the cost for each promoted byte flat. */
-void policy_note_full_collection(Policy *policy, size_t size_bytes) {
-    policy->live_bytes = spaces_used_bytes();
-    size_t needed_bytes = policy->live_bytes + (size_bytes <= policy->maximum_bytes ? size_bytes : 0);
-    policy->old_bytes = MAX(2 * needed_bytes + MAX(policy->eden_bytes, FIRST_OLD_BYTES), policy->initial_bytes);
-    if (policy_room_bytes(policy) > 2 * HEADROOM_BYTES) policy->headroom_bytes = HEADROOM_BYTES;
+/* The old space is fragmented when it has had to grow although a third of it was gaps. */
+void policy_judge_fragmentation(Policy *policy) {
+    size_t extent_bytes = space_extent_bytes(&spaces.old);
+    policy->is_fragmented = extent_bytes > policy->extent_bytes + extent_bytes / 16 &&
+                            spaces.old.gap_bytes > MAX(extent_bytes / 3, CONCURRENT_OLD_BYTES);
 }
 
-void policy_shrink_eden(Policy *policy) {
-    if (policy->eden_bytes >= 2 * FIRST_EDEN_BYTES) policy->eden_bytes = align_down(policy->eden_bytes / 2, PAGE_BYTES);
+void policy_note_live_data(Policy *policy, size_t size_bytes) {
+    policy->live_bytes = spaces_used_bytes();
+    policy->extent_bytes = space_extent_bytes(&spaces.old);
+    if (!spaces.old.gap_bytes) policy->is_fragmented = false;
+    set_tenured_limits(policy, policy->live_bytes + (size_bytes <= policy->maximum_bytes ? size_bytes : 0));
+    if (policy_room_bytes(policy) > 2 * HEADROOM_BYTES) policy->headroom_bytes = HEADROOM_BYTES;
 }

@@ -39,7 +39,8 @@ static void settle_kinds(const Discovery *discovery, const Tracer *tracer, Layou
     VECTOR_FOR_EACH (found, &discovery->found) {
         ReferenceObject *reference = *found;
         LayoutKind kind = object_layout(&reference->object)->kind;
-        if (kind < first || kind > last) continue;
+        /* The app may have cleared it while marking ran beside it. */
+        if (kind < first || kind > last || !reference->referent) continue;
         Ref referent = tracer->find_live(reference->referent, tracer->context);
         if (!referent) make_pending(reference);
         if (!referent && kind == LAYOUT_FINAL_REFERENCE) {

@@ -1,4 +1,4 @@
-/* Soft, weak, final and phantom references, for both kinds of collection.
+/* Soft, weak, final and phantom references, for every kind of collection.
  *
  * While tracing, a collector sets aside each Reference whose referent may be dying. Once the strongly reachable
  * objects are known, they are settled in order of strength, and the cleared ones join the runtime's pending list. */
@@ -13,7 +13,7 @@ typedef enum {
     SOFT_KEEP_NONE,
 } SoftPolicy;
 
-/* Set the first two fields and zero the rest. */
+/* Set the first two fields and zero the rest. One that is closed from the start makes every reference strong. */
 typedef struct {
     SoftPolicy soft_policy;
     size_t free_bytes; /* what SOFT_KEEP_RECENT measures age against */

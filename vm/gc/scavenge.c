@@ -2,48 +2,69 @@
 
 #include "gc/cards.h"
 #include "gc/forwarding.h"
-#include "gc/references.h"
+#include "gc/large.h"
+#include "gc/mark.h"
+#include "gc/sweep.h"
 
 typedef struct {
     const uint8_t *survivor_end;
-    uint8_t *unscanned_survivor, *unscanned_old; /* the copies from here on still refer to old addresses */
+    bool is_marking;
+    /* The copies that still refer to old addresses. The survivors are a queue, as in Cheney's algorithm. */
+    uint8_t *unscanned_survivor;
+    VECTOR(Ref) unscanned_promoted;
     Discovery discovery;
+    Survival survival;
 } Scavenger;
 
-static NO_INLINE Ref copy_object(const Scavenger *scavenger, Object *object) {
+static NO_INLINE Ref copy_object(Scavenger *scavenger, Object *object) {
+    /* An object that was promoted into a dirty card has its slots visited twice. */
+    if (space_contains(&spaces.spare_survivor, object)) return ref_encode(object);
     size_t size_bytes = object_size_bytes(object);
-    bool is_in_eden = (uint8_t *)object < SURVIVOR_BASE;
-    if (is_in_eden && size_bytes <= (size_t)(scavenger->survivor_end - spaces.spare_survivor.top)) {
+    scavenger->survival.copied_bytes += size_bytes;
+    if ((uint8_t *)object >= SURVIVOR_BASE) {
+        scavenger->survival.aged_live_bytes += size_bytes;
+    } else if (size_bytes <= (size_t)(scavenger->survivor_end - spaces.spare_survivor.top)) {
         return forwarding_copy(object, space_take(&spaces.spare_survivor, size_bytes), size_bytes);
     }
-    CHECK(is_in_eden || space_contains(&spaces.survivor, object)); /* fails if a root is visited twice */
-    uint8_t *copy = space_take(&spaces.old, size_bytes);
-    space_record_object(&spaces.old, copy, size_bytes);
-    return forwarding_copy(object, copy, size_bytes);
+    bool has_slots = object_layout(object)->kind != LAYOUT_PRIMITIVE_ARRAY;
+    Ref copy = forwarding_copy(object, sweep_take_old(size_bytes), size_bytes);
+    if (has_slots) VECTOR_PUSH(&scavenger->unscanned_promoted, copy);
+    if (scavenger->is_marking) mark_shade(copy);
+    return copy;
+}
+
+/* Returns whether the slot referred to the nursery. */
+static ALWAYS_INLINE bool evacuate_slot(Ref *slot, Scavenger *scavenger) {
+    Ref ref = *slot;
+    if (!spaces_is_in_nursery(ref)) {
+        if (UNLIKELY(spaces_is_large(ref))) large_promote(ref);
+        return false;
+    }
+    Object *object = ref_decode_nonnull(ref);
+    Ref moved = forwarding_find(object);
+    *slot = moved ? moved : copy_object(scavenger, object);
+    return true;
 }
 
 static ALWAYS_INLINE void evacuate(Ref *slot, void *scavenger) {
-    if (!spaces_is_young(*slot)) return;
-    Object *object = ref_decode_nonnull(*slot);
-    Ref moved = forwarding_find(object);
-    *slot = moved ? moved : copy_object(scavenger, object);
+    evacuate_slot(slot, scavenger);
 }
 
 static ALWAYS_INLINE void evacuate_from_old(Ref *slot, void *scavenger) {
-    if (!spaces_is_young(*slot)) return;
-    evacuate(slot, scavenger);
-    if (spaces_is_young(*slot)) barrier_mark(slot);
+    if (evacuate_slot(slot, scavenger) && spaces_is_in_nursery(*slot)) barrier_mark(slot);
 }
 
-static void evacuate_from_image(Ref *slot, void *scavenger) {
+static ALWAYS_INLINE void evacuate_and_shade(Ref *slot, void *scavenger) {
+    evacuate_from_old(slot, scavenger);
+    if (word_start(*slot) >= OLD_BASE && !bitmap_test(MARKS, *slot)) mark_shade(*slot);
+}
+
+static void evacuate_from_shared(Ref *slot, void *scavenger) {
     evacuate(slot, scavenger);
     cards_remember(slot);
 }
 
-/* Returns the end of the copy. */
-static ALWAYS_INLINE uint8_t *scan_copy(Scavenger *scavenger, uint8_t *copy, RootVisitor *visit) {
-    Object *object = (Object *)copy;
-    uint8_t *end = copy + object_size_bytes(object);
+static ALWAYS_INLINE void scan_copy(Scavenger *scavenger, Object *object, RootVisitor *visit) {
     if (UNLIKELY(layout_is_reference(object_layout(object)))) {
         ReferenceObject *reference = (ReferenceObject *)object;
         if (spaces_is_young(reference->referent) && !references_discover(&scavenger->discovery, reference)) {
@@ -51,40 +72,53 @@ static ALWAYS_INLINE uint8_t *scan_copy(Scavenger *scavenger, uint8_t *copy, Roo
         }
     }
     slots_visit_strong(object, EVERY_SLOT, visit, scavenger);
-    return end;
 }
 
 static void scan_copies(void *context) {
     Scavenger *scavenger = context;
     uint8_t *survivor = scavenger->unscanned_survivor;
-    uint8_t *old = scavenger->unscanned_old;
     do {
-        while (survivor < spaces.spare_survivor.top) survivor = scan_copy(scavenger, survivor, evacuate);
-        while (old < spaces.old.top) old = scan_copy(scavenger, old, evacuate_from_old);
+        for (; survivor < spaces.spare_survivor.top; survivor += object_size_bytes((Object *)survivor)) {
+            scan_copy(scavenger, (Object *)survivor, evacuate);
+        }
+        while (scavenger->unscanned_promoted.count) {
+            Ref copy = scavenger->unscanned_promoted.items[--scavenger->unscanned_promoted.count];
+            scan_copy(scavenger, ref_decode_nonnull(copy), evacuate_from_old);
+        }
     } while (survivor < spaces.spare_survivor.top);
     scavenger->unscanned_survivor = survivor;
-    scavenger->unscanned_old = old;
 }
 
 static Ref find_live(Ref ref, void *context) {
     (void)context;
-    return spaces_is_young(ref) ? forwarding_find(ref_decode_nonnull(ref)) : ref;
+    Object *object = ref_decode_nonnull(ref);
+    if (!spaces_is_young(ref) || space_contains(&spaces.spare_survivor, object)) return ref;
+    return spaces_is_large(ref) ? 0 : forwarding_find(object);
 }
 
-void scavenge(size_t survivor_bytes) {
+Survival scavenge(size_t survivor_bytes, bool is_marking) {
     Scavenger scavenger = {
         .survivor_end = spaces.spare_survivor.start + survivor_bytes,
+        .is_marking = is_marking,
         .unscanned_survivor = spaces.spare_survivor.start,
-        .unscanned_old = spaces.old.top,
         .discovery = {.soft_policy = SOFT_KEEP_ALL},
+        .survival.aged_bytes = space_used_bytes(&spaces.survivor),
     };
-    /* The old space comes first, while it holds no copies. Its referents count as strong, which starves nothing:
-     * a Reference is younger than its referent, so it is promoted first only when the survivor space overflows. */
-    cards_visit(&spaces.old, CARD_DIRTY, true, evacuate_from_old, &scavenger);
-    cards_visit(&spaces.image, CARD_DIRTY, true, evacuate_from_image, &scavenger);
+    /* The referents in dirty cards count as strong, which starves nothing: a Reference is younger than its referent,
+     * so it is promoted first only when the survivor space overflows. */
+    if (is_marking) {
+        cards_visit(&spaces.old, CARD_DIRTY, true, evacuate_and_shade, &scavenger);
+    } else {
+        cards_visit(&spaces.old, CARD_DIRTY, true, evacuate_from_old, &scavenger);
+    }
+    cards_visit(&spaces.image, CARD_DIRTY, true, evacuate_from_shared, &scavenger);
+    cards_visit(&spaces.zygote, CARD_DIRTY, true, evacuate_from_shared, &scavenger);
     embedder_visit_roots(ROOTS_YOUNG, evacuate, &scavenger);
     scan_copies(&scavenger);
     references_settle(&scavenger.discovery, &(Tracer){find_live, evacuate, scan_copies, &scavenger});
     embedder_sweep_weak(true, find_live, NULL);
+    large_sweep_young();
     spaces_vacate_nursery();
+    VECTOR_FREE(&scavenger.unscanned_promoted);
+    return scavenger.survival;
 }

@@ -11,52 +11,80 @@ enum { POISON_BYTE = 0xdb };
 
 Spaces spaces;
 
-static bool map_empty(int placement, Error *error) {
-    size_t size_bytes = MARKS_BASE + MARKS_BYTES - HEAP_BASE;
+static bool map_zeros(uint8_t *start, const uint8_t *end, int placement) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement;
-    if (mmap((void *)HEAP_BASE, size_bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) {
-        return error_set_errno(error, "cannot reserve address space for the heap");
-    }
+    if (mmap(start, (size_t)(end - start), PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return false;
     /* A huge page would cost every app 2 MiB for its first object. Kernels without them refuse the advice. */
-    madvise((void *)HEAP_BASE, size_bytes, MADV_NOHUGEPAGE);
-    spaces.image = (Space){.start = (uint8_t *)HEAP_BASE, .top = (uint8_t *)HEAP_BASE};
-    spaces_lay_out(PAGE_BYTES); /* no object may be at null */
+    madvise(start, (size_t)(end - start), MADV_NOHUGEPAGE);
+    /* This also makes the side tables a mapping of their own. */
+    if (end == TABLES_END) madvise(HEAP_END, (size_t)(TABLES_END - HEAP_END), MADV_DONTDUMP);
     return true;
-}
-
-bool spaces_reserve(Error *error) {
-    return map_empty(MAP_FIXED_NOREPLACE, error);
-}
-
-void spaces_discard(void) {
-    Error error;
-    spaces.eden.start = spaces.nursery_base;
-    const Space *const used[] = {&spaces.eden, &spaces.survivor, &spaces.spare_survivor, &spaces.old};
-    for (size_t i = 0; i < COUNT_OF(used); i++) {
-        ASAN_UNPOISON_MEMORY_REGION(used[i]->start, (size_t)(MAX(used[i]->top, used[i]->written_end) - used[i]->start));
-    }
-    if (!map_empty(MAP_FIXED, &error)) fatal("%s", error.message);
-    spaces.uses_huge_pages = false;
 }
 
 static Space empty_space(uint8_t *start) {
     return (Space){.start = start, .top = start, .written_end = start};
 }
 
-void spaces_lay_out(size_t image_bytes) {
-    spaces.nursery_base = (uint8_t *)(HEAP_BASE + image_bytes);
-    spaces.eden = empty_space(spaces.nursery_base);
+static void lay_out_own(uint8_t *nursery_base) {
+    spaces.nursery_base = nursery_base;
+    spaces.eden = empty_space(nursery_base);
     spaces.survivor = empty_space(SURVIVOR_BASE);
     spaces.spare_survivor = empty_space(SURVIVOR_BASE + SURVIVOR_LIMIT_BYTES);
     spaces.old = empty_space(OLD_BASE);
     spaces.old.object_starts = (Ref *)OBJECT_STARTS_BASE;
+    spaces.large_base = HEAP_END;
+    spaces.large_bytes = 0;
+}
+
+void spaces_lay_out(size_t image_bytes) {
+    spaces.zygote = empty_space((uint8_t *)(HEAP_BASE + image_bytes));
+    lay_out_own(spaces.zygote.start);
+}
+
+bool spaces_reserve(Error *error) {
+    if (!map_zeros((uint8_t *)HEAP_BASE, TABLES_END, MAP_FIXED_NOREPLACE)) {
+        return error_set_errno(error, "cannot reserve address space for the heap");
+    }
+    spaces.image = empty_space((uint8_t *)HEAP_BASE);
+    spaces_lay_out(PAGE_BYTES); /* no object may be at null */
+    return true;
+}
+
+void spaces_renew_own(uint8_t *nursery_base) {
+    spaces.eden.start = spaces.nursery_base;
+    const Space *const used[] = {&spaces.eden, &spaces.survivor, &spaces.spare_survivor, &spaces.old};
+    for (size_t i = 0; i < COUNT_OF(used); i++) {
+        ASAN_UNPOISON_MEMORY_REGION(used[i]->start, (size_t)(MAX(used[i]->top, used[i]->written_end) - used[i]->start));
+    }
+    uint8_t *own_cards = (uint8_t *)align_up((uintptr_t)card_of(nursery_base), PAGE_BYTES);
+    CHECK(map_zeros(nursery_base, HEAP_END, MAP_FIXED) && map_zeros(own_cards, TABLES_END, MAP_FIXED));
+    spaces.uses_huge_pages = false;
+    lay_out_own(nursery_base);
+}
+
+void spaces_discard(void) {
+    spaces_renew_own((uint8_t *)HEAP_BASE);
+    spaces.image = empty_space((uint8_t *)HEAP_BASE);
+    spaces_lay_out(PAGE_BYTES);
+}
+
+/* The advice changes nothing for these pages, but makes them a mapping that /proc/PID/smaps lists apart. */
+void pages_set_apart(uint8_t *start, const uint8_t *end, bool is_apart) {
+    if (start < end) madvise(start, (size_t)(end - start), is_apart ? MADV_RANDOM : MADV_NORMAL);
+}
+
+void spaces_move_large_base(uint8_t *base) {
+    uint8_t *former = (uint8_t *)align_down((uintptr_t)spaces.large_base, HUGE_PAGE_BYTES);
+    uint8_t *boundary = (uint8_t *)align_down((uintptr_t)base, HUGE_PAGE_BYTES);
+    pages_set_apart(MIN(former, boundary), MAX(former, boundary), boundary < former);
+    __atomic_store_n(&spaces.large_base, base, __ATOMIC_RELAXED);
 }
 
 void spaces_use_huge_pages(bool is_wanted) {
     if (spaces.uses_huge_pages == is_wanted) return;
     spaces.uses_huge_pages = is_wanted;
     uint8_t *start = (uint8_t *)align_up((uintptr_t)spaces.nursery_base + HUGE_PAGE_BYTES, HUGE_PAGE_BYTES);
-    madvise(start, (size_t)(OLD_LIMIT - start), is_wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    madvise(start, (size_t)(HEAP_END - start), is_wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
 void pages_release(void *start, void *end) {
@@ -67,6 +95,13 @@ void pages_release(void *start, void *end) {
         ASAN_UNPOISON_MEMORY_REGION((void *)first, last - first);
         memset((void *)first, 0, last - first);
     }
+}
+
+void table_release(void *table, size_t entry_bytes, const Space *space) {
+    if (space->top == space->start) return;
+    uintptr_t start = (uintptr_t)table + card_index(space->start) * entry_bytes;
+    uintptr_t end = (uintptr_t)table + (card_index(space->top - 1) + 1) * entry_bytes;
+    pages_release((void *)align_down(start, PAGE_BYTES), (void *)align_up(end, PAGE_BYTES));
 }
 
 void pages_poison(uint8_t *start, const uint8_t *end) {
@@ -82,7 +117,7 @@ void space_truncate(Space *space, uint8_t *top) {
 }
 
 void space_trim(Space *space, size_t kept_bytes) {
-    uintptr_t kept_end = (uintptr_t)space->start + MAX(kept_bytes, space_used_bytes(space));
+    uintptr_t kept_end = (uintptr_t)space->start + MAX(kept_bytes, space_extent_bytes(space));
     uint8_t *from = (uint8_t *)align_up(kept_end, PAGE_BYTES);
     if (from >= space->written_end) return;
     pages_release(from, (void *)align_up((uintptr_t)space->written_end, PAGE_BYTES));
@@ -100,6 +135,16 @@ void spaces_vacate_nursery(void) {
     Space vacated = spaces.survivor;
     pages_poison(vacated.start, vacated.top);
     space_truncate(&vacated, vacated.start);
+    vacated.object_count = 0;
     spaces.survivor = spaces.spare_survivor;
     spaces.spare_survivor = vacated;
+}
+
+/* What a thread has left of its buffer is zero. */
+void spaces_visit_eden(ObjectVisitor *visit, void *context) {
+    for (uint8_t *at = spaces.eden.start; at < spaces.eden.top;) {
+        Object *object = (Object *)at;
+        at += object->layout ? object_size_bytes(object) : OBJECT_ALIGNMENT;
+        if (object->layout) visit(object, context);
+    }
 }

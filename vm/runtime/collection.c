@@ -1,4 +1,5 @@
 /* When to collect, and the runtime's answers to the collector's questions (gc/embedder.h). */
+#include "runtime/collector_thread.h"
 #include "runtime/exception.h"
 #include "runtime/futex.h"
 #include "runtime/loader.h"
@@ -13,6 +14,7 @@
 enum { SOFT_MILLISECONDS_PER_FREE_MIB = 1000 };
 
 #define METADATA_GROWTH_BYTES (16 * MIB)
+#define NATIVE_GROWTH_BYTES (32 * MIB)
 
 static uint32_t collection_count;
 static uint32_t reference_batches; /* futex: collections that left references pending */
@@ -24,27 +26,74 @@ static void prepare_collection(void) {
 
 static void finish_collection(void) {
     __atomic_fetch_add(&collection_count, 1, __ATOMIC_RELAXED);
+    collector_thread_notify();
     if (!VM->pending_references) return;
     thread_start_held_back_locked();
     futex_announce(&reference_batches);
 }
 
-void collect_garbage(Thread *self) {
+void collect_with(Thread *self, void (*collect)(CollectionCause cause), CollectionCause cause) {
     world_stop(self);
     prepare_collection();
-    heap_collect_fully(false);
+    collect(cause);
     finish_collection();
     world_resume(self);
 }
 
+static void collect_fully(CollectionCause cause) {
+    (void)cause;
+    heap_collect_fully(false);
+}
+
+void collect_garbage(Thread *self) {
+    collect_with(self, collect_fully, CAUSE_EXPLICIT);
+}
+
+/* Memory outside the heap is freed some time after the collection that found it dead. So its growth is measured from
+ * `floor_bytes`, the least that was in use since it last caused one. Threads may race: this is only an estimate. */
+static size_t growth_above(size_t *floor_bytes, size_t used_bytes) {
+    size_t least_bytes = MIN(__atomic_load_n(floor_bytes, __ATOMIC_RELAXED), used_bytes);
+    __atomic_store_n(floor_bytes, least_bytes, __ATOMIC_RELAXED);
+    return used_bytes - least_bytes;
+}
+
+/* A partial collection takes time in step with the heap, so a large heap waits for more. */
+static bool is_worth_partial_collection(size_t *floor_bytes, size_t used_bytes, size_t least_growth_bytes) {
+    size_t growth_bytes = growth_above(floor_bytes, used_bytes);
+    if (growth_bytes < least_growth_bytes) return false;
+    if (growth_bytes < (used_bytes - growth_bytes + heap_statistics().used_bytes) / 2) return false;
+    __atomic_store_n(floor_bytes, used_bytes, __ATOMIC_RELAXED);
+    return true;
+}
+
 void collect_for_metadata(Thread *self) {
-    static size_t threshold_bytes;
-    size_t live_bytes = metadata_space_live_bytes();
-    if (live_bytes < threshold_bytes) return;
-    if (threshold_bytes) collect_garbage(self);
-    /* A full collection takes time in step with the heap, so a large heap waits for more. */
-    live_bytes = metadata_space_live_bytes();
-    threshold_bytes = live_bytes + MAX(METADATA_GROWTH_BYTES, (live_bytes + heap_statistics().used_bytes) / 2);
+    static size_t floor_bytes = SIZE_MAX;
+    if (is_worth_partial_collection(&floor_bytes, metadata_space_live_bytes(), METADATA_GROWTH_BYTES)) {
+        collect_with(self, heap_collect_partially, CAUSE_METADATA);
+    }
+}
+
+static struct { size_t used_bytes, sticky_floor_bytes, partial_floor_bytes; } native;
+
+void note_native_allocation(Thread *self, size_t size_bytes) {
+    size_t used_bytes = __atomic_add_fetch(&native.used_bytes, size_bytes, __ATOMIC_RELAXED);
+    size_t growth_bytes = growth_above(&native.sticky_floor_bytes, used_bytes);
+    if (growth_bytes < MIB) return;
+    size_t step_bytes = MIN(NATIVE_GROWTH_BYTES, heap_statistics().maximum_bytes / 16);
+    if (growth_bytes < step_bytes) return;
+    __atomic_store_n(&native.sticky_floor_bytes, used_bytes, __ATOMIC_RELAXED);
+    bool is_partial = is_worth_partial_collection(&native.partial_floor_bytes, used_bytes, 3 * step_bytes);
+    collect_with(self, is_partial ? heap_collect_partially : heap_collect_nursery, CAUSE_NATIVE_ALLOCATION);
+}
+
+void note_native_free(size_t size_bytes) {
+    size_t used_bytes = __atomic_load_n(&native.used_bytes, __ATOMIC_RELAXED), left_bytes = 0;
+    do {
+        left_bytes = used_bytes - MIN(size_bytes, used_bytes); /* a library may have allocated the block */
+    } while (!__atomic_compare_exchange_n(&native.used_bytes, &used_bytes, left_bytes, true, __ATOMIC_RELAXED,
+                                          __ATOMIC_RELAXED));
+    growth_above(&native.sticky_floor_bytes, left_bytes);
+    growth_above(&native.partial_floor_bytes, left_bytes);
 }
 
 void await_pending_references(Thread *self) {
@@ -56,13 +105,13 @@ void await_pending_references(Thread *self) {
 }
 
 /* No other collection can start before the caller's next safepoint, so it may write the header after this returns. */
-static NO_INLINE Object *collect_and_allocate(Thread *self, size_t size_bytes) {
+static NO_INLINE Object *collect_and_allocate(Thread *self, LayoutKind kind, size_t size_bytes) {
     uint32_t seen = __atomic_load_n(&collection_count, __ATOMIC_RELAXED);
     world_stop(self);
-    Object *object = seen == collection_count ? NULL : heap_allocate(&self->allocation, size_bytes);
+    Object *object = seen == collection_count ? NULL : heap_allocate(&self->allocation, kind, size_bytes);
     if (!object) {
         prepare_collection();
-        object = heap_collect_and_allocate(&self->allocation, size_bytes);
+        object = heap_collect_and_allocate(&self->allocation, kind, size_bytes);
         finish_collection();
     }
     world_resume(self);
@@ -71,8 +120,8 @@ static NO_INLINE Object *collect_and_allocate(Thread *self, size_t size_bytes) {
 }
 
 Object *object_allocate(Thread *self, const Class *class, size_t size_bytes) {
-    Object *object = heap_allocate(&self->allocation, size_bytes);
-    if (UNLIKELY(!object)) object = collect_and_allocate(self, size_bytes);
+    Object *object = heap_allocate(&self->allocation, class->layout.kind, size_bytes);
+    if (UNLIKELY(!object)) object = collect_and_allocate(self, class->layout.kind, size_bytes);
     if (LIKELY(object)) object->layout = metadata_id(class);
     return object;
 }
@@ -87,6 +136,12 @@ Bytes vm_freeze(Thread *self, const Ref *hot, size_t hot_count) {
     loader_freeze(VM->platform_loader);
     loader_freeze(VM->app_loader);
     return heap;
+}
+
+void vm_pack_zygote_space(Thread *self) {
+    CHECK(world_threads() == self && !self->next && !self->top_frame);
+    prepare_collection();
+    heap_pack_zygote_space();
 }
 
 void vm_discard(Thread *self) {
@@ -104,10 +159,7 @@ void vm_discard(Thread *self) {
 static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
     visit(&thread->exception, context);
     visit(&thread->peer, context);
-    for (HandleBlock *block = thread->handles.block; block; block = block->previous) {
-        const Ref *end = block == thread->handles.block ? thread->handles.top : block->slots + HANDLE_BLOCK_SLOTS;
-        for (Ref *slot = block->slots; slot < end; slot++) visit(slot, context);
-    }
+    handle_stack_visit(&thread->handles, visit, context);
     stack_visit_roots(thread, visit, context);
 }
 
@@ -152,7 +204,7 @@ void embedder_collection_finished(bool young_only) {
     interned_strings_finish_collection();
     if (groups_finish_collection(young_only)) stack_forget_reference_maps();
     if (young_only || !VM->is_bootstrapped) return;
-    /* Only a full collection judges soft references, so only that need write to the clock's shared page. The clock
+    /* Only a marking judges soft references, so only that need write to the clock's shared page. The clock
      * advances by this process's own time, so that an image's references do not age while it lies on disk. */
     static int64_t last_ms;
     int64_t now_ms = monotonic_now_ns() / (NANOSECONDS_PER_SECOND / 1000);

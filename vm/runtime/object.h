@@ -25,6 +25,9 @@ MUST_CHECK bool object_register_finalizer(Thread *self, Object *object);
 void collect_garbage(Thread *self);
 /* Collects if unloadable metadata has grown enough since the last time, which the heap alone would not notice. */
 void collect_for_metadata(Thread *self);
+/* Native memory that objects own, such as direct buffers, presses on the collector likewise. The first may collect. */
+void note_native_allocation(Thread *self, size_t size_bytes);
+void note_native_free(size_t size_bytes);
 /* Waits until a collection has left references in VM->pending_references. May collect. */
 void await_pending_references(Thread *self);
 

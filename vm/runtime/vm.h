@@ -79,6 +79,8 @@ MUST_CHECK bool vm_bootstrap(Thread *self, Error *error);
 /* Makes everything alive part of the image space, and all metadata fit to be written out with it. `self` is the only
  * thread, and holds no lock and no Java frame. Returns the heap's bytes; see heap_freeze_image for `hot`. */
 Bytes vm_freeze(Thread *self, const Ref *hot, size_t hot_count);
+/* For a template, on the same conditions, before its first fork. */
+void vm_pack_zygote_space(Thread *self);
 /* Drops every object and all metadata, so that vm_bootstrap can be called. `self` is the only thread, and holds no
  * lock, no handle and no Java frame. It stays attached, with no peer. */
 void vm_discard(Thread *self);

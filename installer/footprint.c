@@ -9,6 +9,7 @@
 typedef struct {
     uintptr_t start, end;
     bool is_inaccessible;
+    bool is_marked;   /* with MADV_RANDOM, by which the heap sets two of its spaces apart */
     const char *name; /* a path, a name in brackets, or empty */
 } Mapping;
 
@@ -50,7 +51,9 @@ static bool is_stack(const Mapping *mapping, const Mapping *below) {
 static Area area_of(const Mapping *mapping, const Mapping *below) {
     uintptr_t start = mapping->start;
     if (start >= HEAP_BASE && start < HEAP_BASE + HEAP_RESERVED_BYTES) {
-        return start == HEAP_BASE && *mapping->name ? AREA_IMAGE : AREA_ALLOCATION;
+        if (*mapping->name) return start == HEAP_BASE ? AREA_IMAGE : AREA_ZYGOTE;
+        if (!mapping->is_marked) return AREA_ALLOCATION;
+        return below->start == HEAP_BASE ? AREA_ZYGOTE : AREA_LARGE_OBJECT;
     }
     if (start >= STUBS_BASE && start < HEAP_BASE) return AREA_METADATA;
     if ((start >= JDK_MODULES_BASE && start < STUBS_BASE) || strstr(mapping->name, ".odex")) return AREA_DEX;
@@ -61,21 +64,26 @@ static uint64_t parse_kibibytes(const char *text) {
     return strtoull(text, NULL, 10) * KIB;
 }
 
+static void add_figures(Figures *sum, const Figures *part) {
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) sum->bytes[figure] += part->bytes[figure];
+}
+
+/* A mapping's lines start with its addresses and end with its flags. */
 static void add_mappings(char *text, Footprint *footprint) {
-    Mapping below = {.name = ""};
-    Area area = AREA_NATIVE;
+    Mapping below = {.name = ""}, mapping = below;
+    Figures figures = {0};
     for (const char *line; (line = strsep(&text, "\n")) && *line;) {
-        if (*line < 'A' || *line > 'Z') {
-            Mapping mapping = parse_mapping(line);
-            area = area_of(&mapping, &below);
-            below = mapping;
-        }
+        if (*line < 'A' || *line > 'Z') mapping = parse_mapping(line);
         for (size_t i = 0; i < COUNT_OF(rows); i++) {
             const char *amount = text_after(line, rows[i].label);
-            if (!amount) continue;
-            footprint->areas[area].bytes[rows[i].figure] += parse_kibibytes(amount);
-            footprint->total.bytes[rows[i].figure] += parse_kibibytes(amount);
+            if (amount) figures.bytes[rows[i].figure] += parse_kibibytes(amount);
         }
+        if (!text_after(line, "VmFlags:")) continue;
+        mapping.is_marked = strstr(line, " rr") != NULL;
+        add_figures(&footprint->areas[area_of(&mapping, &below)], &figures);
+        add_figures(&footprint->total, &figures);
+        below = mapping;
+        figures = (Figures){0};
     }
 }
 
@@ -98,10 +106,6 @@ bool footprint_measure(pid_t pid, Footprint *footprint, Error *error) {
     footprint->page_table_bytes = parse_kibibytes(strchr(page_tables, ':') + 1);
     add_mappings(buffer_text(&mappings), footprint);
     return true;
-}
-
-static void add_figures(Figures *sum, const Figures *part) {
-    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) sum->bytes[figure] += part->bytes[figure];
 }
 
 void footprint_add(Footprint *sum, const Footprint *part) {

@@ -1,5 +1,5 @@
-/* The natives behind the memory, pool and collector beans. There are two pools, the heap and the class metadata, and
- * two collectors. A bean is told from its fellows by its name. */
+/* The natives behind the memory, pool and collector beans. There is a pool for each space and one for class metadata,
+ * and a collector for each kind of collection. A bean is told from its fellows by its name. */
 #include "base/texts.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/clock.h"
@@ -17,112 +17,198 @@
 #define COLLECTOR "sun/management/GarbageCollectorImpl"
 #define EXTENDED_COLLECTOR "com/sun/management/internal/GarbageCollectorExtImpl"
 
-#define HEAP_POOL "Heap"
-#define METADATA_POOL "Metadata"
-#define MINOR_COLLECTOR "Minor"
-#define FULL_COLLECTOR "Full"
+/* Pools are numbered as spaces are, and managers as kinds of collection. */
+enum { METADATA_POOL = SPACE_KIND_COUNT, POOL_COUNT };
+enum { IMAGE_MANAGER = COLLECTION_KIND_COUNT, MANAGER_COUNT };
 
-static bool receiver_is_named(Thread *self, const uint32_t *arguments, const char *name) {
-    SCOPED_ARENA(arena);
-    const Field *field = class_find_field(self->top_frame->method->class, "name", "Ljava/lang/String;");
-    return text_equals(string_to_utf8(&arena, value_as_object(field_get(field, argument_object(arguments, 0)))), name);
+#define ONLY(number) (1U << (number))
+#define ANY_COLLECTION (ONLY(COLLECTION_KIND_COUNT) - 1)
+
+static const char *const pool_names[POOL_COUNT] = {
+    [SPACE_IMAGE] = "Image Space",
+    [SPACE_ZYGOTE] = "Zygote Space",
+    [SPACE_NURSERY] = "Nursery",
+    [SPACE_OLD] = "Old Space",
+    [SPACE_LARGE_OBJECT] = "Large Object Space",
+    [METADATA_POOL] = "Metadata",
+};
+
+static const char *const manager_names[MANAGER_COUNT] = {
+    [COLLECTION_STICKY] = "Sticky",
+    [COLLECTION_PARTIAL] = "Partial",
+    [COLLECTION_FULL] = "Full",
+    [IMAGE_MANAGER] = "Image Manager",
+};
+
+static const uint32_t managers_of[POOL_COUNT] = {
+    [SPACE_IMAGE] = ONLY(IMAGE_MANAGER),   [SPACE_ZYGOTE] = ONLY(COLLECTION_FULL),
+    [SPACE_NURSERY] = ANY_COLLECTION,      [SPACE_OLD] = ONLY(COLLECTION_PARTIAL) | ONLY(COLLECTION_FULL),
+    [SPACE_LARGE_OBJECT] = ANY_COLLECTION, [METADATA_POOL] = ONLY(COLLECTION_PARTIAL) | ONLY(COLLECTION_FULL),
+};
+
+/* -Xmx covers only the app's own spaces, so only those add up to the heap. */
+static bool is_heap(size_t pool) {
+    return pool == SPACE_NURSERY || pool == SPACE_OLD || pool == SPACE_LARGE_OBJECT;
 }
 
-/* Each is made by a constructor that takes its name and then, for a pool, whether it is the heap and that it has no
- * thresholds. */
-static Value beans_new(Thread *self, const char *interface, Method *constructor, const char *const *names,
-                       size_t count) {
+static size_t receiver_among(Thread *self, const uint32_t *arguments, const char *const *names, size_t count) {
+    SCOPED_ARENA(arena);
+    const Field *field = class_find_field(self->top_frame->method->class, "name", "Ljava/lang/String;");
+    const char *name = string_to_utf8(&arena, value_as_object(field_get(field, argument_object(arguments, 0))));
+    size_t number = 0;
+    while (number < count - 1 && !text_equals(name, names[number])) number++;
+    return number;
+}
+
+static size_t receiving_pool(Thread *self, const uint32_t *arguments) {
+    return receiver_among(self, arguments, pool_names, POOL_COUNT);
+}
+
+static size_t receiving_manager(Thread *self, const uint32_t *arguments) {
+    return receiver_among(self, arguments, manager_names, MANAGER_COUNT);
+}
+
+/* Making beans */
+
+static Object *pool_new(Thread *self, size_t pool) {
+    const int64_t no_threshold = -1;
+    Method *constructor = boot_method_named(self, "L" POOL ";", "<init>", "(Ljava/lang/String;ZJJ)V");
+    Object *name = constructor ? string_from_utf8(self, pool_names[pool]) : NULL;
+    return name ? invoke_constructor(self, constructor, name, is_heap(pool), no_threshold, no_threshold) : NULL;
+}
+
+static Object *manager_new(Thread *self, size_t manager) {
+    const char *class = manager == IMAGE_MANAGER ? "L" MANAGER ";" : "L" EXTENDED_COLLECTOR ";";
+    Method *constructor = boot_method_named(self, class, "<init>", "(Ljava/lang/String;)V");
+    if (!constructor && manager != IMAGE_MANAGER) { /* jdk.management is not among the app's modules */
+        exception_take(self);
+        constructor = boot_method_named(self, "L" COLLECTOR ";", "<init>", "(Ljava/lang/String;)V");
+    }
+    Object *name = constructor ? string_from_utf8(self, manager_names[manager]) : NULL;
+    return name ? invoke_constructor(self, constructor, name) : NULL;
+}
+
+/* `wanted` has a bit for each. */
+static Value beans_new(Thread *self, const char *interface, Object *(*bean_new)(Thread *, size_t), uint32_t wanted) {
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
     Handles beans = {0};
-    Class *component = constructor ? boot_class_named(self, interface) : NULL;
+    Class *component = boot_class_named(self, interface);
     if (!component) return NO_VALUE;
-    for (size_t i = 0; i < count; i++) {
-        Object *name = string_from_utf8(self, names[i]);
-        int64_t none = -1;
-        Object *bean =
-            name ? invoke_constructor(self, constructor, name, text_equals(names[i], HEAP_POOL), none, none) : NULL;
+    for (; wanted; wanted &= wanted - 1) {
+        Object *bean = bean_new(self, (size_t)__builtin_ctz(wanted));
         if (!bean) return NO_VALUE;
         handles_add(self, &arena, &beans, bean);
     }
     return value_object(handles_to_array(self, component, &beans));
 }
 
-static Value pools_new(Thread *self, bool includes_metadata) {
-    static const char *const names[] = {HEAP_POOL, METADATA_POOL};
-    Method *constructor = boot_method_named(self, "L" POOL ";", "<init>", "(Ljava/lang/String;ZJJ)V");
-    return beans_new(self, "Ljava/lang/management/MemoryPoolMXBean;", constructor, names, 1 + includes_metadata);
-}
+#define POOL_BEAN "Ljava/lang/management/MemoryPoolMXBean;"
+#define MANAGER_BEAN "Ljava/lang/management/MemoryManagerMXBean;"
 
 NATIVE(all_pools) {
-    return pools_new(self, true);
+    return beans_new(self, POOL_BEAN, pool_new, ONLY(POOL_COUNT) - 1);
 }
 
-NATIVE(collected_pools) {
-    return pools_new(self, receiver_is_named(self, arguments, FULL_COLLECTOR));
+NATIVE(all_managers) {
+    return beans_new(self, MANAGER_BEAN, manager_new, ONLY(MANAGER_COUNT) - 1);
 }
 
-/* All of them, or a pool's. Only a full collection frees metadata. */
-NATIVE(collectors) {
-    static const char *const names[] = {MINOR_COLLECTOR, FULL_COLLECTOR};
-    Method *constructor = boot_method_named(self, "L" EXTENDED_COLLECTOR ";", "<init>", "(Ljava/lang/String;)V");
-    if (!constructor) { /* jdk.management is not among the app's modules */
-        exception_take(self);
-        constructor = boot_method_named(self, "L" COLLECTOR ";", "<init>", "(Ljava/lang/String;)V");
-    }
-    bool is_for_metadata =
-        !method_is_static(self->top_frame->method) && receiver_is_named(self, arguments, METADATA_POOL);
-    return beans_new(self, "Ljava/lang/management/MemoryManagerMXBean;", constructor, names + is_for_metadata,
-                     COUNT_OF(names) - is_for_metadata);
+NATIVE(pools_of_manager) {
+    size_t manager = receiving_manager(self, arguments);
+    uint32_t pools = 0;
+    for (size_t pool = 0; pool < POOL_COUNT; pool++) pools |= managers_of[pool] & ONLY(manager) ? ONLY(pool) : 0;
+    return beans_new(self, POOL_BEAN, pool_new, pools);
 }
 
-static Value usage_new(Thread *self, bool is_heap, bool is_peak) {
+NATIVE(managers_of_pool) {
+    return beans_new(self, MANAGER_BEAN, manager_new, managers_of[receiving_pool(self, arguments)]);
+}
+
+/* Usage */
+
+enum { UNDEFINED = -1 };
+
+static Value usage_new(Thread *self, size_t initial_bytes, size_t used_bytes, size_t committed_bytes,
+                       int64_t maximum_bytes) {
     Method *constructor = boot_method_named(self, "Ljava/lang/management/MemoryUsage;", "<init>", "(JJJJ)V");
     if (!constructor) return NO_VALUE;
-    /* Freed metadata is kept for reuse, so this is its peak as well. */
-    size_t used_bytes = metadata_space_used_bytes(), committed_bytes = align_up(used_bytes, PAGE_BYTES);
-    size_t initial_bytes = 0, maximum_bytes = METADATA_RESERVED_BYTES;
-    if (is_heap) {
-        HeapStatistics heap = heap_statistics();
-        initial_bytes = process_options()->initial_heap_bytes;
-        used_bytes = is_peak ? heap.peak_used_bytes : heap.used_bytes;
-        committed_bytes = MAX(heap.committed_bytes, used_bytes);
-        maximum_bytes = heap.maximum_bytes;
-    }
+    committed_bytes = MAX(committed_bytes, used_bytes);
+    if (maximum_bytes != UNDEFINED) maximum_bytes = MAX(maximum_bytes, (int64_t)committed_bytes);
     return value_object(invoke_constructor(self, constructor, (int64_t)initial_bytes, (int64_t)used_bytes,
-                                           (int64_t)committed_bytes, (int64_t)maximum_bytes));
+                                           (int64_t)committed_bytes, maximum_bytes));
 }
 
+static HeapSpace measure(size_t pool) {
+    if (pool != METADATA_POOL) return heap_space((SpaceKind)pool);
+    size_t peak_bytes = metadata_space_used_bytes(); /* what is freed is kept for reuse */
+    return (HeapSpace){.used_bytes = MIN(metadata_space_live_bytes(), peak_bytes),
+                       .peak_used_bytes = peak_bytes,
+                       .committed_bytes = align_up(peak_bytes, PAGE_BYTES)};
+}
+
+/* Any of the old and large objects may take all of the heap. */
+static Value pool_usage_new(Thread *self, size_t pool, size_t used_bytes, size_t committed_bytes) {
+    int64_t maximum_bytes = pool == METADATA_POOL ? (int64_t)METADATA_RESERVED_BYTES : UNDEFINED;
+    if (pool == SPACE_OLD || pool == SPACE_LARGE_OBJECT) maximum_bytes = (int64_t)heap_statistics().maximum_bytes;
+    return usage_new(self, 0, used_bytes, committed_bytes, maximum_bytes);
+}
+
+/* (boolean isHeap) */
 NATIVE(memory_usage) {
-    return usage_new(self, argument_int(arguments, 1), false);
+    if (argument_int(arguments, 1)) {
+        HeapStatistics heap = heap_statistics();
+        return usage_new(self, process_options()->initial_heap_bytes, heap.used_bytes, heap.committed_bytes,
+                         (int64_t)heap.maximum_bytes);
+    }
+    size_t used_bytes = 0, committed_bytes = 0;
+    for (size_t pool = 0; pool < POOL_COUNT; pool++) {
+        if (is_heap(pool)) continue;
+        HeapSpace space = measure(pool);
+        used_bytes += space.used_bytes;
+        committed_bytes += space.committed_bytes;
+    }
+    return usage_new(self, 0, used_bytes, committed_bytes, UNDEFINED);
 }
 
 NATIVE(pool_usage) {
-    return usage_new(self, receiver_is_named(self, arguments, HEAP_POOL), false);
+    size_t pool = receiving_pool(self, arguments);
+    HeapSpace space = measure(pool);
+    return pool_usage_new(self, pool, space.used_bytes, space.committed_bytes);
 }
 
 NATIVE(pool_peak_usage) {
-    return usage_new(self, receiver_is_named(self, arguments, HEAP_POOL), true);
+    size_t pool = receiving_pool(self, arguments);
+    HeapSpace space = measure(pool);
+    return pool_usage_new(self, pool, MAX(space.peak_used_bytes, space.used_bytes), space.committed_bytes);
+}
+
+/* Null is how a pool says that it keeps none. */
+NATIVE(pool_collection_usage) {
+    size_t pool = receiving_pool(self, arguments);
+    if (!is_heap(pool)) return NO_VALUE;
+    HeapSpace space = measure(pool);
+    return pool_usage_new(self, pool, space.used_after_collection_bytes, space.committed_bytes);
 }
 
 NATIVE(reset_pool_peak) {
-    if (receiver_is_named(self, arguments, HEAP_POOL)) heap_reset_peak();
+    size_t pool = receiving_pool(self, arguments);
+    if (is_heap(pool)) heap_reset_peak((SpaceKind)pool);
     return NO_VALUE;
 }
 
+/* Collectors */
+
+static CollectionTotals receivers_totals(Thread *self, const uint32_t *arguments) {
+    return heap_statistics().collections[receiver_among(self, arguments, manager_names, COLLECTION_KIND_COUNT)];
+}
+
 NATIVE(collection_count) {
-    HeapStatistics heap = heap_statistics();
-    return value_long((int64_t)(receiver_is_named(self, arguments, FULL_COLLECTOR)
-                                    ? heap.collections[COLLECTION_FULL].count
-                                    : heap.collections[COLLECTION_STICKY].count));
+    return value_long((int64_t)receivers_totals(self, arguments).count);
 }
 
 NATIVE(collection_time) {
-    HeapStatistics heap = heap_statistics();
-    bool is_full = receiver_is_named(self, arguments, FULL_COLLECTOR);
-    return value_long((int64_t)(is_full ? heap.collections[COLLECTION_FULL].nanoseconds
-                                        : heap.collections[COLLECTION_STICKY].nanoseconds) /
-                      NS_PER_MS);
+    return value_long((int64_t)receivers_totals(self, arguments).nanoseconds / NS_PER_MS);
 }
 
 NATIVE(is_verbose) {
@@ -136,18 +222,18 @@ NATIVE(set_verbose) {
 
 NATIVE_METHODS(memory_bean_natives) = {
     {MEMORY, "getMemoryPools0", NULL, all_pools},
-    {MEMORY, "getMemoryManagers0", NULL, collectors},
+    {MEMORY, "getMemoryManagers0", NULL, all_managers},
     {MEMORY, "getMemoryUsage0", NULL, memory_usage},
     {MEMORY, "setVerboseGC", NULL, set_verbose},
     {"sun/management/VMManagementImpl", "getVerboseGC", NULL, is_verbose},
-    {MANAGER, "getMemoryPools0", NULL, collected_pools},
-    {POOL, "getMemoryManagers0", NULL, collectors},
+    {MANAGER, "getMemoryPools0", NULL, pools_of_manager},
+    {POOL, "getMemoryManagers0", NULL, managers_of_pool},
     {POOL, "getUsage0", NULL, pool_usage},
     {POOL, "getPeakUsage0", NULL, pool_peak_usage},
     {POOL, "resetPeakUsage0", NULL, reset_pool_peak},
-    {POOL, "getCollectionUsage0", NULL, native_nothing}, /* null is how a pool says that it keeps none */
+    {POOL, "getCollectionUsage0", NULL, pool_collection_usage},
     {COLLECTOR, "getCollectionCount", NULL, collection_count},
     {COLLECTOR, "getCollectionTime", NULL, collection_time},
-    {EXTENDED_COLLECTOR, "getLastGcInfo", NULL, native_nothing}, /* likewise */
+    {EXTENDED_COLLECTOR, "getLastGcInfo", NULL, native_nothing}, /* null says that there is none */
     {EXTENDED_COLLECTOR, "setNotificationEnabled", NULL, native_unsupported},
 };

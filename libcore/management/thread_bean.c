@@ -46,59 +46,78 @@ NATIVE(reset_peak_count) {
     return NO_VALUE;
 }
 
-/* Processor time */
+/* Processor time and allocation */
 
-typedef enum { USER_TIME = 1, TOTAL_TIME = 2 } TimeKind;
+typedef enum { ALLOCATED_BYTES, USER_TIME, TOTAL_TIME } Gauge; /* the times are numbered as the kernel's clocks */
 
 /* The kernel's name for a clock of one thread of this process. */
-static clockid_t thread_clock(int32_t native_id, TimeKind kind) {
+static clockid_t thread_clock(int32_t native_id, Gauge kind) {
     enum { OF_ONE_THREAD = 4 };
     return (clockid_t)(~(uint32_t)native_id << 3 | OF_ONE_THREAD | kind);
 }
 
-static int64_t time_of(const ThreadSnapshot *thread, TimeKind kind) {
+static int64_t reading_of(const ThreadSnapshot *thread, Gauge kind) {
     if (!thread) return -1;
+    if (kind == ALLOCATED_BYTES) return (int64_t)thread->allocated_bytes;
     return thread->native_id ? clock_read_ns(thread_clock(thread->native_id, kind)) : 0; /* it has yet to run */
 }
 
 /* The id 0 is the calling thread. */
-static Value read_time(Thread *self, int64_t id, TimeKind kind) {
+static Value read_gauge(Thread *self, int64_t id, Gauge kind) {
+    if (!id && kind == ALLOCATED_BYTES) return value_long((int64_t)thread_allocated_bytes(self));
     if (!id) return value_long(clock_read_ns(thread_clock(self->native_id, kind)));
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
     ThreadSnapshots threads = threads_snapshot(self, &arena, (SnapshotRequest){0});
-    return value_long(time_of(find_by_id(&threads, id), kind));
+    return value_long(reading_of(find_by_id(&threads, id), kind));
 }
 
-/* (long[] ids, long[] times) */
-static Value read_times(Thread *self, const uint32_t *arguments, TimeKind kind) {
+/* (long[] ids, long[] readings) */
+static Value read_gauges(Thread *self, const uint32_t *arguments, Gauge kind) {
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
     ThreadSnapshots threads = threads_snapshot(self, &arena, (SnapshotRequest){0});
-    Object *ids = argument_object(arguments, 0), *times = argument_object(arguments, 1);
+    Object *ids = argument_object(arguments, 0), *readings = argument_object(arguments, 1);
     for (int32_t i = 0; i < array_length(ids); i++) {
-        ARRAY_ELEMENTS(int64_t, times)[i] = time_of(find_by_id(&threads, ARRAY_ELEMENTS(int64_t, ids)[i]), kind);
+        ARRAY_ELEMENTS(int64_t, readings)[i] = reading_of(find_by_id(&threads, ARRAY_ELEMENTS(int64_t, ids)[i]), kind);
     }
     return NO_VALUE;
 }
 
 NATIVE(total_time) {
-    return read_time(self, argument_long(arguments, 0), TOTAL_TIME);
+    return read_gauge(self, argument_long(arguments, 0), TOTAL_TIME);
 }
 
 NATIVE(user_time) {
-    return read_time(self, argument_long(arguments, 0), USER_TIME);
+    return read_gauge(self, argument_long(arguments, 0), USER_TIME);
 }
 
 NATIVE(total_times) {
-    return read_times(self, arguments, TOTAL_TIME);
+    return read_gauges(self, arguments, TOTAL_TIME);
 }
 
 NATIVE(user_times) {
-    return read_times(self, arguments, USER_TIME);
+    return read_gauges(self, arguments, USER_TIME);
 }
 
-NATIVE(is_timing) {
+NATIVE(allocated_by_one) {
+    return read_gauge(self, argument_long(arguments, 0), ALLOCATED_BYTES);
+}
+
+NATIVE(allocated_by_each) {
+    return read_gauges(self, arguments, ALLOCATED_BYTES);
+}
+
+NATIVE(allocated_by_all) {
+    world_stop(self);
+    uint64_t size_bytes = thread_counts().ended_allocated_bytes;
+    for (const Thread *thread = world_threads(); thread; thread = thread->next)
+        size_bytes += thread_allocated_bytes(thread);
+    world_resume(self);
+    return value_long((int64_t)size_bytes);
+}
+
+NATIVE(is_measuring) {
     return value_int(true);
 }
 
@@ -210,21 +229,25 @@ NATIVE(deadlocked) {
     return find_deadlocked(self, false);
 }
 
-/* Contention and allocation are declared unsupported, so Java code refuses those before it reaches their natives. */
+/* Contention is declared unsupported, so Java code refuses it before it reaches a native. */
 NATIVE_METHODS(thread_bean_natives) = {
     {MANAGEMENT, "getTotalThreadCount", NULL, started_count},
     {MANAGEMENT, "getLiveThreadCount", NULL, live_count},
     {MANAGEMENT, "getPeakThreadCount", NULL, peak_count},
     {MANAGEMENT, "getDaemonThreadCount", NULL, daemon_count},
-    {MANAGEMENT, "isThreadCpuTimeEnabled", NULL, is_timing},
+    {MANAGEMENT, "isThreadCpuTimeEnabled", NULL, is_measuring},
     {MANAGEMENT, "isThreadContentionMonitoringEnabled", NULL, native_nothing},
-    {MANAGEMENT, "isThreadAllocatedMemoryEnabled", NULL, native_nothing},
+    {MANAGEMENT, "isThreadAllocatedMemoryEnabled", NULL, is_measuring},
     {THREADS, "resetPeakThreadCount0", NULL, reset_peak_count},
     {THREADS, "setThreadCpuTimeEnabled0", NULL, native_nothing}, /* the kernel counts regardless */
     {THREADS, "getThreadTotalCpuTime0", NULL, total_time},
     {THREADS, "getThreadTotalCpuTime1", NULL, total_times},
     {THREADS, "getThreadUserCpuTime0", NULL, user_time},
     {THREADS, "getThreadUserCpuTime1", NULL, user_times},
+    {THREADS, "setThreadAllocatedMemoryEnabled0", NULL, native_nothing}, /* and so does the heap */
+    {THREADS, "getThreadAllocatedMemory0", NULL, allocated_by_one},
+    {THREADS, "getThreadAllocatedMemory1", NULL, allocated_by_each},
+    {THREADS, "getTotalThreadAllocatedMemory", NULL, allocated_by_all},
     {THREADS, "getThreadInfo1", NULL, fill_thread_infos},
     {THREADS, "dumpThreads0", NULL, dump_threads},
     {THREADS, "findMonitorDeadlockedThreads0", NULL, deadlocked_on_monitors},

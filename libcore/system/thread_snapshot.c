@@ -54,7 +54,8 @@ static void add_thread(Survey *survey, Thread *thread) {
                                .awaited = handle_new(survey->self, NULL),
                                .is_in_jni = running && running->kind == METHOD_IS_JNI,
                                .blocked_count = thread->blocked_count,
-                               .waited_count = thread->waited_count};
+                               .waited_count = thread->waited_count,
+                               .allocated_bytes = thread_allocated_bytes(thread)};
     if (thread->awaited) {
         handle_set(snapshot.awaited, monitor_object(thread->awaited));
         snapshot.awaited_owner = monitor_owner(handle_get(snapshot.awaited));

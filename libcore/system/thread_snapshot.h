@@ -18,7 +18,7 @@ typedef struct {
     Handle awaited;         /* the object whose monitor it is entering or waiting on, or its park blocker, or null */
     uint32_t awaited_owner; /* the lock_id of the thread that holds that, or 0 */
     bool is_in_jni;
-    uint64_t blocked_count, waited_count;
+    uint64_t blocked_count, waited_count, allocated_bytes;
     Handles monitors, synchronizers; /* those that it holds */
     VECTOR(BacktraceEntry) frames;
 } ThreadSnapshot;

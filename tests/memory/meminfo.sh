@@ -15,7 +15,7 @@ test_figures_are_the_kernels_and_add_up() {
     for figure in pss private_dirty private_clean shared; do
         assert_json ".total | .${figure}_bytes == ([.spaces[].${figure}_bytes] | add)"
     done
-    assert_json '.total.spaces | .allocation.private_dirty_bytes + .large_object.private_dirty_bytes >= 33554432'
+    assert_json '.total.spaces | .large_object.private_dirty_bytes >= 33554432 and .allocation.private_dirty_bytes < 16777216'
     assert_json '.total.spaces | all(.image, .metadata, .dex, .native; .shared_bytes > 0)'
     assert_json '.total | .saved_bytes > 0 and .page_table_bytes > 0 and .spaces.stacks.private_dirty_bytes > 0'
     run "$ROE" meminfo

@@ -193,6 +193,10 @@ void thread_detach(Thread *self) {
     }
     world_lock(self);
     heap_retire_buffer(&self->allocation);
+    pthread_mutex_lock(&counts_lock);
+    counts.ended_allocated_bytes += thread_allocated_bytes(self);
+    pthread_mutex_unlock(&counts_lock);
+    self->allocation = (AllocationBuffer){0};
     current = NULL;
     world_remove_thread(self);
     world_unlock();

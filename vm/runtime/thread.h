@@ -60,6 +60,11 @@ static inline Handle handle_new(Thread *self, const Object *object) {
     return handle_stack_push(&self->handles, object);
 }
 
+/* Since it started. The thread is the calling one, or stopped. */
+static inline uint64_t thread_allocated_bytes(const Thread *thread) {
+    return thread->allocation.allocated_bytes - (uint64_t)(thread->allocation.end - thread->allocation.next);
+}
+
 /* NULL on a thread that the VM does not know. */
 Thread *thread_current(void);
 
@@ -118,6 +123,7 @@ void thread_after_fork(Thread *self);
 typedef struct {
     int64_t started;
     int32_t live, daemons, peak;
+    uint64_t ended_allocated_bytes; /* by all the threads that have ended */
 } ThreadCounts;
 
 ThreadCounts thread_counts(void);

@@ -4,12 +4,12 @@
 #include "init/commands.h"
 #include "init/properties.h"
 #include "init/services.h"
+#include "init/wait.h"
 
 #include <syslog.h>
-#include <unistd.h>
 
 /* Actions that trigger each other can outrun the queue. */
-enum { QUEUE_LIMIT = 10000, PATH_POLL_MS = 10 };
+enum { QUEUE_LIMIT = 10000 };
 
 static void release(Queued *queued) {
     free(queued->event);
@@ -37,10 +37,6 @@ static void append(Init *init, Queued queued) {
 
 void actions_queue_event(Init *init, const char *event) {
     append(init, (Queued){.event = memory_format("%s", event)});
-}
-
-void actions_queue_commands(Init *init, const Commands *commands) {
-    append(init, (Queued){.commands = commands});
 }
 
 void actions_note_property(Init *init, const char *name, const char *value) {
@@ -118,28 +114,10 @@ void actions_queue_boot(Init *init) {
     append(init, (Queued){.step = trigger_boot});
 }
 
-static void stop_waiting(Init *init) {
-    free(init->wait.path);
-    free(init->wait.property);
-    free(init->wait.value);
-    init->wait = (Wait){0};
-}
-
 void actions_clear(Init *init) {
     VECTOR_FOR_EACH (queued, &init->queue) release(queued);
     init->queue.count = 0;
-    stop_waiting(init);
-}
-
-/* Returns 0 once the wait is over. */
-static int64_t keep_waiting_until(const Init *init) {
-    const Wait *wait = &init->wait;
-    if (wait->service) return NEVER;
-    if (wait->property) return text_equals(property_get(init, wait->property), wait->value) ? 0 : NEVER;
-    if (!wait->path || access(wait->path, F_OK) == 0) return 0;
-    if (now_ms() < wait->deadline_ms) return now_ms() + PATH_POLL_MS;
-    statement_report(wait->statement, "wait: %s did not appear in time", wait->path);
-    return 0;
+    wait_clear(&init->wait);
 }
 
 bool actions_are_done(const Init *init) {
@@ -147,13 +125,12 @@ bool actions_are_done(const Init *init) {
 }
 
 int64_t actions_step(Init *init) {
-    int64_t due_ms = keep_waiting_until(init);
+    int64_t due_ms = wait_step(init, &init->wait);
     if (due_ms) return due_ms;
-    stop_waiting(init);
     if (!init->queue.count) return NEVER;
     Queued *head = init->queue.items;
     if (head->commands && head->next_command < head->commands->count) {
-        command_run(init, &head->commands->items[head->next_command++]);
+        command_run(init, &head->commands->items[head->next_command++], &init->wait);
         return 0;
     }
     Queued taken = *head;

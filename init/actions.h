@@ -6,7 +6,6 @@
 /* early-init, init, late-init and boot; then the actions that depend only on properties. */
 void actions_queue_boot(Init *init);
 void actions_queue_event(Init *init, const char *event);
-void actions_queue_commands(Init *init, const Commands *commands);
 void actions_note_property(Init *init, const char *name, const char *value);
 /* Forgets all that is queued, and stops waiting. */
 void actions_clear(Init *init);

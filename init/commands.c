@@ -24,6 +24,7 @@ typedef struct {
     const char *const *arguments;
     size_t count;
     bool is_check;
+    Wait *wait;
     Error *error;
 } Call;
 
@@ -66,7 +67,7 @@ static bool control_class(const Call *call) {
 }
 
 static void wait_for_service(const Call *call, const Service *service) {
-    call->init->wait = (Wait){.statement = call->statement, .service = service};
+    *call->wait = (Wait){.statement = call->statement, .service = service};
 }
 
 static bool run_exec_start(const Call *call) {
@@ -111,9 +112,9 @@ static bool run_setprop(const Call *call) {
 
 static bool run_wait_for_prop(const Call *call) {
     if (call->is_check) return value_name(call->arguments[0], "property", call->error);
-    call->init->wait = (Wait){.statement = call->statement,
-                              .property = memory_format("%s", call->arguments[0]),
-                              .value = memory_format("%s", call->arguments[1])};
+    *call->wait = (Wait){.statement = call->statement,
+                         .property = memory_format("%s", call->arguments[0]),
+                         .value = memory_format("%s", call->arguments[1])};
     return true;
 }
 
@@ -121,9 +122,9 @@ static bool run_wait(const Call *call) {
     int64_t timeout_ms = DEFAULT_WAIT_MS;
     if (call->count == 2 && !value_seconds(call->arguments[1], &timeout_ms, call->error)) return false;
     if (call->is_check) return true;
-    call->init->wait = (Wait){.statement = call->statement,
-                              .path = memory_format("%s", call->arguments[0]),
-                              .deadline_ms = now_ms() + timeout_ms};
+    *call->wait = (Wait){.statement = call->statement,
+                         .path = memory_format("%s", call->arguments[0]),
+                         .deadline_ms = now_ms() + timeout_ms};
     return true;
 }
 
@@ -292,7 +293,9 @@ bool command_parse(Init *init, const Statement *statement, Commands *commands, E
            error_set(error, "there is no command '%s'", statement->words.items[0]);
 }
 
-static bool call(Init *init, const Command *command, bool is_check, Error *error) {
+/* With no `wait`, it is only checked. */
+static bool call(Init *init, const Command *command, Wait *wait, Error *error) {
+    bool is_check = !wait;
     SCOPED_ARENA(arena);
     Texts words;
     if (!properties_expand_all(is_check ? NULL : init, &command->statement.words, &arena, &words, error)) return false;
@@ -301,15 +304,15 @@ static bool call(Init *init, const Command *command, bool is_check, Error *error
     }
     const char *name = command->row->keyword.name;
     return command->row->run(
-               &(Call){init, &command->statement, name, words.items + 1, words.count - 1, is_check, error}) ||
+               &(Call){init, &command->statement, name, words.items + 1, words.count - 1, is_check, wait, error}) ||
            error_prefix(error, "%s", name);
 }
 
 bool command_check(Init *init, const Command *command, Error *error) {
-    return call(init, command, true, error);
+    return call(init, command, NULL, error);
 }
 
-void command_run(Init *init, const Command *command) {
+void command_run(Init *init, const Command *command, Wait *wait) {
     Error error;
-    if (!call(init, command, false, &error)) statement_report(&command->statement, "%s", error.message);
+    if (!call(init, command, wait, &error)) statement_report(&command->statement, "%s", error.message);
 }

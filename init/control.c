@@ -98,8 +98,12 @@ static bool obey(Init *init, ControlClient *client, const Texts *words, Buffer *
     } else if (text_equals(command->name, "setprop")) {
         return property_set(init, words->items[1], words->items[2], error);
     } else {
-        if (!services_control(init, command->name, words->items[1], error)) return false;
-        client->awaited = services_find(init, words->items[1], error);
+        const Service *service = services_find(init, words->items[1], error);
+        /* Unlike another service, a person need not keep to its period. */
+        bool is_waiting = service && service->state == SERVICE_RESTARTING && text_equals(command->name, "restart");
+        if (!services_control(init, is_waiting ? "start" : command->name, words->items[1], error)) return false;
+        client->awaited = service;
+        client->awaits_start = !text_equals(command->name, "stop");
     }
     return true;
 }
@@ -141,7 +145,9 @@ void control_serve(Init *init, Control *control, const struct pollfd polls[CONTR
     for (size_t i = 0; i < CONTROL_CLIENT_LIMIT; i++) {
         ControlClient *client = &control->clients[i];
         if (polls[i].revents) hear(init, client);
-        if (client->awaited && is_settled(client->awaited)) reply(client, true, "");
+        if (!client->awaited || !is_settled(client->awaited)) continue;
+        bool has_failed = client->awaits_start && client->awaited->has_failed_to_start;
+        reply(client, !has_failed, has_failed ? client->awaited->start_failure.message : "");
     }
     if (polls[CONTROL_CLIENT_LIMIT].revents) admit(control);
 }

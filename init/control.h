@@ -12,6 +12,7 @@ enum { CONTROL_CLIENT_LIMIT = 16, CONTROL_POLL_COUNT = CONTROL_CLIENT_LIMIT + 1 
 typedef struct {
     int descriptor;         /* -1 if the place is free */
     const Service *awaited; /* its reply waits until this service has stopped, or restarted */
+    bool awaits_start;
     uint64_t order;
 } ControlClient;
 

@@ -10,6 +10,7 @@
 #define NEVER INT64_MAX
 
 typedef struct Init Init;
+typedef struct Service Service;
 typedef struct CommandRow CommandRow;
 
 /* One logical line of an rc file. */
@@ -59,9 +60,18 @@ typedef struct {
     struct rlimit limit;
 } Limit;
 
+/* What a command is waiting for, which holds up those after it. */
+typedef struct {
+    const Statement *statement; /* NULL if nothing */
+    const Service *service;     /* to end */
+    char *path;                 /* to exist, until `deadline_ms` */
+    char *property, *value;
+    int64_t deadline_ms;
+} Wait;
+
 typedef enum { SERVICE_STOPPED, SERVICE_RUNNING, SERVICE_STOPPING, SERVICE_RESTARTING } ServiceState;
 
-typedef struct {
+struct Service {
     const char *name; /* NULL for the program of an `exec` */
     Statement statement;
     Texts arguments;
@@ -82,28 +92,24 @@ typedef struct {
 
     ServiceState state;
     bool is_disabled;
-    bool was_passed_over; /* by a class_start while it was disabled */
-    bool starts_again;    /* once it has stopped */
+    bool is_disabled_by_file; /* until `enable`; a reset returns to this */
+    bool was_passed_over;     /* by a class_start while it was disabled */
+    bool starts_again;        /* once it has stopped */
     pid_t pid;
     uint64_t start_order;
     int64_t started_ms;
     int64_t due_ms; /* running: its timeout; stopping: SIGKILL; restarting: its start */
     int64_t first_failure_ms;
     uint32_t failure_count;
-} Service;
+    bool has_failed_to_start; /* at the last attempt, because of `start_failure` */
+    Error start_failure;
+    size_t restart_commands_left; /* of `on_restart` */
+    Wait wait;                    /* of the last of them that ran */
+};
 
 typedef struct {
     char *name, *value;
 } Property;
-
-/* What the command at the head of the queue is waiting for. */
-typedef struct {
-    const Statement *statement; /* NULL if nothing */
-    const Service *service;     /* to end */
-    char *path;                 /* to exist, until `deadline_ms` */
-    char *property, *value;
-    int64_t deadline_ms;
-} Wait;
 
 /* An event to match against the actions, or commands to run. */
 typedef struct {
@@ -118,6 +124,7 @@ struct Init {
     VECTOR(Service *) services;
     VECTOR(Action *) actions;
     VECTOR(Property) properties;
+    bool has_changed; /* a property or a service's state, since the loop last looked */
     const char *socket_folder, *saved_properties_path;
     int log_level; /* as syslog's */
 

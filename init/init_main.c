@@ -58,6 +58,8 @@ static int open_signals(void) {
     sigset_t set;
     sigemptyset(&set);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) sigaddset(&set, numbers[i]);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler == SIG_IGN) sigdelset(&set, SIGHUP); /* nohup */
     signal(SIGCHLD, SIG_DFL); /* if it were ignored, children would leave no status */
     signal(SIGPIPE, SIG_IGN); /* a log that nobody reads must not end init */
     sigprocmask(SIG_BLOCK, &set, NULL);
@@ -94,14 +96,16 @@ static void supervise(Init *init, Control *control, int signals) {
             actions_deadline_ms = NEVER;
             init->has_property_triggers = false;
         }
-        services_step(init);
+        init->has_changed = false;
+        int64_t services_due_ms = services_step(init);
         control_serve(init, control, polls);
         int64_t actions_due_ms = actions_step(init);
         if (init->is_shutting_down && actions_are_done(init) && !services_shut_down_next(init)) return;
-        int64_t due_ms = MIN(services_next_due_ms(init), MIN(actions_due_ms, actions_deadline_ms));
+        bool has_more = init->has_changed || (init->exit_status && !init->is_shutting_down);
+        int64_t due_ms = has_more ? 0 : MIN(services_due_ms, MIN(actions_due_ms, actions_deadline_ms));
         control_fill_polls(control, polls);
         polls[CONTROL_POLL_COUNT] = (struct pollfd){signals, POLLIN, 0};
-        poll(polls, COUNT_OF(polls), init->exit_status && !init->is_shutting_down ? 0 : milliseconds_until(due_ms));
+        poll(polls, COUNT_OF(polls), milliseconds_until(due_ms));
     }
 }
 

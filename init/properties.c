@@ -37,6 +37,7 @@ void property_store(Init *init, const char *name, const char *value) {
     } else {
         VECTOR_PUSH(&init->properties, (Property){memory_format("%s", name), copy});
     }
+    init->has_changed = true;
     actions_note_property(init, name, copy);
 }
 

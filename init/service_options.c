@@ -41,7 +41,8 @@ static bool take_writepid(const Option *option) {
 static bool take_flag(const Option *option) {
     const char *name = option->statement->words.items[0];
     Service *service = option->service;
-    service->is_disabled |= text_equals(name, "disabled");
+    service->is_disabled_by_file |= text_equals(name, "disabled");
+    service->is_disabled = service->is_disabled_by_file;
     service->is_oneshot |= text_equals(name, "oneshot");
     service->is_gently_killed |= text_equals(name, "gentle_kill");
     service->overrides |= text_equals(name, "override");

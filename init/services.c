@@ -1,9 +1,10 @@
 #include "init/services.h"
 
 #include "base/memory.h"
-#include "init/actions.h"
+#include "init/commands.h"
 #include "init/properties.h"
 #include "init/spawn.h"
+#include "init/wait.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -55,6 +56,7 @@ static void enter_state(Init *init, Service *service, ServiceState state, int64_
     bool is_change = service->state != state;
     service->state = state;
     service->due_ms = due_ms;
+    init->has_changed = true;
     if (!service->name || !is_change) return;
     AUTO_FREE char *property = memory_format("init.svc.%s", service->name);
     property_store(init, property, service_state_name(state));
@@ -100,14 +102,17 @@ bool service_start(Init *init, Service *service, Error *error) {
     SCOPED_ARENA(arena);
     Texts arguments;
     service->started_ms = now_ms();
-    if (properties_expand_all(init, &service->arguments, &arena, &arguments, error) &&
-        launch(init, service, &arguments, error)) {
+    service->has_failed_to_start = !properties_expand_all(init, &service->arguments, &arena, &arguments, error) ||
+                                   !launch(init, service, &arguments, error);
+    if (!service->has_failed_to_start) {
         init_log(init, LOG_INFO, "started %s, pid %d", service->name, service->pid);
         return true;
     }
     service->pid = 0;
     settle_after_end(init, service, true);
-    return error_prefix(error, "cannot start %s", service->name);
+    error_prefix(error, "cannot start %s", service->name);
+    service->start_failure = *error;
+    return false;
 }
 
 static void start_or_report(Init *init, Service *service) {
@@ -133,7 +138,7 @@ static void begin_stopping(Init *init, Service *service, int64_t grace_ms) {
 }
 
 void service_stop(Init *init, Service *service, bool disables) {
-    service->is_disabled |= disables;
+    service->is_disabled |= disables || service->is_disabled_by_file;
     service->starts_again = service->was_passed_over = false;
     if (service->state == SERVICE_RUNNING)
         begin_stopping(init, service, service->is_gently_killed ? GENTLE_KILL_MS : 0);
@@ -165,7 +170,7 @@ bool services_control(Init *init, const char *verb, const char *name, Error *err
     } else if (text_equals(verb, "restart")) {
         service_restart(init, service);
     } else if (text_equals(verb, "enable")) {
-        service->is_disabled = false;
+        service->is_disabled = service->is_disabled_by_file = false;
         return !service->was_passed_over || service_start(init, service, error);
     } else {
         return error_set(error, "a service cannot be told to '%s'", verb);
@@ -187,7 +192,7 @@ static void note_end(Init *init, Service *service, const siginfo_t *end) {
     bool has_failed = !was_asked && (end->si_code != CLD_EXITED || end->si_status != 0);
     report_end(init, service, end, has_failed);
     service->pid = 0;
-    if (init->wait.service == service) init->wait.service = NULL;
+    waits_note_end(init, service);
     if (!was_asked) {
         settle_after_end(init, service, has_failed);
     } else if (service->starts_again && !init->is_shutting_down) {
@@ -195,7 +200,9 @@ static void note_end(Init *init, Service *service, const siginfo_t *end) {
     } else {
         enter_state(init, service, SERVICE_STOPPED, NEVER);
     }
-    if (service->state == SERVICE_RESTARTING) actions_queue_commands(init, &service->on_restart);
+    if (service->state != SERVICE_RESTARTING) return;
+    wait_clear(&service->wait);
+    service->restart_commands_left = service->on_restart.count;
 }
 
 void services_reap(Init *init) {
@@ -217,10 +224,21 @@ void services_reap(Init *init) {
     }
 }
 
-void services_step(Init *init) {
-    VECTOR_FOR_EACH (entry, &init->services) {
-        Service *service = *entry;
-        if (service->due_ms > now_ms()) continue;
+/* They have no place in the queue, where any action could hold them up. Returns 0 once all are done. */
+static int64_t run_restart_commands(Init *init, Service *service) {
+    if (init->is_shutting_down) return 0;
+    const Commands *commands = &service->on_restart;
+    for (;;) {
+        int64_t due_ms = wait_step(init, &service->wait);
+        if (due_ms || !service->restart_commands_left) return due_ms;
+        command_run(init, &commands->items[commands->count - service->restart_commands_left--], &service->wait);
+    }
+}
+
+static int64_t step(Init *init, Service *service) {
+    int64_t commands_due_ms = run_restart_commands(init, service);
+    if (commands_due_ms && service->state == SERVICE_RESTARTING) return commands_due_ms;
+    if (service->due_ms <= now_ms()) {
         service->due_ms = NEVER;
         if (service->state != SERVICE_RESTARTING) {
             kill(-service->pid, SIGKILL);
@@ -228,11 +246,16 @@ void services_step(Init *init) {
             start_or_report(init, service);
         }
     }
+    return MIN(service->due_ms, commands_due_ms ?: NEVER);
 }
 
-int64_t services_next_due_ms(const Init *init) {
+int64_t services_step(Init *init) {
     int64_t due_ms = NEVER;
-    VECTOR_FOR_EACH (service, &init->services) due_ms = MIN(due_ms, (*service)->due_ms);
+    /* By index, since an `exec` adds to the list. */
+    for (size_t i = 0; i < init->services.count; i++) {
+        int64_t own_due_ms = step(init, init->services.items[i]);
+        due_ms = MIN(due_ms, own_due_ms);
+    }
     return due_ms;
 }
 

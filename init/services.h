@@ -25,8 +25,7 @@ MUST_CHECK const Service *services_start_unnamed(Init *init, const Service *draf
 
 /* Reaps every child that has ended, orphans included. */
 void services_reap(Init *init);
-/* Starts and kills what is due. */
-void services_step(Init *init);
-int64_t services_next_due_ms(const Init *init);
+/* Runs `onrestart`, and starts and kills what is due. Returns when more will be, unless something changes first. */
+int64_t services_step(Init *init);
 /* Asks the service that started last to end, unless one is ending already. Returns false once none is left. */
 bool services_shut_down_next(Init *init);

@@ -60,6 +60,62 @@ RC
     assert_equal 1 "$(wc -l <once)"
 }
 
+test_onrestart_comes_before_the_restart_whatever_the_queue_waits_for() {
+    start_init <<'RC'
+service main /bin/sh -c "echo start >> order; exec sleep 60"
+    restart_period 0
+    onrestart exec -- /bin/sh -c "sleep 0.1; echo exec >> order"
+    onrestart setprop is.waiting 1
+    onrestart wait_for_prop go 1
+    onrestart copy order seen
+on property:block=1
+    wait_for_prop never 1
+RC
+    eventually has_lines order 1
+    "$INIT" setprop block 1
+    kill -KILL "$(pid_of main)"
+    eventually property_is is.waiting 1
+    assert state_is main restarting
+    "$INIT" setprop go 1
+    eventually has_lines order 3
+    assert_equal "start exec|start exec start" "$(xargs <seen)|$(xargs <order)"
+}
+
+test_a_reset_disables_again_what_its_file_disabled() {
+    start_init <<'RC'
+service usual /bin/sleep 60
+service rare /bin/sleep 60
+    disabled
+on boot
+    start rare
+    class_reset default
+    wait_for_prop init.svc.rare stopped
+    class_start default
+RC
+    assert state_is usual running
+    assert state_is rare stopped
+}
+
+test_restart_says_whether_the_service_started() {
+    ln -s /bin/sleep program
+    start_init <<<$'service one ./program 60\n restart_period 600'
+    rm program
+    run "$INIT" restart one
+    assert_status 1
+    assert_stderr_contains "cannot start one: ./program: No such file"
+    ln -s /bin/sleep program
+    assert "$INIT" restart one
+    assert state_is one running
+}
+
+test_under_nohup_it_outlives_a_hang_up() {
+    start_init nohup <<<'service one /bin/sleep 60'
+    kill -HUP "$init_pid"
+    assert "$INIT" restart one
+    stop_init
+    assert_status 0
+}
+
 test_a_critical_service_that_keeps_failing_ends_init() {
     start_init <<'RC'
 service bystander /bin/sh -c "echo $$$$ > bystander; exec sleep 60"

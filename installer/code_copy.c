@@ -9,9 +9,11 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <ftw.h>
+#include <linux/openat2.h>
 #include <minizip/zip.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { COPY_STEP_BYTES = 8 * MIB, FOLDER_MODE = 0755, FILE_MODE = 0644, RUN_BITS = 0111, OPEN_FOLDER_LIMIT = 16 };
@@ -34,11 +36,27 @@ static bool make_parents(const CodeCopy *copy, const char *relative) {
     return true;
 }
 
+static bool check_public(const CodeCopy *copy, const char *path, const struct stat *status) {
+    if (!copy->takes_only_public_files || status->st_mode & (S_ISDIR(status->st_mode) ? S_IXOTH : S_IROTH)) return true;
+    return error_set(copy->error,
+                     "a manifest's Class-Path reaches %s, which the app's uid could not read: open it to all, or name "
+                     "each file in --allow-read",
+                     path);
+}
+
+/* The path had no link when it was judged, and the owner of its folder must not be able to slip one in. */
+static bool open_source(const CodeCopy *copy, const char *source, int *input, struct stat *status) {
+    struct open_how how = {.flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, .resolve = RESOLVE_NO_SYMLINKS};
+    *input = (int)syscall(SYS_openat2, AT_FDCWD, source, &how, sizeof how);
+    if (*input < 0 || fstat(*input, status) != 0) return error_set_errno(copy->error, "%s", source);
+    if (!S_ISREG(status->st_mode)) return error_set(copy->error, "%s is not a file", source);
+    return check_public(copy, source, status);
+}
+
 static bool copy_file(CodeCopy *copy, const char *source, const char *relative) {
-    struct stat status;
-    AUTO_CLOSE int input = open(source, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (input < 0 || fstat(input, &status) != 0) return error_set_errno(copy->error, "%s", source);
-    if (!S_ISREG(status.st_mode)) return error_set(copy->error, "%s is not a file", source);
+    struct stat status = {0};
+    AUTO_CLOSE int input = -1;
+    if (!open_source(copy, source, &input, &status)) return false;
     AUTO_CLOSE int output = open(in_copy(copy, relative), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                  FILE_MODE | (status.st_mode & S_IXUSR ? RUN_BITS : 0));
     if (output < 0 && errno == EEXIST) return true; /* two entries lead to it */
@@ -57,11 +75,12 @@ typedef struct {
 } Tree;
 
 /* As in the sandbox, a link in a folder gives nothing that lies outside it. */
-static bool is_link_to_own_file(const char *link, const char *top) {
-    AUTO_FREE char *target = realpath(link, NULL);
+static const char *find_own_file(const CodeCopy *copy, const char *path, const char *top) {
+    AUTO_FREE char *target = realpath(path, NULL);
     const char *rest = target ? text_after(target, top) : NULL;
     struct stat status;
-    return rest && *rest == '/' && stat(target, &status) == 0 && S_ISREG(status.st_mode);
+    bool is_own = rest && *rest == '/' && stat(target, &status) == 0 && S_ISREG(status.st_mode);
+    return is_own ? arena_format(copy->arena, "%s", target) : NULL;
 }
 
 static bool list_tree(CodeCopy *copy, const char *top, bool is_shallow, Tree *tree) {
@@ -74,8 +93,9 @@ static bool list_tree(CodeCopy *copy, const char *top, bool is_shallow, Tree *tr
             bool is_skipped = own_folder_around(copy->setup, path) || (is_shallow && *rest);
             if (is_skipped) fts_set(walk, entry, FTS_SKIP);
             if (!is_skipped) VECTOR_PUSH_IN(copy->arena, &tree->folders, rest);
+            is_listed = is_skipped || check_public(copy, path, entry->fts_statp);
         } else if (entry->fts_info == FTS_F ||
-                   (!is_shallow && entry->fts_info == FTS_SL && is_link_to_own_file(path, top))) {
+                   (!is_shallow && entry->fts_info == FTS_SL && find_own_file(copy, path, top))) {
             VECTOR_PUSH_IN(copy->arena, &tree->files, rest);
             if (!is_shallow) copy->total_bytes += (uint64_t)entry->fts_statp->st_size;
         } else if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS) {
@@ -96,7 +116,8 @@ static bool copy_tree(CodeCopy *copy, const char *top, const char *relative, Tre
         if (!make_parents(copy, arena_format(copy->arena, "%s%s/", relative, *folder))) return false;
     }
     VECTOR_FOR_EACH (file, &tree->files) {
-        if (!copy_file(copy, arena_format(copy->arena, "%s%s", top, *file),
+        const char *path = arena_format(copy->arena, "%s%s", top, *file);
+        if (!copy_file(copy, find_own_file(copy, path, top) ?: path,
                        arena_format(copy->arena, "%s%s", relative, *file)))
             return false;
     }
@@ -108,7 +129,10 @@ static bool copy_tree(CodeCopy *copy, const char *top, const char *relative, Tre
 static bool pack_file(const CodeCopy *copy, zipFile jar, const char *top, const char *rest) {
     enum { NAME_IS_UTF8 = 1 << 11 };
     SCOPED_BUFFER(contents);
-    if (!file_read(arena_format(copy->arena, "%s%s", top, rest), &contents, copy->error)) return false;
+    const char *source = arena_format(copy->arena, "%s%s", top, rest);
+    AUTO_CLOSE int input = -1;
+    if (!open_source(copy, source, &input, &(struct stat){0})) return false;
+    if (!file_read_descriptor(input, &contents)) return error_set_errno(copy->error, "%s", source);
     zip_fileinfo information = {.tmz_date = {.tm_year = 1980, .tm_mday = 1}};
     return (zipOpenNewFileInZip4(jar, rest + 1, &information, NULL, 0, NULL, 0, NULL, Z_NO_COMPRESSION, 0, 0, 0, 0, 0,
                                  NULL, 0, 0, NAME_IS_UTF8) == ZIP_OK &&
@@ -194,12 +218,37 @@ static bool copy_given(CodeCopy *copy, const JavaOptions *java, InstalledApp *ap
     return copy_search_path(copy, &java->class_path, true, &app->class_path);
 }
 
+static bool is_granted_by_name(const InstalledApp *app, const char *path) {
+    VECTOR_FOR_EACH (option, &app->options) {
+        const char *granted = text_after(*option, "--allow-read=") ?: text_after(*option, "--allow-write=");
+        if (granted && text_equals(granted, path)) return true;
+    }
+    return false;
+}
+
+/* Root does the copying, but the app's author chose the entry. So it gives no more than the grant around it would give
+ * the app's uid, unless root has named that very file. */
+static bool restrict_to_rights_of(CodeCopy *copy, const InstalledApp *app, const char *source) {
+    struct stat status;
+    bool is_named_file = stat(source, &status) == 0 && S_ISREG(status.st_mode) && is_granted_by_name(app, source);
+    copy->takes_only_public_files = app->uid && !is_named_file;
+    for (char *path = arena_format(copy->arena, "%s", source); !is_granted_by_name(app, path);) {
+        *strrchr(path, '/') = 0;
+        if (!*path) break;
+        if (stat(path, &status) != 0) return error_set_errno(copy->error, "%s", path);
+        if (!check_public(copy, path, &status)) return false;
+    }
+    return true;
+}
+
 /* Only an absolute entry can still have "..", and that one leads to the original whatever is copied. */
-static bool copy_linked(CodeCopy *copy, const Texts *linked) {
+static bool copy_linked(CodeCopy *copy, const InstalledApp *app, const Texts *linked) {
     VECTOR_FOR_EACH (path, linked) {
         if (strstr(*path, "/../")) continue;
         const char *source = resolve(copy, *path);
-        if (!source || !copy_place(copy, source, mirror_of(copy, *path), &(Tree){0})) return false;
+        if (!source || !restrict_to_rights_of(copy, app, source) ||
+            !copy_place(copy, source, mirror_of(copy, *path), &(Tree){0}))
+            return false;
     }
     return true;
 }
@@ -221,7 +270,7 @@ bool code_copy(CodeCopy *copy, const JavaOptions *java, const Texts *linked, Ins
     add_sizes(copy, &java->module_path);
     add_sizes(copy, linked);
     return copy_given(copy, java, app) && copy_search_path(copy, &java->module_path, false, &app->module_path) &&
-           copy_linked(copy, linked) &&
+           copy_linked(copy, app, linked) &&
            (nftw(copy->folder, make_entry_durable, OPEN_FOLDER_LIMIT, FTW_PHYS | FTW_DEPTH) == 0 ||
             error_set_errno(copy->error, "cannot write to %s", copy->folder));
 }

@@ -20,7 +20,9 @@ typedef struct {
 
     uint64_t total_bytes, copied_bytes; /* the copier's own */
     unsigned jar_count;
+    bool takes_only_public_files;
 } CodeCopy;
 
-/* Fills in what the app runs, and its paths. `linked` has the absolute paths of what its manifests add. */
+/* Fills in what the app runs, and its paths. `linked` has the absolute paths of what its manifests add. For an
+ * app with a uid of its own, those must be files that its grants would let that uid read. */
 MUST_CHECK bool code_copy(CodeCopy *copy, const JavaOptions *java, const Texts *linked, InstalledApp *app);

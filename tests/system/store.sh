@@ -35,6 +35,22 @@ if is_root; then
         assert_refused "every uid from 64100 to 64102 has been used"
     }
 
+    test_a_manifest_copies_only_what_the_app_could_read() {
+        export ROE_HOME=$PWD/home
+        mkdir -p granted/open granted/shut && touch granted/{secret,open/secret,shut/plain}
+        chmod go= granted/{secret,open/secret,shut}
+        local entry
+        for entry in secret open/ shut/plain shut/; do
+            "$JAR" --create --file app.jar --main-class Guest --manifest <(echo "Class-Path: granted/$entry") \
+                -C "$CLASSES" Guest.class
+            run "$ROE" install --system --allow-read granted app.jar
+            assert_refused "Class-Path reaches $PWD/granted/${entry%%/*}"
+        done
+        chmod go+rx granted/shut
+        install --system --allow-read granted app.jar
+        assert test -e home/apps/app/code-*/files"$PWD"/granted/shut/plain
+    }
+
     test_only_root_changes_it_and_only_the_app_reads_its_files() {
         boot_zygote
         (umask 077 && install --name private --launch-anyone "$GUEST") || exit

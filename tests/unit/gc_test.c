@@ -315,7 +315,7 @@ START_TEST(concurrent_marking_sees_what_the_app_does_meanwhile) {
     }
     vm.roots[REFERENT] = 0;
     collect_fully(false);
-    memset(node_at(vm.roots[HOLDER])->edges, 0, sizeof(Ref[NODE_EDGES]));
+    for (size_t i = 0; i < NODE_EDGES; i++) barrier_store(&edges_of(vm.roots[HOLDER])[i], 0);
     start_marking(BALLAST);
     while (heap_mark_a_while()) continue;
     Ref *element = edges_of(vm.roots[BALLAST]) + MIB;
@@ -327,6 +327,35 @@ START_TEST(concurrent_marking_sees_what_the_app_does_meanwhile) {
     ck_assert_uint_eq(take_pending(), 1);
     ck_assert_uint_eq(reference_at(RESCUED)->reference.referent, *element);
     ck_assert_uint_eq(node_at(*element)->number, RESCUED);
+}
+END_TEST
+
+START_TEST(gaps_are_filled_again_and_compacted_when_they_are_too_small) {
+    enum { LIST, NEWCOMER, CHAIN, NODE_COUNT = 1500000 };
+    start((HeapOptions){0});
+    for (uint32_t i = 0; i < NODE_COUNT; i++) CHECK(push_node(LIST, i));
+    collect_fully(false);
+    Ref highest = 0;
+    for (Node *node = node_at(vm.roots[LIST]); node; node = node_at(node->edges[0])) {
+        highest = MAX(highest, ref_encode(&node->object));
+        for (int i = 0; i < 3 && node->edges[0]; i++) barrier_store(&node->edges[0], node_at(node->edges[0])->edges[0]);
+    }
+    vm.weak[0] = highest;
+    heap_collect_partially(CAUSE_BACKGROUND);
+    finish_marking();
+    ck_assert_uint_eq(heap_statistics().used_bytes, NODE_COUNT / 4 * sizeof(Node));
+    vm.roots[NEWCOMER] = new_node(1);
+    while (heap_is_young(vm.roots[NEWCOMER])) collect_nursery();
+    ck_assert_uint_lt(vm.roots[NEWCOMER], highest);
+    ck_assert_uint_eq(vm.weak[0], highest);
+
+    for (int i = 0; i < 200000 && vm.weak[0] == highest; i++) {
+        Ref link = allocate(LAYOUT_REFERENCE_ARRAY, 250);
+        barrier_store(edges_of(link), vm.roots[CHAIN]);
+        vm.roots[CHAIN] = link;
+    }
+    ck_assert(vm.weak[0] && vm.weak[0] < highest);
+    ck_assert_uint_eq(heap_statistics().collections[COLLECTION_FULL].count, 1);
 }
 END_TEST
 
@@ -505,6 +534,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_random_graph_matches_its_model, 0, 4);
     tcase_add_test(tests, large_objects_stay_in_place_and_go_back_to_the_kernel);
     tcase_add_test(tests, concurrent_marking_sees_what_the_app_does_meanwhile);
+    tcase_add_test(tests, gaps_are_filled_again_and_compacted_when_they_are_too_small);
     tcase_add_test(tests, a_full_collection_frees_the_zygote_space_without_writing_to_it);
     tcase_add_test(tests, stress_moves_even_old_objects);
     tcase_add_test_raise_signal(tests, the_check_finds_a_missing_barrier, SIGABRT);

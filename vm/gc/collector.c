@@ -276,9 +276,11 @@ void heap_collect_nursery(CollectionCause cause) {
 void heap_collect_partially(CollectionCause cause) {
     if (collector.is_marking) {
         remark(SIZE_MAX);
-    } else {
-        collect_partially(cause, 0);
+        return;
     }
+    /* Marking would keep whatever the cards that are dirty now refer to. */
+    if (policy_wants_concurrency(&heap.policy)) heap_collect_nursery(cause);
+    collect_partially(cause, 0);
 }
 
 /* An app that asks for a collection wants its memory back. */

@@ -2,14 +2,19 @@
 
 #include "launcher/x86_64/system_call.h"
 
+#include <linux/sockios.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/signalfd.h>
 
 #define SIGNAL_BIT(signal) ((uint64_t)1 << ((signal)-1))
 #define PASSED_SIGNALS                                                                                           \
     (SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP) | SIGNAL_BIT(SIGQUIT) | SIGNAL_BIT(SIGUSR1) | \
      SIGNAL_BIT(SIGUSR2))
+#define ENDING_SIGNALS (SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP))
 #define STOP_SIGNALS (SIGNAL_BIT(SIGTSTP) | SIGNAL_BIT(SIGTTIN) | SIGNAL_BIT(SIGTTOU))
+
+enum { SIGNAL_STATUS_BASE = 128 };
 
 static uint64_t change_mask(int how, uint64_t signals) {
     uint64_t before = 0;
@@ -38,22 +43,30 @@ static void stop_job(int connection, Terminal *terminal, int signal) {
     connection_send_signal(connection, SIGCONT | WIRE_SIGNAL_TO_GROUP);
 }
 
-/* Returns whether it sent the app any. A signal that the caller ignores, as under nohup, stays ignored. */
-static bool take_signal(int source, int connection, Terminal *terminal) {
+/* Returns one that concerns the app, or 0. A signal that the caller ignores, as under nohup, stays ignored. */
+static int take_signal(int source, Terminal *terminal, bool *is_from_terminal) {
     struct signalfd_siginfo delivered;
     delivered.ssi_signo = delivered.ssi_code = 0;
     SYSTEM_CALL(read, source, &delivered, sizeof delivered);
     int signal = (int)delivered.ssi_signo;
-    if (!signal) return false;
+    *is_from_terminal = delivered.ssi_code == SI_KERNEL;
     if (signal == SIGWINCH) terminal_resize(terminal);
-    if (signal == SIGWINCH || is_ignored(signal)) return false;
+    return !signal || signal == SIGWINCH || is_ignored(signal) ? 0 : signal;
+}
+
+static void pass_signal(int connection, Terminal *terminal, int signal, bool is_from_terminal) {
     if (SIGNAL_BIT(signal) & STOP_SIGNALS) {
         stop_job(connection, terminal, signal);
     } else {
         /* One from the terminal would reach the whole process group of a `java`. */
-        connection_send_signal(connection, signal | (delivered.ssi_code == SI_KERNEL ? WIRE_SIGNAL_TO_GROUP : 0));
+        connection_send_signal(connection, signal | (is_from_terminal ? WIRE_SIGNAL_TO_GROUP : 0));
     }
-    return true;
+}
+
+static bool has_unread_bytes(int connection) {
+    int count = 0;
+    SYSTEM_CALL(ioctl, connection, SIOCOUTQ, &count);
+    return count > 0;
 }
 
 int job_control_attend(int connection, Terminal *terminal, Reply *reply) {
@@ -62,14 +75,25 @@ int job_control_attend(int connection, Terminal *terminal, Reply *reply) {
     int source = (int)SYSTEM_CALL(signalfd4, -1, &signals, sizeof signals, SFD_CLOEXEC | SFD_NONBLOCK);
     struct pollfd watches[TERMINAL + TERMINAL_WATCH_COUNT] = {
         [CONNECTION] = {.fd = connection, .events = POLLIN}, [SIGNALS] = {.fd = source, .events = POLLIN}};
-    bool has_sent_signal = false;
+    bool has_sent_signal = false, is_waiting_for_zygote = true;
     terminal_resize(terminal); /* only now can no change be missed */
     for (;;) {
         int timeout_ms = terminal_watch(terminal, watches + TERMINAL);
         long ready_count = SYSTEM_CALL(poll, watches, COUNT_OF(watches), timeout_ms);
         if (ready_count < 0) continue;
         if (watches[CONNECTION].revents) break;
-        if (watches[SIGNALS].revents) has_sent_signal |= take_signal(source, connection, terminal);
+        bool is_from_terminal = false;
+        int signal = watches[SIGNALS].revents ? take_signal(source, terminal, &is_from_terminal) : 0;
+        if (signal) {
+            /* While init holds the socket of a zygote that is down, nobody else can end the wait. */
+            is_waiting_for_zygote = is_waiting_for_zygote && has_unread_bytes(connection);
+            pass_signal(connection, terminal, signal, is_from_terminal);
+            has_sent_signal = true;
+            if (is_waiting_for_zygote && (SIGNAL_BIT(signal) & ENDING_SIGNALS)) {
+                terminal_close(terminal);
+                SYSTEM_CALL(exit_group, SIGNAL_STATUS_BASE + signal);
+            }
+        }
         terminal_serve(terminal, watches + TERMINAL, ready_count == 0);
     }
     SYSTEM_CALL(close, source);

@@ -57,6 +57,20 @@ test_a_launch_waits_while_the_zygote_is_down() {
     stop_init
 }
 
+test_a_signal_ends_a_launch_that_waits() {
+    boot_zygote
+    assert "$INIT" stop zygote
+    "$ROE" run "$GUEST" say late &
+    local launcher=$!
+    is_attending() { readlink /proc/$launcher/fd/* | grep -q signalfd; }
+    eventually is_attending
+    kill -TERM $launcher
+    eventually has_ended $launcher
+    wait $launcher
+    assert_equal 143 $?
+    stop_init
+}
+
 test_all_its_processes_die_with_it() {
     boot_zygote
     "$ROE" run "$GUEST" pid nap 30000 >output 2>errors &

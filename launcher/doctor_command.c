@@ -82,6 +82,7 @@ static void examine_zygote(Invocation *invocation, Findings *findings) {
     const char *pid = find_value(reply.message, "zygote: pid ", ",", &invocation->arena);
     findings->zygote_pid = pid ? strtol(pid, NULL, 10) : 0;
     findings->jdk = find_value(reply.message, "jdk: ", "", &invocation->arena);
+    findings->cache = find_value(reply.message, "cache: ", "", &invocation->arena);
 }
 
 static void examine_jdk(Invocation *invocation, Findings *findings) {
@@ -97,11 +98,12 @@ static void examine_jdk(Invocation *invocation, Findings *findings) {
 static void examine_cache(Invocation *invocation, Findings *findings) {
     UserFolders folders;
     Error error;
-    if (!paths_user_folders(&invocation->environment, &invocation->arena, &folders, &error)) return;
-    findings->cache = folders.cache;
+    if (!findings->cache && paths_user_folders(&invocation->environment, &invocation->arena, &folders, &error))
+        findings->cache = folders.cache;
+    if (!findings->cache) return;
     struct statvfs disk;
-    if (statvfs(folders.cache, &disk) == 0) findings->free_bytes = disk.f_bavail * disk.f_frsize;
-    FTS *tree = fts_open((char *[]){(char *)folders.cache, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+    if (statvfs(findings->cache, &disk) == 0) findings->free_bytes = disk.f_bavail * disk.f_frsize;
+    FTS *tree = fts_open((char *[]){(char *)findings->cache, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
     for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
         if (entry->fts_info == FTS_F) findings->cache_bytes += (uint64_t)entry->fts_statp->st_blocks * STAT_BLOCK_BYTES;
     }

@@ -113,6 +113,7 @@ static void reply_with_status(const Supervisor *supervisor, Client *client) {
     buffer_format(&text, "zygote: pid %d, %zu running, %lu launched\nsocket: %s\njdk: %s", getpid(),
                   supervisor->runs.count, supervisor->launch_count, supervisor->listener.path, supervisor->setup->jdk);
     buffer_format(&text, "\n" WIRE_STATUS_STORE_LABEL "%s", supervisor->setup->folders.data);
+    buffer_format(&text, "\ncache: %s", supervisor->setup->folders.cache);
     pool_describe(supervisor->runs.pool, &text);
     client_reply(client, EXIT_SUCCESS, buffer_text(&text));
 }

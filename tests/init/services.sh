@@ -50,7 +50,7 @@ service once /bin/sh -c "echo >> once"
     oneshot
     restart_period 0
 RC
-    eventually test -s grandchild
+    eventually test -s grandchild -a -s follower -a -s once
     local grandchild=$(<grandchild) before=$(pid_of main)
     kill -KILL "$before"
     eventually has_lines follower 2
@@ -124,6 +124,7 @@ service vital /bin/sh -c "echo >> runs; exit 3"
     restart_period 0
     disabled
 RC
+    eventually test -s bystander
     "$INIT" start vital
     await_init
     assert_status 1
@@ -166,6 +167,7 @@ service shaped /bin/sleep 60
     writepid pid
 RC
     local pid=$(<pid)
+    eventually grep -q COLOUR "/proc/$pid/environ"
     variable() { tr '\0' '\n' <"/proc/$pid/environ" | sed -n "s/^$1=//p"; }
     assert_equal "$(pid_of shaped)" "$pid"
     assert_equal "deep blue" "$(variable COLOUR)"
@@ -175,11 +177,13 @@ RC
     assert_equal contents "$(<"/proc/$pid/fd/$(variable ANDROID_FILE_passed)")"
     assert test -S "/proc/$pid/fd/$(variable ANDROID_SOCKET_my_socket)"
     assert_equal 640 "$(stat -c %a home/socket/my.socket)"
-    assert_equal 5 "$(ls "/proc/$pid/fd" | wc -l)"
+    has_only_its_own() { (($(ls "/proc/$pid/fd" | wc -l) == 5)); }
+    eventually has_only_its_own
 
     local socket=$(readlink "/proc/$pid/fd/$(variable ANDROID_SOCKET_my_socket)")
     "$INIT" restart shaped
     pid=$(<pid)
+    eventually grep -q COLOUR "/proc/$pid/environ"
     assert_equal "$socket" "$(readlink "/proc/$pid/fd/$(variable ANDROID_SOCKET_my_socket)")"
     stop_init
     assert test ! -e home/socket/my.socket

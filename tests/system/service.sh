@@ -71,6 +71,12 @@ test_a_signal_ends_a_launch_that_waits() {
     stop_init
 }
 
+test_doctor_names_the_cache_that_the_zygote_uses() {
+    boot_zygote --cache "$PWD/elsewhere"
+    assert grep -q '/elsewhere' <("$ROE" doctor --json | jq .cache.folder)
+    stop_init
+}
+
 test_all_its_processes_die_with_it() {
     boot_zygote
     "$ROE" run "$GUEST" pid nap 30000 >output 2>errors &

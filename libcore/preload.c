@@ -5,6 +5,7 @@
 #include "libcore/boot.h"
 #include "libcore/image_record.h"
 #include "libcore/late_properties.h"
+#include "libcore/launch_trace.h"
 #include "libcore/preload_audit.h"
 #include "libcore/preload_list.h"
 #include "libcore/repair_steps.h"
@@ -170,7 +171,7 @@ static void record_default_locales(void) {
     }
 }
 
-/* The objects that every launch writes */
+/* The objects that every launch writes, and then those that it reads */
 
 typedef struct {
     VECTOR(Ref) refs;
@@ -178,17 +179,26 @@ typedef struct {
     int depth_left;
 } HotSet;
 
+static bool add_once(HotSet *hot, const Object *object) {
+    VECTOR_FOR_EACH (ref, &hot->refs) {
+        if (*ref == ref_encode(object)) return false;
+    }
+    VECTOR_PUSH(&hot->refs, ref_encode(object));
+    hot->size_bytes += object_size_bytes(object);
+    return true;
+}
+
+/* Little is read of a large table, and it would keep the small objects apart. */
+static void add_read(Object *object, void *hot) {
+    if (object_size_bytes(object) <= PAGE_BYTES) add_once(hot, object);
+}
+
 static void add_hot(Ref *slot, void *context) {
     HotSet *hot = context;
     Object *object = ref_decode(*slot);
     /* Strings do not change, and the buffers of streams are written only at their start. */
     if (!object || object_class(object) == known_class(CLASS_STRING) || object_size_bytes(object) > PAGE_BYTES) return;
-    VECTOR_FOR_EACH (ref, &hot->refs) {
-        if (*ref == *slot) return;
-    }
-    VECTOR_PUSH(&hot->refs, *slot);
-    hot->size_bytes += object_size_bytes(object);
-    if (hot->depth_left == 0) return;
+    if (!add_once(hot, object) || hot->depth_left == 0) return;
     hot->depth_left--;
     slots_visit_strong(object, EVERY_SLOT, add_hot, hot);
     hot->depth_left++;
@@ -217,7 +227,7 @@ static HotSet find_hot_objects(Thread *self) {
     return hot;
 }
 
-static Bytes freeze(Thread *self, const Texts *reset) {
+static Bytes freeze(Thread *self, const char *java_home, const Texts *reset) {
     Classes classes = jdk_classes();
     settle_units(&classes, reset);
     VECTOR_FOR_EACH (class, &classes) {
@@ -227,9 +237,11 @@ static Bytes freeze(Thread *self, const Texts *reset) {
     /* As after a boot, these two are worked out when they are first wanted. */
     object_set_object(known_statics(CLASS_LOCALE), FIELD_LOCALE_FORMAT_DEFAULT, NULL);
     object_set_object(known_statics(CLASS_LOCALE), FIELD_LOCALE_DISPLAY_DEFAULT, NULL);
-    jni_globals_clear();
+    collect_garbage(self);
     HotSet hot = find_hot_objects(self);
     VM->image->hot_heap_bytes = align_up(hot.size_bytes, PAGE_BYTES);
+    launch_trace(self, java_home, add_read, &hot);
+    jni_globals_clear();
     Bytes heap = vm_freeze(self, hot.refs.items, hot.refs.count);
     VECTOR_FREE(&hot.refs);
     record_default_locales();
@@ -248,6 +260,6 @@ bool preload(Thread *self, const char *java_home, const char *inputs, Bytes *hea
     }
     if (!preload_audit_end(error) || !late_properties_watch(self, error)) return false;
     VM->image->charset = string_to_utf8(&VM->image->arena, saved_property(self, "file.encoding"));
-    *heap = freeze(self, &list.reset);
+    *heap = freeze(self, java_home, &list.reset);
     return true;
 }

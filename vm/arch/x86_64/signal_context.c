@@ -19,3 +19,9 @@ long signal_context_system_call(const void *context) {
     if (is_system_call(pc)) return rax;
     return rax == -EINTR && is_system_call(pc - 2) ? BROKEN_OFF_SYSTEM_CALL : NO_SYSTEM_CALL;
 }
+
+void signal_context_set_stepping(void *context, bool is_stepping) {
+    enum { TRAP_FLAG = 0x100 };
+    greg_t *flags = &((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL];
+    *flags = is_stepping ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
+}

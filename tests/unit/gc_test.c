@@ -359,6 +359,21 @@ START_TEST(gaps_are_filled_again_and_compacted_when_they_are_too_small) {
 }
 END_TEST
 
+START_TEST(a_big_array_finds_a_gap_behind_much_live_data) {
+    enum { BEFORE, DROPPED, AFTER };
+    start((HeapOptions){.check = true});
+    vm.roots[BEFORE] = allocate(LAYOUT_REFERENCE_ARRAY, 8 * MIB);
+    vm.roots[DROPPED] = allocate(LAYOUT_REFERENCE_ARRAY, MIB);
+    vm.roots[AFTER] = allocate(LAYOUT_REFERENCE_ARRAY, MIB);
+    collect_fully(false);
+    Ref gap = vm.roots[DROPPED];
+    vm.roots[DROPPED] = 0;
+    heap_collect_partially(CAUSE_BACKGROUND);
+    finish_marking();
+    ck_assert_uint_eq(allocate(LAYOUT_REFERENCE_ARRAY, MIB), gap);
+}
+END_TEST
+
 START_TEST(a_full_collection_frees_the_zygote_space_without_writing_to_it) {
     start((HeapOptions){.check = true});
     for (uint32_t i = 0; i < 2000; i++) ck_assert(push_node(i % 2, i));
@@ -535,6 +550,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_test(tests, large_objects_stay_in_place_and_go_back_to_the_kernel);
     tcase_add_test(tests, concurrent_marking_sees_what_the_app_does_meanwhile);
     tcase_add_test(tests, gaps_are_filled_again_and_compacted_when_they_are_too_small);
+    tcase_add_test(tests, a_big_array_finds_a_gap_behind_much_live_data);
     tcase_add_test(tests, a_full_collection_frees_the_zygote_space_without_writing_to_it);
     tcase_add_test(tests, stress_moves_even_old_objects);
     tcase_add_test_raise_signal(tests, the_check_finds_a_missing_barrier, SIGABRT);

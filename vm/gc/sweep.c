@@ -2,7 +2,8 @@
 
 #include "gc/mark.h"
 
-/* A search gives up after this many gaps or words, so that no one object makes a pause long. */
+/* A search gives up after this many gaps or words, so that no one object makes a pause long. A big object may search
+ * further, for about the time that writing it will take. */
 enum { SEARCHED_GAPS = 32, SEARCHED_WORDS = 256 * 1024 };
 
 /* Where the search goes on, as a word index. Each power of two has its own, so that a big object does not make the
@@ -54,8 +55,8 @@ void sweep_old_space(void) {
 static uint8_t *take_gap(size_t size_bytes) {
     size_t words = size_bytes / OBJECT_ALIGNMENT;
     size_t *cursor = &cursors[__builtin_clzll(words)];
-    size_t at = *cursor, limit = MIN(at + SEARCHED_WORDS + words, gaps_end);
-    for (unsigned tries = 0; tries < SEARCHED_GAPS; tries++) {
+    size_t at = *cursor, limit = MIN(at + SEARCHED_WORDS + words * BITMAP_WORD_BITS, gaps_end);
+    for (size_t tries = 0; tries < SEARCHED_GAPS + words / BITMAP_WORD_BITS; tries++) {
         size_t first = at = bitmap_find(GAPS, at, limit, true);
         if (first == limit) break;
         at = bitmap_find(GAPS, first, MIN(first + words, gaps_end), false);

@@ -39,6 +39,14 @@ static inline void cards_remember(const Ref *slot) {
     *card_of(slot) |= cards_state_for(slot);
 }
 
+/* In a large heap the dirty cards lie far apart, and each would otherwise be a wait for memory. */
+static ALWAYS_INLINE void cards_prefetch(const Space *space, size_t card) {
+    enum { CACHE_LINE_BYTES = 64 };
+    __builtin_prefetch(&space->object_starts[card]);
+    for (size_t offset = 0; offset < CARD_BYTES; offset += CACHE_LINE_BYTES)
+        __builtin_prefetch(card_start(card) + offset);
+}
+
 /* Visits every slot, referents included, in the cards of `space` that have a bit of `states`. With `cleans`, each
  * card is cleaned first, for the visitor to call cards_remember. Objects added meanwhile may be visited. */
 static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
@@ -46,7 +54,9 @@ static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool c
     uint8_t *top = space->top;
     if (top == space->start) return;
     size_t end = card_index(top - 1) + 1;
-    for (size_t card = card_index(space->start); (card = cards_find(card, end, states)) < end; card++) {
+    for (size_t card = cards_find(card_index(space->start), end, states), following; card < end; card = following) {
+        following = cards_find(card + 1, end, states);
+        cards_prefetch(space, following);
         const uint8_t *card_end = MIN(card_start(card + 1), top);
         SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)card_end - 1};
         if (cleans) *card_of(card_start(card)) = CARD_CLEAN;

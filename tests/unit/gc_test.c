@@ -330,6 +330,25 @@ START_TEST(concurrent_marking_sees_what_the_app_does_meanwhile) {
 }
 END_TEST
 
+START_TEST(a_dirty_card_keeps_no_referent_from_concurrent_marking) {
+    enum { BALLAST, REFERENT, EARLY, LATE };
+    start((HeapOptions){.check = true});
+    vm.roots[REFERENT] = new_node(1);
+    new_reference(EARLY, LAYOUT_WEAK_REFERENCE, REFERENT);
+    vm.roots[LATE] = allocate(LAYOUT_WEAK_REFERENCE, 0);
+    collect_fully(false);
+    Ref referent = vm.roots[REFERENT];
+    vm.roots[REFERENT] = 0;
+    start_marking(BALLAST);
+    while (heap_mark_a_while()) continue;
+    barrier_mark(&reference_at(EARLY)->reference.referent);
+    barrier_store(&reference_at(LATE)->reference.referent, referent);
+    finish_marking();
+    ck_assert_uint_eq(take_pending(), 2);
+    ck_assert(!reference_at(EARLY)->reference.referent && !reference_at(LATE)->reference.referent);
+}
+END_TEST
+
 START_TEST(gaps_are_filled_again_and_compacted_when_they_are_too_small) {
     enum { LIST, NEWCOMER, CHAIN, NODE_COUNT = 1500000 };
     start((HeapOptions){0});
@@ -549,6 +568,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_random_graph_matches_its_model, 0, 4);
     tcase_add_test(tests, large_objects_stay_in_place_and_go_back_to_the_kernel);
     tcase_add_test(tests, concurrent_marking_sees_what_the_app_does_meanwhile);
+    tcase_add_test(tests, a_dirty_card_keeps_no_referent_from_concurrent_marking);
     tcase_add_test(tests, gaps_are_filled_again_and_compacted_when_they_are_too_small);
     tcase_add_test(tests, a_big_array_finds_a_gap_behind_much_live_data);
     tcase_add_test(tests, a_full_collection_frees_the_zygote_space_without_writing_to_it);

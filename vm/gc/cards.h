@@ -47,10 +47,10 @@ static ALWAYS_INLINE void cards_prefetch(const Space *space, size_t card) {
         __builtin_prefetch(card_start(card) + offset);
 }
 
-/* Visits every slot, referents included, in the cards of `space` that have a bit of `states`. With `cleans`, each
- * card is cleaned first, for the visitor to call cards_remember. Objects added meanwhile may be visited. */
-static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
-                                      void *context) {
+/* Visits every slot in the cards of `space` that have a bit of `states`. With `cleans`, each card is cleaned first, for
+ * the visitors to call cards_remember. Objects added meanwhile may be visited. */
+static ALWAYS_INLINE void cards_visit_by_strength(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
+                                                  RootVisitor *visit_referent, void *context) {
     uint8_t *top = space->top;
     if (top == space->start) return;
     size_t end = card_index(top - 1) + 1;
@@ -63,8 +63,15 @@ static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool c
         uint8_t *next = space_skip_gap(space, card_start(card), card_end);
         if (next == card_start(card)) next = word_start(space->object_starts[card]);
         while (next < card_end) {
-            slots_visit_all((Object *)next, range, visit, context);
+            slots_visit_strong((Object *)next, range, visit, context);
+            slots_visit_referent((Object *)next, range, visit_referent, context);
             next = space_skip_gap(space, next + object_size_bytes((Object *)next), card_end);
         }
     }
+}
+
+/* The same, with referents as any other slot. */
+static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
+                                      void *context) {
+    cards_visit_by_strength(space, states, cleans, visit, visit, context);
 }

@@ -65,7 +65,9 @@ static ALWAYS_INLINE void trace_object(Ref ref) {
     if (UNLIKELY(layout_is_reference(layout))) {
         ReferenceObject *reference = (ReferenceObject *)object;
         Ref referent = __atomic_load_n(&reference->referent, __ATOMIC_ACQUIRE);
-        if (referent >= marker.floor && !references_discover(&marker.discovery, reference)) shade(referent);
+        /* Beside the app, its constructor may have yet to store the referent. */
+        bool may_die = referent >= marker.floor || word_start(marker.floor) == OLD_BASE;
+        if (may_die && !references_discover(&marker.discovery, reference)) shade(referent);
     }
     marker.traced_bytes += size_bytes;
     slots_visit_strong(object, EVERY_SLOT, shade_slot, NULL);

@@ -3,8 +3,8 @@
  *
  * A marking of the old space can run beside the app, by incremental update. It passes over young objects. Whatever the
  * app stores meanwhile dirties a card, so each sticky collection shades what the cards that it cleans refer to, and
- * all that it promotes. Marking is complete in a pause that has emptied the nursery, shaded the roots, and left
- * nothing to trace. Marking and sticky collections never run at the same time. */
+ * all that it promotes, but leaves weak referents to be settled. Marking is complete in a pause that has emptied the
+ * nursery, shaded the roots, and left nothing to trace. Marking and sticky collections never run at the same time. */
 #pragma once
 
 #include "gc/references.h"

@@ -59,6 +59,17 @@ static ALWAYS_INLINE void evacuate_and_shade(Ref *slot, void *scavenger) {
     if (word_start(*slot) >= OLD_BASE && !bitmap_test(MARKS, *slot)) mark_shade(*slot);
 }
 
+/* Shading a referent would keep it for as long as the app writes near its Reference. The marker settles each Reference
+ * that it meets by the referent that it has at the end, unless it judged a soft one to be strong. */
+static void evacuate_referent(Ref *slot, void *scavenger) {
+    const Object *reference = (Object *)((uint8_t *)slot - offsetof(ReferenceObject, referent));
+    if (object_layout(reference)->kind == LAYOUT_SOFT_REFERENCE) {
+        evacuate_and_shade(slot, scavenger);
+    } else {
+        evacuate_from_old(slot, scavenger);
+    }
+}
+
 static void evacuate_from_shared(Ref *slot, void *scavenger) {
     evacuate(slot, scavenger);
     cards_remember(slot);
@@ -107,7 +118,7 @@ Survival scavenge(size_t survivor_bytes, bool is_marking) {
     /* The referents in dirty cards count as strong, which starves nothing: a Reference is younger than its referent,
      * so it is promoted first only when the survivor space overflows. */
     if (is_marking) {
-        cards_visit(&spaces.old, CARD_DIRTY, true, evacuate_and_shade, &scavenger);
+        cards_visit_by_strength(&spaces.old, CARD_DIRTY, true, evacuate_and_shade, evacuate_referent, &scavenger);
     } else {
         cards_visit(&spaces.old, CARD_DIRTY, true, evacuate_from_old, &scavenger);
     }

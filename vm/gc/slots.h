@@ -45,10 +45,13 @@ static ALWAYS_INLINE void slots_visit_strong(Object *object, SlotRange range, Ro
     }
 }
 
-/* Visits a referent too. */
-static ALWAYS_INLINE void slots_visit_all(Object *object, SlotRange range, RootVisitor *visit, void *context) {
-    slots_visit_strong(object, range, visit, context);
+static ALWAYS_INLINE void slots_visit_referent(Object *object, SlotRange range, RootVisitor *visit, void *context) {
     if (UNLIKELY(layout_is_reference(object_layout(object)))) {
         slots_visit_run(&((ReferenceObject *)object)->referent, 1, range, visit, context);
     }
+}
+
+static ALWAYS_INLINE void slots_visit_all(Object *object, SlotRange range, RootVisitor *visit, void *context) {
+    slots_visit_strong(object, range, visit, context);
+    slots_visit_referent(object, range, visit, context);
 }

@@ -7,6 +7,7 @@
  *     see TEXT           waits for the text, after that of the last `see`
  *     never TEXT         the text has not been shown so far
  *     modes LETTERS      waits until exactly these are on: c for canonical input, e for echo; - for neither
+ *     stopped FILE       waits until every process whose pid is in the file has stopped
  *     resize ROWS COLS
  *     end                waits until nothing has the terminal open
  *
@@ -58,6 +59,23 @@ static bool has_modes(const char *letters) {
     return tcgetattr(terminal, &modes) == 0 && (modes.c_lflag & (ICANON | ECHO)) == wanted;
 }
 
+static bool has_stopped(long pid) {
+    char path[64], status[256] = "";
+    snprintf(path, sizeof path, "/proc/%ld/stat", pid);
+    FILE *file = fopen(path, "r");
+    bool is_read = file && fgets(status, sizeof status, file);
+    if (file) fclose(file);
+    return is_read && strstr(status, ") T ");
+}
+
+static bool have_stopped(const char *pid_file) {
+    FILE *pids = fopen(pid_file, "r");
+    bool all = pids != NULL;
+    for (char line[32]; all && fgets(line, sizeof line, pids);) all = has_stopped(strtol(line, NULL, 10));
+    if (pids) fclose(pids);
+    return all;
+}
+
 static bool is_over(__attribute__((unused)) const char *unused) {
     return has_ended;
 }
@@ -75,6 +93,7 @@ static bool take_step(const char *verb, char *text) {
     if (strcmp(verb, "see") == 0) return await(has_shown, text);
     if (strcmp(verb, "never") == 0) return !strstr(shown, text);
     if (strcmp(verb, "modes") == 0) return await(has_modes, text);
+    if (strcmp(verb, "stopped") == 0) return await(have_stopped, text);
     if (strcmp(verb, "end") == 0) return await(is_over, text);
     if (strcmp(verb, "resize") != 0) return false;
     struct winsize size = {.ws_row = (unsigned short)strtol(text, &text, 10)};

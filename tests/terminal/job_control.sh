@@ -35,8 +35,7 @@ test_control_z_stops_the_app_and_its_programs_until_fg() {
     see started-2
     type ^Z
     see Stopped
-    enter for p in $(<pid); do until grep -q '(stopped)' /proc/$p/status; do :; done; done; echo both-$?
-    see both-0
+    stopped pid
     enter fg
     see fg
     see talk

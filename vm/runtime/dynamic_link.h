@@ -31,5 +31,10 @@ struct DynamicLink {
 MUST_CHECK const DynamicLink *link_call_site(Thread *self, Method *caller, uint32_t call_site_index);
 MUST_CHECK const DynamicLink *link_polymorphic_call(Thread *self, Method *caller, uint32_t method_index,
                                                     uint32_t proto_index);
+/* For an app image: links a site of `caller` if that needs no Java but class loading, initialises no class that exists,
+ * and meets no error. That is so for nearly every lambda, concatenation and record method. Otherwise it returns NULL
+ * with nothing pending, and the site stays unlinked. The hidden class that it makes lies in the caller's group, with a
+ * DexUnit of its own whose entries are resolved. That class is initialised, and has no static fields. */
+const DynamicLink *link_call_site_ahead(Thread *self, Method *caller, uint32_t call_site_index);
 MUST_CHECK Object *link_method_type(Thread *self, Class *referrer, uint32_t proto_index);
 MUST_CHECK Object *link_method_handle(Thread *self, Class *referrer, uint32_t method_handle_index);

@@ -2,16 +2,16 @@
 # They link the whole VM in one order, so that a boot image made by one serves them all.
 
 BUILD_ID_OBJECT := $(BUILD)/obj/build_id.o
-$(BUILD_ID_OBJECT): $(VM_ARCHIVE) $(BASE_ARCHIVE)
+$(BUILD_ID_OBJECT): $(VM_ARCHIVE) $(COMPILER_ARCHIVE) $(BASE_ARCHIVE)
 	@echo "const char build_id[] = \"$$(cat $^ | sha256sum | cut -c-64)\";" | $(CC) $(CFLAGS) -c -x c - -o $@
 
-VM_PROGRAM_INPUTS := $(BUILD_ID_OBJECT) $(VM_ARCHIVE) $(BASE_ARCHIVE) libcore/libjvm.map
+VM_PROGRAM_INPUTS := $(BUILD_ID_OBJECT) $(VM_ARCHIVE) $(COMPILER_ARCHIVE) $(BASE_ARCHIVE) libcore/libjvm.map
 define LINK_VM_PROGRAM
 @mkdir -p $(@D)
 @echo "LD $@"
 @$(CC) $(LDFLAGS) -pie -rdynamic -Wl,-z,now,-soname,libjvm.so,--version-script=libcore/libjvm.map \
-    -Wl,--whole-archive $(VM_ARCHIVE) -Wl,--no-whole-archive $(filter-out $(VM_PROGRAM_INPUTS),$^) $(BASE_ARCHIVE) \
-    $(BUILD_ID_OBJECT) $(VM_LIBRARIES) $(EXTRA_LIBRARIES) -o $@
+    -Wl,--whole-archive $(VM_ARCHIVE) -Wl,--no-whole-archive $(filter-out $(VM_PROGRAM_INPUTS),$^) $(COMPILER_ARCHIVE) \
+    $(BASE_ARCHIVE) $(BUILD_ID_OBJECT) $(VM_LIBRARIES) $(EXTRA_LIBRARIES) -o $@
 endef
 
 $(BIN)/roevm: $(BUILD)/obj/vm/tools/roevm.o $(VM_PROGRAM_INPUTS)

@@ -34,6 +34,9 @@ struct Thread {
     AllocationBuffer allocation;
     Frame *top_frame;
     uintptr_t stack_limit; /* Java calls stop here; C code has a reserve below it */
+    uintptr_t entry_limit; /* compiled prologues test this: stack_limit, or all ones while the thread must stop */
+    int32_t ticks;         /* counts down as code runs; below 0, the running method is sampled */
+    Value slow_values[3];  /* see compiled_calls.def */
     Ref exception;         /* pending, or 0 */
     Ref peer;              /* its java.lang.Thread */
     HandleStack handles;

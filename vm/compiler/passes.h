@@ -1,0 +1,21 @@
+/* The passes, in the order in which they first run. compiler.c has the pipeline, and analyses the graph before each. */
+#pragma once
+
+#include "compiler/compilation.h"
+
+/* build/: DEX to IR, with inlining. Returns false after compilation_refuse. */
+MUST_CHECK bool build_graph(Graph *graph);
+/* For fold: the constant that a LOAD is sure to give, or NULL. */
+Node *build_constant_load(Graph *graph, const Node *load);
+
+void simplify_control(Graph *graph);
+void number_values(Graph *graph);
+void forward_memory(Graph *graph);
+void remove_dead_code(Graph *graph);
+void convert_to_selects(Graph *graph);
+void remove_barriers(Graph *graph);
+
+/* Removes every REFINE, and makes the users of a check use its input. After this, no node may move. */
+void remove_refinements(Graph *graph);
+/* Expands what the target has no instructions for. It is followed by number_values and remove_dead_code. */
+void lower_graph(Graph *graph);

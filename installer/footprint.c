@@ -55,8 +55,8 @@ static Area area_of(const Mapping *mapping, const Mapping *below) {
         if (!mapping->is_marked) return AREA_ALLOCATION;
         return below->start == HEAP_BASE ? AREA_ZYGOTE : AREA_LARGE_OBJECT;
     }
-    if (start >= STUBS_BASE && start < HEAP_BASE) return AREA_METADATA;
-    if ((start >= JDK_MODULES_BASE && start < STUBS_BASE) || strstr(mapping->name, ".odex")) return AREA_DEX;
+    if (start >= METADATA_BASE && start < HEAP_BASE) return AREA_METADATA;
+    if ((start >= JDK_MODULES_BASE && start < CODE_BASE) || strstr(mapping->name, ".odex")) return AREA_DEX;
     return is_stack(mapping, below) ? AREA_STACKS : AREA_NATIVE;
 }
 

@@ -1,7 +1,7 @@
 /* The fixed addresses that let a booted VM be written to a file and mapped back without relocation.
  *
- *   JDK_MODULES_BASE  BOOT_ODEX_BASE  STUBS_BASE   METADATA_BASE       HEAP_BASE
- *   | lib/modules     | boot.odex     | one page   | arenas, 2 GiB     | objects, 32 GiB |
+ *   JDK_MODULES_BASE  BOOT_ODEX_BASE  CODE_BASE               METADATA_BASE    STUBS_BASE  HEAP_BASE
+ *   | lib/modules     | boot.odex     | boot, app, JIT code   | arenas, 2 GiB  | one page  | objects, 32 GiB |
  *
  * Metadata lies just below the heap, so that one base register reaches both. The range is clear of ASan's shadow. */
 #pragma once
@@ -10,9 +10,11 @@
 
 #define HEAP_BASE ((uintptr_t)0x200000000000)
 #define HEAP_RESERVED_BYTES (32 * GIB)
-#define METADATA_RESERVED_BYTES (2 * GIB)
-#define METADATA_BASE (HEAP_BASE - METADATA_RESERVED_BYTES)
-#define STUBS_BASE (METADATA_BASE - PAGE_BYTES)
+#define STUBS_BASE (HEAP_BASE - PAGE_BYTES)
+#define METADATA_BASE (HEAP_BASE - 2 * GIB)
+#define METADATA_RESERVED_BYTES (STUBS_BASE - METADATA_BASE)
+#define CODE_RESERVED_BYTES (768 * MIB)
+#define CODE_BASE (METADATA_BASE - CODE_RESERVED_BYTES)
 #define BOOT_ODEX_BASE (METADATA_BASE - GIB)
 #define JDK_MODULES_BASE (BOOT_ODEX_BASE - GIB)
 

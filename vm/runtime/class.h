@@ -37,7 +37,11 @@ struct Method {
     const char *name;
     uint32_t access_flags; /* DEX's: see method_modifiers */
     uint32_t name_hash;
-    uint32_t native_index;   /* a direct native's row, or a JNI method's number, which is below jni_method_count */
+    union {
+        uint32_t native_index;       /* a direct native's row, or a JNI method's number, below jni_method_count */
+        uint32_t ahead_of_time_code; /* of bytecode: the distance of its valid entry from CODE_BASE, or 0 */
+    };
+    uint32_t call_shape;     /* for the bridges: see bridges_call_shape */
     uint32_t frame_bytes;    /* of its Frame */
     uint16_t register_count; /* the arguments are the last ones */
     uint16_t argument_words; /* the receiver included */
@@ -45,7 +49,8 @@ struct Method {
     uint16_t method_index;   /* in the class's DEX file */
     MethodKind kind;
     bool is_caller_sensitive;
-    bool is_hidden; /* left out of stack traces */
+    bool is_hidden;     /* left out of stack traces */
+    bool is_overridden; /* see code/assumptions.h */
 };
 
 typedef struct {
@@ -73,11 +78,13 @@ struct Class {
     bool skips_access_checks; /* a reflection accessor */
     bool stores_finals_late;  /* outside a constructor, so its stores to them must each be checked */
     bool declares_defaults;   /* an interface with a method that is neither abstract nor static */
-    uint32_t access_flags;    /* the class file's own; an inner class's modifiers are in its attributes */
-    uint16_t depth;           /* how many superclasses it has */
-    uint16_t vtable_count;    /* for an interface, how many of its own methods are virtual */
-    Class **ancestors;        /* Object first, itself at [depth] */
-    InterfaceEntry *itable;   /* every interface that it implements, supertypes before subtypes */
+    bool has_subclass;        /* for these two, see code/assumptions.h */
+    bool has_new_targets;
+    uint32_t access_flags;  /* the class file's own; an inner class's modifiers are in its attributes */
+    uint16_t depth;         /* how many superclasses it has */
+    uint16_t vtable_count;  /* for an interface, how many of its own methods are virtual */
+    Class **ancestors;      /* Object first, itself at [depth] */
+    InterfaceEntry *itable; /* every interface that it implements, supertypes before subtypes */
     uint32_t itable_count;
     uint32_t interface_count;
     Class **interfaces; /* those that it names, in order */
@@ -95,6 +102,7 @@ struct Class {
     Method *methods;
     uint32_t field_count, method_count;
     uint32_t fields_end_bytes;    /* where a subclass's fields may start */
+    MetadataId implementor;       /* see class_sole_implementor */
     Class *nest_host;             /* NULL until needed */
     uint32_t initializing_thread; /* its lock_id */
     Ref failure;                  /* why it is CLASS_STATE_FAILED */

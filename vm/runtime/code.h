@@ -65,7 +65,8 @@ typedef struct {
     SiteKind kind;
     Failure failure;
     bool catches;
-    bool resumes_after; /* the innermost frame goes on after its instruction, with the call's result */
+    bool resumes_after;       /* the innermost frame goes on after its instruction, with the call's result */
+    bool has_floating_result; /* of a SITE_CALL: a float or a double */
     uint32_t frame_count, root_count, object_count;
     const SiteFrame *frames; /* innermost first */
     const SiteValue *roots;  /* each register and slot that holds a live reference or pointer, once */

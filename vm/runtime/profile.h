@@ -46,3 +46,5 @@ TypeProfile profile_types(const Method *method, uint32_t pc_units);
 /* Whether the instruction has failed often enough in this way that the compiler should not speculate again. The
  * interpreter notes FAILURE_THROWS and FAILURE_HANDLER too. */
 bool profile_has_failed(const Method *method, uint32_t pc_units, Failure failure);
+/* Never collects. */
+void profile_note_failure(const Method *method, uint32_t pc_units, Failure failure);

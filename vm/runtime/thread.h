@@ -27,6 +27,11 @@ typedef enum {
     JAVA_THREAD_PARKED_TIMED = 0x2a1,
 } JavaThreadStatus;
 
+/* Stack in which the interpreter places frames, downwards from `end`. */
+typedef struct {
+    uintptr_t start, end;
+} FrameChunk;
+
 struct Thread {
     const void *jni_functions; /* first, so that a Thread * is the thread's JNIEnv *; vm/jni sets it */
     uint32_t status;           /* atomic */
@@ -34,12 +39,13 @@ struct Thread {
     AllocationBuffer allocation;
     Frame *top_frame;
     uintptr_t stack_limit; /* Java calls stop here; C code has a reserve below it */
-    uintptr_t entry_limit; /* compiled prologues test this: stack_limit, or all ones while the thread must stop */
+    uintptr_t entry_limit; /* compiled prologues test this: stack_limit, or all ones once the thread must stop */
     int32_t ticks;         /* counts down as code runs; below 0, the running method is sampled */
     Value slow_values[3];  /* see compiled_calls.def */
     Ref exception;         /* pending, or 0 */
     Ref peer;              /* its java.lang.Thread */
     HandleStack handles;
+    FrameChunk spare_chunk; /* what an interpreted caller of compiled code is not using, or none */
 
     uint32_t park_permit; /* futex */
     uint32_t wakeups;     /* futex: counts notifications and interrupts */
@@ -89,6 +95,9 @@ static inline void thread_poll(Thread *self) {
         thread_enter_vm(self);
     }
 }
+
+/* Sets entry_limit, which a request to stop leaves raised, back to what it should be. */
+void thread_renew_entry_limit(Thread *self);
 
 /* Returns when every other thread is out of the VM. May collect first, when another thread got there before.
  * Until world_resume, the caller may read any thread's stack but must not allocate an object or run Java. */

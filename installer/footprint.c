@@ -51,12 +51,12 @@ static bool is_stack(const Mapping *mapping, const Mapping *below) {
 static Area area_of(const Mapping *mapping, const Mapping *below) {
     uintptr_t start = mapping->start;
     if (start >= HEAP_BASE && start < HEAP_BASE + HEAP_RESERVED_BYTES) {
-        if (*mapping->name) return start == HEAP_BASE ? AREA_IMAGE : AREA_ZYGOTE;
+        if (*mapping->name) return AREA_IMAGE;
         if (!mapping->is_marked) return AREA_ALLOCATION;
-        return below->start == HEAP_BASE ? AREA_ZYGOTE : AREA_LARGE_OBJECT;
+        return start < HEAP_BASE + IMAGE_LIMIT_BYTES ? AREA_ZYGOTE : AREA_LARGE_OBJECT;
     }
     if (start >= METADATA_BASE && start < HEAP_BASE) return AREA_METADATA;
-    if ((start >= JDK_MODULES_BASE && start < CODE_BASE) || strstr(mapping->name, ".odex")) return AREA_DEX;
+    if ((start >= APP_ODEX_BASE && start < CODE_BASE) || strstr(mapping->name, ".odex")) return AREA_DEX;
     return is_stack(mapping, below) ? AREA_STACKS : AREA_NATIVE;
 }
 

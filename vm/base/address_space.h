@@ -15,6 +15,7 @@
 #define METADATA_RESERVED_BYTES (STUBS_BASE - METADATA_BASE)
 #define CODE_RESERVED_BYTES (768 * MIB)
 #define CODE_BASE (METADATA_BASE - CODE_RESERVED_BYTES)
+#define IMAGE_LIMIT_BYTES (256 * MIB) /* the start of the heap, where the spaces that apps share may lie */
 #define BOOT_ODEX_BASE (METADATA_BASE - GIB)
 #define JDK_MODULES_BASE (BOOT_ODEX_BASE - GIB)
 
@@ -29,3 +30,8 @@ static inline MetadataId metadata_id(const void *pointer) {
 static inline void *metadata_at(MetadataId id) {
     return (void *)(HEAP_BASE + (uintptr_t)(intptr_t)id);
 }
+
+/* What an app image adds: see libcore/app_image.h. Its metadata lies near the end of the metadata's range. */
+#define APP_ODEX_BASE (JDK_MODULES_BASE - 4 * GIB)
+#define APP_METADATA_BASE (HEAP_BASE - 384 * MIB)
+#define APP_METADATA_RESERVED_BYTES (256 * MIB)

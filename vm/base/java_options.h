@@ -61,6 +61,7 @@ typedef struct {
     const char *heap_dump_path; /* NULL if it is not given */
 
     bool interpret_only, enable_preview;
+    bool shuns_app_image; /* -Xshare:off */
     bool verbose_gc, verbose_class;
     bool exit_on_out_of_memory, disable_explicit_gc;
     bool dump_heap_on_out_of_memory;

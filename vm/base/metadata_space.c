@@ -23,6 +23,8 @@ typedef struct {
 _Static_assert(sizeof(SpaceHeader) <= METADATA_ROOT - METADATA_BASE, "the header ends before the root record");
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool is_making_app_image;
+static size_t app_image_bytes;
 
 static bool map_empty(int placement, Error *error) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | placement;
@@ -56,8 +58,24 @@ static unsigned size_class_of(size_t size_bytes) {
     return (unsigned)(64 - __builtin_clzl(size_bytes - 1)) - SMALLEST_BLOCK_LOG2;
 }
 
+void metadata_space_begin_app_image(void) {
+    is_making_app_image = true;
+}
+
+size_t metadata_space_app_image_bytes(void) {
+    return app_image_bytes;
+}
+
+static void *take_for_app_image(size_t *size_bytes) {
+    *size_bytes = align_up(*size_bytes, (size_t)1 << SMALLEST_BLOCK_LOG2);
+    size_t start = __atomic_fetch_add(&app_image_bytes, *size_bytes, __ATOMIC_RELAXED);
+    if (start + *size_bytes > APP_METADATA_RESERVED_BYTES) memory_exhausted("space for an app image");
+    return (void *)(APP_METADATA_BASE + start);
+}
+
 void *metadata_space_take(size_t *size_bytes) {
     if (*size_bytes > METADATA_RESERVED_BYTES) memory_exhausted("space for class metadata");
+    if (is_making_app_image) return take_for_app_image(size_bytes);
     unsigned size_class = size_class_of(*size_bytes);
     *size_bytes = (size_t)1 << (size_class + SMALLEST_BLOCK_LOG2);
     pthread_mutex_lock(&lock);
@@ -68,7 +86,7 @@ void *metadata_space_take(size_t *size_bytes) {
         block->next = NULL;
     } else {
         size_t used_bytes = metadata_space_used_bytes();
-        if (*size_bytes > METADATA_RESERVED_BYTES - used_bytes) memory_exhausted("space for class metadata");
+        if (METADATA_BASE + used_bytes + *size_bytes > APP_METADATA_BASE) memory_exhausted("space for class metadata");
         block = (FreeBlock *)(METADATA_BASE + used_bytes);
         HEADER->allocated_bytes += *size_bytes;
     }
@@ -78,6 +96,7 @@ void *metadata_space_take(size_t *size_bytes) {
 
 void metadata_space_return(void *block, size_t size_bytes) {
     memset(block, 0, size_bytes);
+    if (is_making_app_image || metadata_is_in_app_image(block)) return;
     FreeBlock **list = &HEADER->free_blocks[size_class_of(size_bytes)];
     pthread_mutex_lock(&lock);
     ((FreeBlock *)block)->next = *list;

@@ -12,6 +12,7 @@ static const struct {
 } switches[] = {
     {"-Xint", FIELD(interpret_only), true},
     {"-Xmixed", FIELD(interpret_only), false},
+    {"-Xshare:off", FIELD(shuns_app_image), true},
     {"--enable-preview", FIELD(enable_preview), true},
     {"-verbose", FIELD(verbose_class), true},
     {"-verbose:class", FIELD(verbose_class), true},

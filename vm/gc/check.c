@@ -30,7 +30,8 @@ static bool is_object(const Object *object) {
     if (spaces_is_large(ref_encode(object))) {
         return large_is_in_use(object) && looks_like_object(&(Space){.top = HEAP_END}, object);
     }
-    const Space *all[] = {&spaces.image, &spaces.old, &spaces.eden, &spaces.survivor, &spaces.zygote};
+    const Space *all[] = {&spaces.image,    &spaces.old,    &spaces.eden,
+                          &spaces.survivor, &spaces.zygote, &spaces.app_image};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         if (!space_contains(all[i], object)) continue;
         return !(all[i]->gap_bytes && bitmap_test(GAPS, word_index(object))) && looks_like_object(all[i], object);
@@ -67,6 +68,7 @@ static void check_space(const char *moment, const Space *space) {
 void check_heap(const char *moment, bool includes_image) {
     embedder_visit_roots(ROOTS_ALL, check_slot, &(Checker){.moment = moment});
     if (includes_image) check_space(moment, &spaces.image);
+    if (includes_image) check_space(moment, &spaces.app_image);
     check_space(moment, &spaces.zygote);
     check_space(moment, &spaces.survivor);
     check_space(moment, &spaces.old);

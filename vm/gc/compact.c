@@ -101,6 +101,7 @@ void compact_heap(Ref *extra_roots, size_t extra_count) {
     embedder_visit_roots(ROOTS_ALL, update_slot, &compactor);
     for (size_t i = 0; i < extra_count; i++) update_slot(&extra_roots[i], &compactor);
     cards_visit(&spaces.image, CARD_DIRTY | CARD_REMEMBERED, true, update_shared_slot, &compactor);
+    cards_visit(&spaces.app_image, CARD_DIRTY | CARD_REMEMBERED, true, update_shared_slot, &compactor);
     cards_visit(&spaces.zygote, CARD_DIRTY | CARD_REMEMBERED, true, update_shared_slot, &compactor);
 
     space_truncate(&spaces.old, start);

@@ -119,7 +119,7 @@ void heap_retire_buffer(AllocationBuffer *buffer) {
 void heap_prefault(size_t size_bytes) {
     size_bytes = MIN(size_bytes, heap.policy.eden_bytes);
     uint8_t *start = spaces.nursery_base;
-    uint8_t *cards = (uint8_t *)CARD_TABLE_BASE;
+    uint8_t *cards = (uint8_t *)align_down((uintptr_t)card_of(start), PAGE_BYTES);
     /* Only advice: where the kernel lacks it, the pages fault in as they are used. */
     madvise(start, size_bytes, MADV_POPULATE_WRITE);
     madvise(cards, (size_t)(card_of(start + size_bytes) - cards), MADV_POPULATE_WRITE);
@@ -132,6 +132,7 @@ static HeapSpace describe(SpaceKind kind) {
     const Policy *policy = &heap.policy;
     uintptr_t zygote = (uintptr_t)spaces.zygote.start, nursery = (uintptr_t)spaces.nursery_base;
     uintptr_t large = (uintptr_t)spaces.large_base;
+    size_t image_bytes = space_used_bytes(&spaces.image) + space_used_bytes(&spaces.app_image);
     size_t young_bytes = spaces_nursery_bytes(), old_bytes = space_used_bytes(&spaces.old);
     size_t free_bytes = policy->maximum_bytes - MIN(spaces_used_bytes(), policy->maximum_bytes);
     size_t young_free_bytes =
@@ -143,7 +144,7 @@ static HeapSpace describe(SpaceKind kind) {
         uintptr_t start, end;
         size_t used_bytes, committed_bytes;
     } all[] = {
-        {"image", HEAP_BASE, zygote, space_used_bytes(&spaces.image), zygote - HEAP_BASE},
+        {"image", HEAP_BASE, zygote, image_bytes, align_up(image_bytes, PAGE_BYTES)},
         {"zygote", zygote, nursery, space_used_bytes(&spaces.zygote), nursery - zygote},
         {"nursery", nursery, (uintptr_t)OLD_BASE, young_bytes, young_bytes + young_free_bytes},
         {"old", (uintptr_t)OLD_BASE, large, old_bytes, old_bytes + old_free_bytes},
@@ -199,7 +200,7 @@ HeapStatistics heap_statistics(void) {
 }
 
 void heap_visit_objects(void (*visit)(Object *object, void *context), void *context) {
-    const Space *all[] = {&spaces.image, &spaces.zygote, &spaces.survivor, &spaces.old};
+    const Space *all[] = {&spaces.image, &spaces.app_image, &spaces.zygote, &spaces.survivor, &spaces.old};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         SPACE_FOR_EACH (object, all[i]) visit(object, context);
     }

@@ -93,6 +93,14 @@ bool heap_is_in_image(Ref ref);
 Bytes heap_freeze_image(const Ref *hot, size_t hot_count);
 /* Maps what heap_freeze_image returned from a file, privately, into a heap that has allocated nothing. */
 MUST_CHECK bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Error *error);
+/* An app image's objects lie in room that is kept after the image, and count as the image's. Its maker allocates them
+ * from this buffer, and never collects. */
+AllocationBuffer heap_begin_app_image(void);
+/* Returns the app image's bytes, in whole pages. The first `*object_bytes` of them are what the buffer has given out.
+ */
+Bytes heap_freeze_app_image(const AllocationBuffer *buffer, size_t *object_bytes);
+/* Maps those from a file, privately. A failure, or no bytes, leaves the heap without an app image. */
+MUST_CHECK bool heap_map_app_image(int descriptor, size_t offset_bytes, size_t object_bytes);
 /* Packs every live object outside the image into the zygote space. Once, before the first fork. It settles no
  * reference, since there may be no thread to handle one. */
 void heap_pack_zygote_space(void);

@@ -15,6 +15,7 @@ typedef struct {
 } ImageHeader;
 
 #define HEADER ((ImageHeader *)HEAP_BASE)
+#define APP_IMAGE_RESERVED_BYTES (16 * MIB)
 
 static size_t image_bytes_for(size_t objects_end) {
     return align_up(objects_end + (objects_end / CARD_BYTES + 1) * sizeof(Ref), PAGE_BYTES);
@@ -23,7 +24,8 @@ static size_t image_bytes_for(size_t objects_end) {
 static void adopt_image(size_t objects_end) {
     uint8_t *top = (uint8_t *)(HEAP_BASE + objects_end);
     spaces.image = (Space){.start = (uint8_t *)(HEADER + 1), .top = top, .object_starts = (Ref *)top};
-    spaces_lay_out(image_bytes_for(objects_end));
+    spaces_lay_out(image_bytes_for(objects_end) + APP_IMAGE_RESERVED_BYTES);
+    spaces.app_image.start = spaces.app_image.top -= APP_IMAGE_RESERVED_BYTES;
 }
 
 static bool is_own(const Object *object) {
@@ -76,7 +78,8 @@ Bytes image_absorb(const Ref *hot, size_t hot_count) {
     Space *image = &spaces.image;
     if (!image->object_starts) image->start = image->top = (uint8_t *)(HEADER + 1);
     CHECK(!spaces.zygote.object_starts);
-    CHECK(image_bytes_for(sizeof(ImageHeader) + space_used_bytes(image) + spaces_used_bytes()) <= IMAGE_LIMIT_BYTES);
+    CHECK(image_bytes_for(sizeof(ImageHeader) + space_used_bytes(image) + spaces_used_bytes()) <=
+          IMAGE_LIMIT_BYTES - APP_IMAGE_RESERVED_BYTES);
     for (size_t i = 0; i < hot_count; i++) append_object(ref_decode_nonnull(hot[i]), image);
     append_rest(image);
 
@@ -95,6 +98,7 @@ void image_add_zygote_space(void) {
     CHECK(image_bytes_for((uintptr_t)zygote->start - HEAP_BASE + spaces_used_bytes()) <= IMAGE_LIMIT_BYTES);
     append_rest(zygote);
     cards_visit(&spaces.image, CARD_DIRTY | CARD_REMEMBERED, false, update_slot, NULL);
+    cards_visit(&spaces.app_image, CARD_DIRTY | CARD_REMEMBERED, false, update_slot, NULL);
 
     size_t card_count = card_index(zygote->top) - card_index(zygote->start) + 1;
     clear_after(zygote, (uint8_t *)align_up((uintptr_t)zygote->top + card_count * sizeof(Ref), PAGE_BYTES));
@@ -109,8 +113,8 @@ bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Erro
     /* Reading the header from the file leaves the mapping without page tables, which a fork would have to copy. */
     ImageHeader header;
     if (pread(descriptor, &header, sizeof header, (off_t)offset_bytes) != (ssize_t)sizeof header ||
-        size_bytes > IMAGE_LIMIT_BYTES || header.objects_end < sizeof header || header.objects_end > size_bytes ||
-        image_bytes_for(header.objects_end) != size_bytes) {
+        size_bytes > IMAGE_LIMIT_BYTES - APP_IMAGE_RESERVED_BYTES || header.objects_end < sizeof header ||
+        header.objects_end > size_bytes || image_bytes_for(header.objects_end) != size_bytes) {
         return error_set(error, "the heap image is damaged");
     }
     int flags = MAP_PRIVATE | MAP_FIXED;
@@ -119,4 +123,34 @@ bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Erro
     }
     adopt_image(header.objects_end);
     return true;
+}
+
+static void adopt_app_image(size_t object_bytes) {
+    Space *space = &spaces.app_image;
+    space->top = space->start + object_bytes;
+    space->object_starts = (Ref *)space->top - card_index(space->start);
+}
+
+AllocationBuffer heap_begin_app_image(void) {
+    uint8_t *start = spaces.app_image.start;
+    size_t table_bytes = APP_IMAGE_RESERVED_BYTES / CARD_BYTES * sizeof(Ref);
+    return (AllocationBuffer){.next = start, .end = start + APP_IMAGE_RESERVED_BYTES - table_bytes};
+}
+
+Bytes heap_freeze_app_image(const AllocationBuffer *buffer, size_t *object_bytes) {
+    Space *space = &spaces.app_image;
+    CHECK(spaces_used_bytes() == 0);
+    *object_bytes = (size_t)(buffer->next - space->start);
+    adopt_app_image(*object_bytes);
+    record_objects(space);
+    return (Bytes){space->start, image_bytes_for(*object_bytes)};
+}
+
+bool heap_map_app_image(int descriptor, size_t offset_bytes, size_t object_bytes) {
+    size_t size_bytes = image_bytes_for(object_bytes);
+    bool is_mapped = object_bytes && size_bytes <= APP_IMAGE_RESERVED_BYTES &&
+                     mmap(spaces.app_image.start, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
+                          descriptor, (off_t)offset_bytes) != MAP_FAILED;
+    adopt_app_image(is_mapped ? object_bytes : 0);
+    return is_mapped || !object_bytes;
 }

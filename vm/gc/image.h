@@ -3,7 +3,7 @@
  *   HEAP_BASE
  *   | header | hot objects | other objects | object starts | zeros to a whole page |
  *
- * The zygote space follows it, with neither header nor hot objects. */
+ * Room for an app image follows it, and then the zygote space. Those have neither header nor hot objects. */
 #pragma once
 
 #include "base/reader.h"

@@ -42,6 +42,7 @@ static ALWAYS_INLINE void shade_slot(Ref *slot, void *unused) { // NOLINT(readab
 void mark_shade_roots(void) {
     embedder_visit_roots(ROOTS_STRONG, shade_slot, NULL);
     cards_visit(&spaces.image, CARD_DIRTY | CARD_REMEMBERED, false, shade_slot, NULL);
+    cards_visit(&spaces.app_image, CARD_DIRTY | CARD_REMEMBERED, false, shade_slot, NULL);
     if (word_start(marker.floor) > spaces.zygote.start) {
         cards_visit(&spaces.zygote, CARD_DIRTY | CARD_REMEMBERED, false, shade_slot, NULL);
     }

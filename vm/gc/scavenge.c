@@ -123,6 +123,7 @@ Survival scavenge(size_t survivor_bytes, bool is_marking) {
         cards_visit(&spaces.old, CARD_DIRTY, true, evacuate_from_old, &scavenger);
     }
     cards_visit(&spaces.image, CARD_DIRTY, true, evacuate_from_shared, &scavenger);
+    cards_visit(&spaces.app_image, CARD_DIRTY, true, evacuate_from_shared, &scavenger);
     cards_visit(&spaces.zygote, CARD_DIRTY, true, evacuate_from_shared, &scavenger);
     embedder_visit_roots(ROOTS_YOUNG, evacuate, &scavenger);
     scan_copies(&scavenger);

@@ -37,7 +37,7 @@ static void lay_out_own(uint8_t *nursery_base) {
 }
 
 void spaces_lay_out(size_t image_bytes) {
-    spaces.zygote = empty_space((uint8_t *)(HEAP_BASE + image_bytes));
+    spaces.app_image = spaces.zygote = empty_space((uint8_t *)(HEAP_BASE + image_bytes));
     lay_out_own(spaces.zygote.start);
 }
 

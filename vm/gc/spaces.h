@@ -1,7 +1,7 @@
 /* Where the heap's spaces and side tables lie. Only vm/gc includes this.
  *
- *   HEAP_BASE                     +512 MiB              +640 MiB               +32 GiB
- *   | image | zygote | eden ...   | survivor | survivor | old ...    ... large | side tables |
+ *   HEAP_BASE                                 +512 MiB              +640 MiB               +32 GiB
+ *   | image | app image | zygote | eden ...   | survivor | survivor | old ...    ... large | side tables |
  *
  * All of it is one mapping that costs nothing until it is written. Eden follows the shared spaces directly, so a small
  * app's objects and cards need few page tables. Eden and the survivor spaces make up the nursery. The old space grows
@@ -12,7 +12,6 @@
 #include "gc/barrier.h"
 #include "gc/bitmap.h"
 
-#define IMAGE_LIMIT_BYTES (256 * MIB)
 #define EDEN_LIMIT_BYTES (256 * MIB)
 #define SURVIVOR_LIMIT_BYTES (64 * MIB)
 #define SURVIVOR_BASE ((uint8_t *)(HEAP_BASE + IMAGE_LIMIT_BYTES + EDEN_LIMIT_BYTES))
@@ -45,7 +44,7 @@ typedef struct {
 } Space;
 
 typedef struct {
-    Space image, zygote, eden, survivor, spare_survivor, old;
+    Space image, app_image, zygote, eden, survivor, spare_survivor, old;
     uint8_t *nursery_base; /* everything from here to OLD_BASE is young */
     uint8_t *large_base;   /* everything from here on is a large object. It falls while the world runs */
     size_t large_bytes;    /* in whole pages */

@@ -5,6 +5,7 @@
 #include "runtime/class_internal.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
+#include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/loader_constraints.h"
 #include "runtime/module.h"
@@ -160,6 +161,7 @@ static bool attach_mirror(Thread *self, Class *class, const ClassDefinition *def
 static void announce(const Class *class, const ClassDefinition *definition) {
     __atomic_fetch_add(&VM->loaded_class_count, 1, __ATOMIC_RELAXED);
     if (class->group->is_unloadable) __atomic_fetch_add(&class->group->class_count, 1, __ATOMIC_RELAXED);
+    link_log_class(class);
     if (!runtime_options.verbose_class) return;
     SCOPED_ARENA(arena);
     const char *source = definition->source ? definition->source : class->unit->origin;

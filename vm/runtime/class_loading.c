@@ -4,6 +4,7 @@
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
+#include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/loader_constraints.h"
 #include "runtime/module.h"
@@ -69,7 +70,7 @@ static Class *ask_loader(Thread *self, Loader *loader, const char *descriptor) {
 /* NULL with no exception pending means that the class is missing. */
 static Class *find_named(Thread *self, Loader *loader, const char *descriptor) {
     Class *class = class_find_without_loader(self, loader, descriptor);
-    if (class || exception_is_pending(self) || loader == VM->boot_loader) return class;
+    if (class || exception_is_pending(self) || loader == VM->boot_loader || runtime_options.runs_no_java) return class;
     Object *object = loader_object(loader);
     if (object_class(object) != known_class(CLASS_ACCESSOR_CLASS_LOADER)) return ask_loader(self, loader, descriptor);
     /* A reflection accessor's loader only delegates. */
@@ -114,6 +115,7 @@ Class *class_array_of(Thread *self, Class *component) {
     runtime_lock();
     class = class_build_array(component);
     runtime_unlock();
+    link_log_class(class);
     const Object *mirror = mirror_new(self, class);
     if (!mirror) return NULL;
     RUNTIME_LOCK_SCOPE();

@@ -131,7 +131,7 @@ Bytes vm_freeze(Thread *self, const Ref *hot, size_t hot_count) {
     prepare_collection();
     Bytes heap = heap_freeze_image(hot, hot_count);
     groups_freeze();
-    interned_strings_freeze();
+    interned_strings_freeze(&VM->image_strings);
     loader_freeze(VM->boot_loader);
     loader_freeze(VM->platform_loader);
     loader_freeze(VM->app_loader);

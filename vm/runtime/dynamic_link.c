@@ -6,6 +6,7 @@
 #include "runtime/class_details.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
+#include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/object.h"
 #include "runtime/reflection_objects.h"
@@ -266,6 +267,7 @@ static bool draft_failure(Thread *self, Draft *draft) {
 const DynamicLink *link_call_site(Thread *self, Method *caller, uint32_t call_site_index) {
     DynamicLink **slot = &caller->unit->call_sites[call_site_index];
     if (!__atomic_load_n(slot, __ATOMIC_ACQUIRE)) {
+        link_log_call_site(caller, call_site_index);
         HANDLE_SCOPE(self);
         Draft draft = draft_new(self);
         if (!run_bootstrap_method(self, caller, call_site_index, &draft) && !draft_failure(self, &draft)) return NULL;

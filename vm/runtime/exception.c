@@ -19,7 +19,12 @@ enum { PREALLOCATED_TRACE_DEPTH = 32, DESCRIBED_FRAME_COUNT = 6, DESCRIBED_CAUSE
     if (vasprintf(&message, format, arguments) < 0) memory_exhausted("native memory"); \
     va_end(arguments)
 
+static bool throw_ready_made(Thread *self) {
+    return throw_object(self, ref_decode(VM->out_of_memory_errors[PREALLOCATED_ERROR_COUNT - 1]));
+}
+
 static bool throw_constructed(Thread *self, Class *class, const char *descriptor, const Object *argument) {
+    if (runtime_options.runs_no_java) return throw_ready_made(self);
     Method *constructor = class_find_declared_method(class, "<init>", descriptor);
     if (!constructor) {
         SCOPED_ARENA(arena);
@@ -36,7 +41,7 @@ bool throw_class(Thread *self, Class *class, const char *message) {
         _exit(EXIT_ROE_FAILED);
     }
     exception_take(self);
-    if (!message) return throw_constructed(self, class, "()V", NULL);
+    if (!message || runtime_options.runs_no_java) return throw_constructed(self, class, "()V", NULL);
     Object *text = string_from_utf8(self, message);
     return text && throw_constructed(self, class, "(Ljava/lang/String;)V", text);
 }

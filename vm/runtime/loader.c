@@ -52,9 +52,14 @@ static bool has_descriptor(const void *class, const void *descriptor) {
     return strcmp(((const Class *)class)->descriptor, descriptor) == 0;
 }
 
+Class *class_table_find(const HashTable *table, const char *descriptor) {
+    return hash_table_find(table, hash_text(descriptor), has_descriptor, descriptor);
+}
+
 Class *loader_find_class_locked(const Loader *loader, const char *descriptor) {
     uint32_t hash = hash_text(descriptor);
     Class *class = hash_table_find(&loader->image_classes, hash, has_descriptor, descriptor);
+    if (!class) class = hash_table_find(&loader->app_image_classes, hash, has_descriptor, descriptor);
     return class ? class : hash_table_find(&loader->classes, hash, has_descriptor, descriptor);
 }
 
@@ -74,6 +79,7 @@ Class *loader_record_class(Loader *loader, Class *class) {
 
 void loader_for_each_class(const Loader *loader, void (*visit)(Class *class, void *context), void *context) {
     HASH_TABLE_FOR_EACH (bucket, &loader->image_classes) visit(bucket->entry, context);
+    HASH_TABLE_FOR_EACH (bucket, &loader->app_image_classes) visit(bucket->entry, context);
     HASH_TABLE_FOR_EACH (bucket, &loader->classes) visit(bucket->entry, context);
 }
 

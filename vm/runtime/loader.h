@@ -23,8 +23,9 @@ struct ClassGroup {
 struct Loader {
     Ref object; /* 0 for the boot loader */
     ClassGroup *group;
-    HashTable image_classes; /* the classes that it has defined or been asked for: those in the image, */
-    HashTable classes;       /* and those since, so that a child writes no shared bucket */
+    HashTable image_classes;     /* the classes that it has defined or been asked for: those in the image, */
+    HashTable app_image_classes; /* the JDK's in the app image, */
+    HashTable classes;           /* and those since, so that a child writes no shared bucket */
     HashTable packages;
     HashTable constraints; /* see loader_constraints.c */
     Module *unnamed_module;
@@ -61,6 +62,8 @@ void loader_for_each_class(const Loader *loader, void (*visit)(Class *class, voi
 
 /* Makes the loader's classes those of the image. */
 void loader_freeze(Loader *loader);
+/* For a table like the loader's own. */
+Class *class_table_find(const HashTable *table, const char *descriptor);
 
 /* The caller holds the lock for the next three. */
 

@@ -5,6 +5,7 @@
 #include "runtime/class_internal.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
+#include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/loader_constraints.h"
 #include "runtime/module.h"
@@ -80,6 +81,7 @@ Class *resolve_new_array_type(Thread *self, Class *referrer, uint32_t type_index
 Object *resolve_string(Thread *self, DexUnit *unit, uint32_t string_index) {
     Ref *slot = &unit->strings[string_index];
     if (LOAD_SLOT(slot)) return ref_decode(*slot);
+    link_log_string(unit, string_index);
     const Object *string = string_intern_utf8(self, dex_string(&unit->dex, string_index));
     return string ? group_publish(unit->group, slot, string) : NULL;
 }

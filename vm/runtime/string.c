@@ -93,8 +93,8 @@ char *string_to_utf8(Arena *arena, const Object *string) {
     return text;
 }
 
-/* Interning. The entries are references, held weakly, under the runtime lock. There are three tables, so that a child
- * writes nothing to the image's and a minor collection sweeps only the young one. */
+/* Interning. The entries are references, held weakly, under the runtime lock. There are several tables, so that a child
+ * writes nothing to the images' and a minor collection sweeps only the young one. */
 
 static HashTable young_strings, old_strings;
 
@@ -124,7 +124,7 @@ static void add_interned(uint32_t hash, Ref string) {
 /* If there is no such string, `candidate` becomes it, unless that is NULL. */
 static Object *find_interned(const StringContents *contents, Object *candidate) {
     uint32_t hash = hash_contents(contents);
-    const HashTable *const tables[] = {&VM->image_strings, &old_strings, &young_strings};
+    const HashTable *const tables[] = {&VM->image_strings, &VM->app_image_strings, &old_strings, &young_strings};
     RUNTIME_LOCK_SCOPE();
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         const void *entry = hash_table_find(tables[i], hash, has_contents, contents);
@@ -173,12 +173,24 @@ void interned_strings_finish_collection(void) {
     hash_table_free(&survivors);
 }
 
-void interned_strings_freeze(void) {
+void interned_strings_freeze(HashTable *table) {
     CHECK(young_strings.count == 0);
     Arena *arena = &VM->boot_loader->group->records;
-    hash_table_reserve(&VM->image_strings, arena, old_strings.count);
-    HASH_TABLE_FOR_EACH (bucket, &old_strings) hash_table_add(&VM->image_strings, arena, bucket->hash, bucket->entry);
+    hash_table_reserve(table, arena, old_strings.count);
+    HASH_TABLE_FOR_EACH (bucket, &old_strings) hash_table_add(table, arena, bucket->hash, bucket->entry);
     hash_table_free(&old_strings);
+}
+
+static bool tables_overlap(const HashTable *own, const HashTable *other) {
+    HASH_TABLE_FOR_EACH (bucket, own) {
+        StringContents contents = contents_of(ref_decode(entry_ref(bucket->entry)));
+        if (hash_table_find(other, bucket->hash, has_contents, &contents)) return true;
+    }
+    return false;
+}
+
+bool interned_strings_overlap(const HashTable *table) {
+    return tables_overlap(&young_strings, table) || tables_overlap(&old_strings, table);
 }
 
 void interned_strings_discard(void) {

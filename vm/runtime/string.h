@@ -2,7 +2,7 @@
  * itself. Those that return an object may collect and throw. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/hash_table.h"
 #include "gc/embedder.h"
 #include "runtime/thread.h"
 
@@ -23,7 +23,9 @@ char *string_to_utf8(Arena *arena, const Object *string);
 /* For the collector. */
 void interned_strings_sweep(bool young_only, WeakVisitor *visit, void *context);
 void interned_strings_finish_collection(void);
-/* After heap_freeze_image: moves the table into the metadata. */
-void interned_strings_freeze(void);
+/* Once they are all in an image: moves this process's strings to a table in the metadata. */
+void interned_strings_freeze(HashTable *table);
+/* Whether this process has interned a string with the same contents as one in such a table. */
+bool interned_strings_overlap(const HashTable *table);
 /* For vm_discard. */
 void interned_strings_discard(void);

@@ -19,9 +19,9 @@ typedef struct {
     Module *java_base;
     bool is_bootstrapped; /* the known names are resolved, and classes have mirrors */
     Odex boot_odex;
-    DexUnit **boot_units;     /* by DEX number; made when first needed */
-    HashTable native_classes; /* see natives.c */
-    HashTable image_strings;  /* the interned strings in the image */
+    DexUnit **boot_units;                       /* by DEX number; made when first needed */
+    HashTable native_classes;                   /* see natives.c */
+    HashTable image_strings, app_image_strings; /* the interned strings in the images */
 
     Ref main_thread, main_thread_group;
     Ref out_of_memory_errors[PREALLOCATED_ERROR_COUNT]; /* each used once, but for the last */
@@ -64,6 +64,7 @@ typedef struct {
     bool verbose_class;
     bool enable_preview;
     bool exit_on_out_of_memory;
+    bool runs_no_java; /* so whatever is thrown is a ready-made OutOfMemoryError, which linking never remembers */
     /* Each may be NULL. The second is told how many started threads of the app's own there are, with the new one. */
     void (*on_out_of_memory)(void);
     void (*on_app_thread)(uint32_t started_count);

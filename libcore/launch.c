@@ -15,6 +15,7 @@
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/object.h"
+#include "runtime/sites/standard_site.h"
 #include "runtime/string.h"
 
 #include <sys/single_threaded.h>
@@ -59,6 +60,9 @@ static void configure_vm(const JavaOptions *options) {
                         .verbose = options->verbose_gc};
     if (!heap_configure(&heap, &error)) fail(&error, EXIT_ROE_FAILED);
     runtime_options.verbose_class = options->verbose_class;
+    VECTOR_FOR_EACH (property, &options->properties) {
+        if (text_after(property->name, "jdk.internal.lambda.")) standard_site_refuses_lambdas = true;
+    }
     runtime_options.enable_preview = options->enable_preview;
     runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
     runtime_options.on_out_of_memory = on_out_of_memory;

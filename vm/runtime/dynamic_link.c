@@ -11,6 +11,7 @@
 #include "runtime/object.h"
 #include "runtime/reflection_objects.h"
 #include "runtime/resolve.h"
+#include "runtime/sites/standard_site.h"
 #include "runtime/stack.h"
 #include "runtime/string.h"
 
@@ -264,13 +265,43 @@ static bool draft_failure(Thread *self, Draft *draft) {
     return true;
 }
 
+static bool draft_standard_site(Thread *self, Method *caller, uint32_t index, bool is_ahead, Draft *draft) {
+    StandardLink link;
+    if (!standard_site_link(self, caller, index, is_ahead, &link)) return false;
+    draft->link = link.adapter ? (DynamicLink){.kind = LINK_ADAPTER, .target = link.adapter}
+                               : (DynamicLink){.kind = LINK_CONSTANT, .is_reference = true};
+    handle_set(draft->appendix, link.constant);
+    return true;
+}
+
+static bool draft_call_site(Thread *self, Method *caller, uint32_t index, Draft *draft) {
+    return draft_standard_site(self, caller, index, false, draft) ||
+           (!exception_is_pending(self) && run_bootstrap_method(self, caller, index, draft)) ||
+           draft_failure(self, draft);
+}
+
+const DynamicLink *link_call_site_ahead(Thread *self, Method *caller, uint32_t call_site_index) {
+    DynamicLink **slot = &caller->unit->call_sites[call_site_index];
+    if (!__atomic_load_n(slot, __ATOMIC_ACQUIRE)) {
+        HANDLE_SCOPE(self);
+        Draft draft = draft_new(self);
+        if (!draft_standard_site(self, caller, call_site_index, true, &draft)) {
+            exception_take(self);
+            return NULL;
+        }
+        RUNTIME_LOCK_SCOPE();
+        if (!*slot) draft_publish(&draft, caller->unit, slot);
+    }
+    return (*slot)->kind == LINK_FAILED ? NULL : *slot;
+}
+
 const DynamicLink *link_call_site(Thread *self, Method *caller, uint32_t call_site_index) {
     DynamicLink **slot = &caller->unit->call_sites[call_site_index];
     if (!__atomic_load_n(slot, __ATOMIC_ACQUIRE)) {
         link_log_call_site(caller, call_site_index);
         HANDLE_SCOPE(self);
         Draft draft = draft_new(self);
-        if (!run_bootstrap_method(self, caller, call_site_index, &draft) && !draft_failure(self, &draft)) return NULL;
+        if (!draft_call_site(self, caller, call_site_index, &draft)) return NULL;
         RUNTIME_LOCK_SCOPE();
         if (!*slot) draft_publish(&draft, caller->unit, slot);
     }

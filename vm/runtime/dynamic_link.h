@@ -1,5 +1,6 @@
-/* invoke-custom, invoke-polymorphic and the constants of java.lang.invoke. The class library does the linking, and
- * these record its answer in the caller's DexUnit. They may collect, and return NULL with an exception pending. */
+/* invoke-custom, invoke-polymorphic and the constants of java.lang.invoke. The class library does the linking, but
+ * for the sites of sites/standard_site.h, and these record the answer in the caller's DexUnit. They may collect, and
+ * return NULL with an exception pending. */
 #pragma once
 
 #include "runtime/dex_unit.h"

@@ -151,6 +151,12 @@ char box_type(const Object *object) {
     return box ? box->type : '\0';
 }
 
+Class *box_class(char type) {
+    const struct Box *box = boxes;
+    while (box->type != type) box++;
+    return known_class(box->class);
+}
+
 Value box_value(const Object *object) {
     const struct Box *box = box_of_object(object);
     return value_load(&OBJECT_FIELD(uint8_t, object, box->value), box->type);

@@ -76,6 +76,8 @@ static inline void array_set_object(Object *array, int32_t index, const Object *
 
 /* The primitive type of which the object is a box, or 0. */
 char box_type(const Object *object);
+/* `type` is one of "ZBCSIJFD". */
+Class *box_class(char type);
 /* `object` is a box. */
 Value box_value(const Object *object);
 /* A new box; for a reference type, the reference itself; for 'V', NULL. May collect. */

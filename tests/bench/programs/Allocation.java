@@ -17,7 +17,7 @@ public class Allocation {
     public static void main(String[] args) {
         Random random = new Random(3);
         Node root = null;
-        for (int i = 0; i < 250_000; i++) root = with(root, random.nextInt(100_000));
+        for (int i = Scale.of(args, 3_000_000); i > 0; i--) root = with(root, random.nextInt(100_000));
         System.out.println(height(root));
     }
 }

@@ -33,7 +33,7 @@ public class Dispatch {
     public static void main(String[] args) {
         Expression expression = grow(new Random(4), 10);
         long digest = 0;
-        for (int x = 0; x < 5000; x++) digest += expression.evaluate(x);
+        for (int x = Scale.of(args, 60_000); x > 0; x--) digest += expression.evaluate(x);
         System.out.println(digest);
     }
 }

@@ -17,10 +17,10 @@ public class Locking {
     static final AtomicLong TOTAL = new AtomicLong();
     static final Map<Integer, Integer> COUNTS = new ConcurrentHashMap<>();
 
-    static void work() {
+    static void work(int steps) {
         Account account = new Account();
         Lock lock = new ReentrantLock();
-        for (int i = 0; i < 1_000_000; i++) {
+        for (int i = 0; i < steps; i++) {
             lock.lock();
             try {
                 account.add(i);
@@ -33,9 +33,10 @@ public class Locking {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        Thread other = new Thread(Locking::work);
+        int steps = Scale.of(args, 20_000_000);
+        Thread other = new Thread(() -> work(steps));
         other.start();
-        work();
+        work(steps);
         other.join();
         System.out.println(TOTAL);
     }

@@ -7,7 +7,7 @@ public class Matching {
         Pattern request = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,3}){3}) .*?\"(GET|POST) (/[\\w/]*)\" ([1-5]\\d\\d)$");
         Pattern digits = Pattern.compile("[0-9]+");
         long digest = 0;
-        for (int i = 0; i < 15_000; i++) {
+        for (int i = Scale.of(args, 600_000); i > 0; i--) {
             String entry = "192.0.2." + i % 256 + " - user" + i + " \"" + (i % 3 == 0 ? "POST" : "GET") + " /items/"
                 + i + "\" " + (200 + i % 500);
             Matcher matcher = request.matcher(entry);

@@ -15,7 +15,7 @@ public class Orbits {
             bodies[i].y = random.nextDouble();
             bodies[i].mass = random.nextDouble() / 1000;
         }
-        for (int step = 0; step < 12_000; step++) {
+        for (int step = Scale.of(args, 200_000); step > 0; step--) {
             for (Body body : bodies) {
                 for (Body other : bodies) {
                     double dx = other.x - body.x, dy = other.y - body.y, squared = dx * dx + dy * dy + 0.01;

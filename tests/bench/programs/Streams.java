@@ -11,7 +11,7 @@ public class Streams {
         List<Order> orders = IntStream.range(0, 20_000).mapToObj(i -> new Order(i * 31 % 500, i % 9, i % 101 / 4.0))
             .toList();
         double digest = 0;
-        for (int round = 0; round < 20; round++) {
+        for (int round = Scale.of(args, 1400); round > 0; round--) {
             int least = round % 5;
             digest += orders.stream()
                 .filter(order -> order.quantity() > least)

@@ -4,7 +4,7 @@ import java.util.Locale;
 public class Strings {
     public static void main(String[] args) {
         long digest = 0;
-        for (int round = 0; round < 300; round++) {
+        for (int round = Scale.of(args, 25_000); round > 0; round--) {
             StringBuilder text = new StringBuilder();
             for (int i = 0; i < 200; i++) text.append("item").append(i * round).append('=').append(i).append(';');
             for (String pair : text.toString().split(";")) {

@@ -27,7 +27,11 @@ public class Tables {
 
     public static void main(String[] args) {
         Random random = new Random(2);
-        System.out.println(countPrimes(8_000_000));
-        System.out.println(editDistance(random.ints(2000, 0, 4).toArray(), random.ints(2000, 0, 4).toArray()));
+        long digest = 0;
+        for (int round = Scale.of(args, 160); round > 0; round--) {
+            digest += countPrimes(1_500_000 + round);
+            digest += editDistance(random.ints(1000, 0, 4).toArray(), random.ints(1000, 0, 4).toArray());
+        }
+        System.out.println(digest);
     }
 }

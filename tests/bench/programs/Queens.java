@@ -1,9 +1,5 @@
-/** Static calls and int arithmetic: Fibonacci numbers and the queens problem. */
-public class Recursion {
-    static int fibonacci(int n) {
-        return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
-    }
-
+/** Backtracking and bit arithmetic: the queens problem. */
+public class Queens {
     static int queens(int all, int columns, int left, int right) {
         if (columns == all) return 1;
         int solutions = 0;
@@ -15,7 +11,11 @@ public class Recursion {
     }
 
     public static void main(String[] args) {
-        System.out.println(fibonacci(35));
-        System.out.println(queens((1 << 12) - 1, 0, 0, 0));
+        long solutions = 0;
+        for (int round = Scale.of(args, 2400); round > 0; round--) {
+            int first = 1 << round % 12;
+            solutions += queens((1 << 12) - 1, first, first << 1, first >> 1);
+        }
+        System.out.println(solutions);
     }
 }

@@ -19,6 +19,12 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define SWAP(a, b)                 \
+    do {                           \
+        __auto_type swapped = (a); \
+        (a) = (b);                 \
+        (b) = swapped;             \
+    } while (0)
 
 #define KIB ((size_t)1 << 10)
 #define MIB ((size_t)1 << 20)

@@ -34,5 +34,7 @@ KnownObject *compilation_know_object(Compilation *compilation, const Object *obj
 void compilation_use_class(Compilation *compilation, const Class *class);
 /* Returns false if it does not hold now. Otherwise the code is invalidated when it ceases to. */
 MUST_CHECK bool compilation_assume(Compilation *compilation, Assumption assumption);
+/* Whether --dump-ir names the pass, and --dump-method this method. */
+bool compilation_wants_dump(Compilation *compilation, const char *pass_name);
 /* Gives up on the method. Returns false. */
 bool compilation_refuse(Compilation *compilation, const char *reason);

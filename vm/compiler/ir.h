@@ -87,6 +87,7 @@ typedef enum __attribute__((packed)) {
     IF_NOT_EQUAL = IF_LESS | IF_GREATER,
     IF_AT_MOST = IF_LESS | IF_EQUAL,
     IF_AT_LEAST = IF_GREATER | IF_EQUAL,
+    IF_ORDERED = IF_LESS | IF_EQUAL | IF_GREATER,
     IF_BELOW = IF_UNSIGNED | IF_LESS, /* a bounds check */
 } Condition;
 
@@ -139,6 +140,7 @@ enum {
     NODE_CATCHES = 1 << 3,
     NODE_SKIPS_BARRIER = 1 << 4,
     NODE_IS_FINAL = 1 << 5, /* a load whose location is not written again, so that no write stands in its way */
+    NODE_IS_INDEX = 1 << 6, /* a REFINE that stands for a check whose outcome facts cannot say, so it must stay */
 };
 
 struct Node {
@@ -228,6 +230,8 @@ typedef struct {
     BasicBlock *entry;
     uint32_t node_count, block_count;
     HashTable constants;
+    bool is_lowered, is_selected; /* lower_graph, and target_select, have begun */
+    bool has_no_refinements;
 
     /* From graph_analyze. Changing an edge makes them stale, but leaves them in place. */
     bool is_analyzed;
@@ -260,6 +264,28 @@ static inline Node *node_origin(Node *node) {
 
 static inline bool node_is_constant(const Node *node, int64_t bits) {
     return node->op == IR_CONSTANT && node->bits == bits;
+}
+
+/* Whether the node is an `op` whose second input is a constant. */
+static inline bool node_has_constant(const Node *node, IrOp op, int64_t *constant) {
+    if (node->op != op || node_input(node, 1)->op != IR_CONSTANT) return false;
+    *constant = node_input(node, 1)->bits;
+    return true;
+}
+
+static inline bool node_is_allocation(const Node *node) {
+    return node->op == IR_NEW || node->op == IR_NEW_ARRAY;
+}
+
+/* Of a float or a double. */
+static inline double constant_as_double(const Node *constant) {
+    Value value = {.as_long = constant->bits};
+    return constant->type == IR_FLOAT ? value.as_float : value.as_double;
+}
+
+/* Of an int or a long. */
+static inline int type_bit_count(IrType type) {
+    return type == IR_LONG ? 64 : 32;
 }
 
 static inline bool type_is_integer(IrType type) {
@@ -319,9 +345,17 @@ Node *graph_object(Graph *graph, KnownObject *object);
 Node *graph_class(Graph *graph, const Class *class);
 Node *graph_method(Graph *graph, const Method *method);
 
-/* The body may remove or replace the node, and insert others before it. */
-#define BLOCK_FOR_EACH_NODE(node, block) for (Node *node = (block)->first; node; node = node->next)
-#define BLOCK_FOR_EACH_PHI(phi, block) for (Node *phi = (block)->first; phi && phi->op == IR_PHI; phi = phi->next)
+/* The next node that is still in a block, even if this one has just been removed. */
+static inline Node *node_following(const Node *node) {
+    Node *next = node->next;
+    while (next && !next->block) next = next->next;
+    return next;
+}
+
+/* The body may remove or replace nodes, and insert others. It may not move this one. */
+#define BLOCK_FOR_EACH_NODE(node, block) for (Node *node = (block)->first; node; node = node_following(node))
+#define BLOCK_FOR_EACH_PHI(phi, block) \
+    for (Node *phi = (block)->first; phi && phi->op == IR_PHI; phi = node_following(phi))
 #define GRAPH_FOR_EACH_BLOCK(block, graph)                                  \
     for (BasicBlock **block##_place = (graph)->blocks.items, *block = NULL; \
          block##_place < (graph)->blocks.items + (graph)->blocks.count && (block = *block##_place); block##_place++)
@@ -330,6 +364,8 @@ Node *graph_method(Graph *graph, const Method *method);
 
 /* All its registers are dead. */
 FrameState *state_new(Graph *graph, FrameState *caller, Method *method, uint32_t pc_units);
+/* It shares only its callers with the original. */
+FrameState *state_copy(Graph *graph, const FrameState *state);
 /* Visits each live value of the state, its callers and its virtual objects. `*value` is resolved already. */
 void state_visit(FrameState *state, void (*visit)(Node **value, void *context), void *context);
 /* The state with each value mapped, copying only the frames that change. */
@@ -346,6 +382,10 @@ void block_goto(Graph *graph, BasicBlock *from, BasicBlock *to);
 Node *block_branch(Graph *graph, BasicBlock *block, Node *a, Condition condition, Node *b, float true_share);
 /* Removes the edge, and the inputs for it of the phis of `to`. */
 void block_unlink(Graph *graph, BasicBlock *from, BasicBlock *to);
+/* Makes a block's GOTO lead elsewhere: block_unlink, then block_link. */
+void block_redirect(Graph *graph, BasicBlock *from, BasicBlock *to);
+/* Moves `first` and all after it, with the block's successors, to the end of a block that has no end yet. */
+void block_move_tail(Graph *graph, Node *first, BasicBlock *to);
 /* Moves `first` and all after it, with the block's successors, to a new block. The old one is left with no end. */
 BasicBlock *block_split(Graph *graph, Node *first);
 uint32_t block_predecessor_index(const BasicBlock *block, const BasicBlock *predecessor);
@@ -388,7 +428,23 @@ bool writes_affect(const Writes *writes, const Node *reader);
 
 typedef enum { UNDECIDED, ALWAYS, NEVER } Verdict;
 
+/* `outcomes` are those that are possible. */
+static inline Verdict condition_decide(Condition condition, Condition outcomes) {
+    return !(outcomes & ~condition) ? ALWAYS : !(outcomes & condition) ? NEVER : UNDECIDED;
+}
+
 Facts facts_of_type(IrType type);
+Facts facts_of_access(Access access);
+Facts facts_of_sum(IrType type, Facts a, Facts b);
+/* `facts`, narrowed by knowing that the value stands in `condition` to `other`. */
+Facts facts_of_condition(IrType type, Facts facts, Condition condition, const Node *other);
+bool facts_imply(IrType type, const Facts *facts, const Facts *other);
+void facts_narrow(IrType type, Facts *facts, Facts more);
+/* The possible outcomes of comparing two integers, and any two values. */
+Condition facts_compare(Facts a, Facts b, bool is_unsigned);
+Condition facts_outcomes(Node *a, Node *b, bool is_unsigned);
+/* Whether two references cannot be equal. */
+bool facts_prove_distinct(Node *a, Node *b);
 /* What holds for a value that is one or the other. */
 Facts facts_join(const Node *one, const Node *other);
 /* Narrows the node's facts by what follows from its operation and its inputs. */
@@ -400,6 +456,10 @@ Verdict facts_decide_type(const Facts *facts, const Class *class, bool is_exact)
 /* Simplifies a node that is in a block, perhaps adding others before it, and infers its facts. Returns what stands for
  * it now. For a node that ends a block, it only simplifies the inputs and the condition. */
 Node *fold(Graph *graph, Node *node);
+/* Inserts a REFINE that can replace a check which is known to pass there. */
+Node *check_to_refinement(Graph *graph, Node *check);
+/* A DEOPTIMIZE, in no block, that does what the check does when it fails. */
+Node *deoptimization_like(Graph *graph, const Node *check);
 /* Makes a pure node, inserts it before `successor`, and folds it. */
 #define FOLD_BEFORE(graph, successor, op, type, ...) \
     fold(graph, node_insert_before(successor, NODE_NEW(graph, op, type, __VA_ARGS__)))

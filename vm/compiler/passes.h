@@ -9,6 +9,7 @@ MUST_CHECK bool build_graph(Graph *graph);
 Node *build_constant_load(Graph *graph, const Node *load);
 
 void simplify_control(Graph *graph);
+void thread_jumps(Graph *graph); /* a part of simplify_control */
 void number_values(Graph *graph);
 void forward_memory(Graph *graph);
 void remove_dead_code(Graph *graph);

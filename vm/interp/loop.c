@@ -3,8 +3,8 @@
  * It handles what is common and already resolved, and hands the rest to interp/internal.h. The code was verified, so
  * operands need no checks. `pc` and the frame reach memory only at SAVE_STATE, which precedes all that may collect. */
 #include "dex/instruction.h"
-#include "interp/arithmetic.h"
 #include "interp/internal.h"
+#include "runtime/arithmetic.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/monitor.h"

@@ -22,3 +22,5 @@ $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o
 
 $(BUILD)/tests/android_request_test: private UNIT_LIBRARIES += -lcap
 $(BUILD)/tests/android_request_test: $(call objects_of,zygote/system/android_request.c zygote/system/identity.c)
+
+$(BUILD)/tests/allocate_test: $(COMPILER_ARCHIVE)

@@ -11,9 +11,8 @@ public final class WarmUp {
     private WarmUp() {}
 
     public static void run() throws Throwable {
-        Lambdas.run();
-        Concatenations.run();
-        Records.run();
+        Language.run();
+        HandleForms.run();
         Handles.run();
         Containers.run();
         Text.run();

@@ -13,6 +13,16 @@ typedef struct {
     bool is_required; /* --skip-pass does not apply */
 } Pass;
 
+/* What has left a loop may decide more, and let more leave. */
+static void tidy_loops(Graph *graph) {
+    static void (*const steps[])(Graph *) = {forward_memory, number_values, simplify_control, remove_dead_code,
+                                             hoist_invariants};
+    for (size_t i = 0; i < COUNT_OF(steps) && graph->loops.count; i++) {
+        steps[i](graph);
+        CHECK(graph_analyze(graph));
+    }
+}
+
 static const Pass passes[] = {
     {"control", simplify_control, false},
     {"dead-code", remove_dead_code, false},
@@ -23,8 +33,14 @@ static const Pass passes[] = {
     {"values", number_values, false}, /* again, with the ranges of loop counters that the first found */
     {"control", simplify_control, false},
     {"dead-code", remove_dead_code, false},
+    {"hoist", hoist_invariants, false},
+    {"copy-loops", copy_loops, false},
+    {"after-copy-loops", tidy_loops, false},
+    {"range-checks", hoist_range_checks, false},
+    {"after-range-checks", tidy_loops, false},
     {"selects", convert_to_selects, false},
     {"control", simplify_control, false},
+    {"polls", remove_polls, false},
     {"barriers", remove_barriers, false},
     {"lower", lower_graph, true},
     {"refinements", remove_refinements, true},

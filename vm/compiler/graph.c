@@ -251,3 +251,15 @@ BasicBlock *block_split(Graph *graph, Node *first) {
     block_move_tail(graph, first, tail);
     return tail;
 }
+
+BasicBlock *block_split_edge(Graph *graph, BasicBlock *from, uint32_t successor) {
+    BasicBlock *to = from->successors.items[successor], *edge = block_new(graph);
+    edge->share = to->share;
+    node_append(edge, node_new(graph, IR_GOTO, IR_VOID, 0, NULL));
+    VECTOR_PUSH_IN(graph->arena, &edge->predecessors, from);
+    VECTOR_PUSH_IN(graph->arena, &edge->successors, to);
+    from->successors.items[successor] = edge;
+    to->predecessors.items[block_predecessor_index(to, from)] = edge;
+    graph->is_analyzed = false;
+    return edge;
+}

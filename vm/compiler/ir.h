@@ -388,6 +388,8 @@ void block_redirect(Graph *graph, BasicBlock *from, BasicBlock *to);
 void block_move_tail(Graph *graph, Node *first, BasicBlock *to);
 /* Moves `first` and all after it, with the block's successors, to a new block. The old one is left with no end. */
 BasicBlock *block_split(Graph *graph, Node *first);
+/* Puts a new block, which holds only a GOTO, on an edge. */
+BasicBlock *block_split_edge(Graph *graph, BasicBlock *from, uint32_t successor);
 uint32_t block_predecessor_index(const BasicBlock *block, const BasicBlock *predecessor);
 
 /* Analysis (analysis.c) */

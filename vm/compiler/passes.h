@@ -13,8 +13,16 @@ void thread_jumps(Graph *graph); /* a part of simplify_control */
 void number_values(Graph *graph);
 void forward_memory(Graph *graph);
 void remove_dead_code(Graph *graph);
+void hoist_invariants(Graph *graph);
+void copy_loops(Graph *graph);
+void hoist_range_checks(Graph *graph);
 void convert_to_selects(Graph *graph);
+void remove_polls(Graph *graph);
 void remove_barriers(Graph *graph);
+
+/* For passes: `regions` has, by block id, a number for the blocks of each region and 0 for any other. A region has one
+ * entry. Its new phis that have one input last until the graph is next analysed. */
+void close_regions(Graph *graph, const uint32_t *regions);
 
 /* Removes every REFINE, and makes the users of a check use its input. After this, no node may move. */
 void remove_refinements(Graph *graph);

@@ -16,6 +16,7 @@ typedef enum __attribute__((packed)) {
     FAILURE_UNINITIALIZED, /* its class was not initialised */
     FAILURE_HANDLER,       /* it threw, and a handler that covers it was not compiled */
     FAILURE_HOISTED,       /* at a loop's header: a check that was moved out of the loop, or stands for several */
+    FAILURE_HOISTED_RARE,  /* the same, for a check that not every iteration makes */
     FAILURE_INTRINSIC,     /* at an invoke: an intrinsic met a case that it leaves to the method */
     FAILURE_COUNT,
 } Failure;

@@ -1,6 +1,8 @@
 /* launch_run: what the `java` launcher does once it has a VM. */
 #include "libcore/launch.h"
 
+#include "compiler/compiler.h"
+#include "jit/compile_all.h"
 #include "libcore/class_path.h"
 #include "libcore/heap_dump.h"
 #include "libcore/reflect/assertions.h"
@@ -11,6 +13,7 @@
 #include "libcore/system/platform_string.h"
 #include "libcore/system/process.h"
 #include "libcore/system/signals.h"
+#include "runtime/code/perf_map.h"
 #include "runtime/collector_thread.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
@@ -72,6 +75,19 @@ static void configure_vm(const JavaOptions *options) {
     assertions_configure(options);
 }
 
+static void configure_compiler(Thread *self, const JavaOptions *options) {
+    if (options->perf_map || options->perf_map_at_exit) perf_map_start(options->perf_map);
+    compiler_options = (CompilerOptions){.checks_ir = options->check_ir,
+                                         .is_verbose = options->verbose_compiler,
+                                         .dumped_pass = options->dumped_passes,
+                                         .skipped_pass = options->skipped_passes,
+                                         .dumped_method = options->dumped_method};
+    if (options->compile_all) {
+        compile_all_start(self, options->first_compilation,
+                          options->last_compilation ? options->last_compilation : UINT64_MAX);
+    }
+}
+
 static bool print_version(Thread *self, JavaVersionRequest request) {
     if (request == JAVA_VERSION_NONE) return true;
     Method *print = boot_method_named(self, "Ljava/lang/VersionProps;", "print", "(Z)V");
@@ -126,6 +142,7 @@ static NO_RETURN void run_app(uintptr_t lowest_address) {
     Thread *self = launch_specialize(booted_thread, app_request);
     Error error;
     if (!class_path_attach(options, app_request->odex_descriptor, &error)) fail(&error, EXIT_FAILURE);
+    configure_compiler(self, options);
     signals_install();
     collector_thread_allow();
     tell(APP_STARTED);

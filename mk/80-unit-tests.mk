@@ -12,12 +12,6 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(UNIT_SUPPORT_ARCHIVE) 
 unit-%: $(BUILD)/tests/%_test
 	$<
 
-# This one boots a VM, so it needs all of it.
-$(BUILD)/tests/bridges_test: private EXTRA_LIBRARIES = $(shell pkg-config --libs check)
-$(BUILD)/tests/bridges_test: $(BUILD)/obj/tests/unit/bridges_test.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS) \
-                             | $(BOOT_ODEX)
-	$(LINK_VM_PROGRAM)
-
 $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o
 
 $(BUILD)/tests/android_request_test: private UNIT_LIBRARIES += -lcap

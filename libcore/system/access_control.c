@@ -8,14 +8,9 @@
 #include "runtime/object.h"
 #include "runtime/stack.h"
 
-/* The arguments of executePrivileged(action, context, caller), or NULL in any other frame. */
-static uint32_t *privileged_arguments(const StackWalk *walk) {
-    const Method *method = walk->method;
-    if (method->class != known_class(CLASS_ACCESS_CONTROLLER) || !text_equals(method->name, "executePrivileged")) {
-        return NULL;
-    }
-    CHECK(walk->frame);
-    return walk->frame->registers + method->register_count - method->argument_words;
+/* executePrivileged(action, context, caller) keeps its last two arguments alive for this. */
+static bool is_privileged_frame(const Method *method) {
+    return method->class == known_class(CLASS_ACCESS_CONTROLLER) && text_equals(method->name, "executePrivileged");
 }
 
 /* The domains from here to the nearest doPrivileged. Null stands for privileged system code with no context. */
@@ -24,27 +19,31 @@ NATIVE(stack_context) {
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
     Handles domains = {0};
-    uint32_t *privileged = NULL;
-    for (StackWalk walk = stack_walk_start(self); !privileged && stack_walk_next(&walk);) {
-        privileged = privileged_arguments(&walk);
-        Class *class = privileged && privileged[CALLER] ? argument_class(privileged, CALLER) : walk.method->class;
+    bool is_privileged = false;
+    Handle privileged_context = handle_new(self, NULL);
+    for (StackWalk walk = stack_walk_start(self); !is_privileged && stack_walk_next(&walk);) {
+        Class *class = walk.method->class;
+        is_privileged = is_privileged_frame(walk.method);
+        if (is_privileged) {
+            handle_set(privileged_context, ref_decode(stack_walk_argument(&walk, CONTEXT)));
+            const Object *caller = ref_decode(stack_walk_argument(&walk, CALLER));
+            if (caller) class = class_of_mirror(caller);
+        }
         Object *domain = class_protection_domain(self, class);
         if (exception_is_pending(self)) return NO_VALUE;
         if (domain && (!domains.count || domain != handle_get(domains.items[domains.count - 1]))) {
             handles_add(self, &arena, &domains, domain);
         }
     }
-    if (!domains.count && privileged && !privileged[CONTEXT]) return NO_VALUE;
+    if (!domains.count && is_privileged && !handle_get(privileged_context)) return NO_VALUE;
 
     Handle array =
         handle_new(self, domains.count ? handles_to_array(self, known_class(CLASS_ACCESS_DOMAIN), &domains) : NULL);
     Object *context = exception_is_pending(self) ? NULL : object_new(self, known_class(CLASS_ACCESS_CONTEXT));
     if (!context) return NO_VALUE;
     object_set_object(context, FIELD_ACCESS_CONTEXT_DOMAINS, handle_get(array));
-    if (privileged) {
-        object_set_object(context, FIELD_ACCESS_CONTEXT_PRIVILEGED_CONTEXT, argument_object(privileged, CONTEXT));
-    }
-    OBJECT_FIELD(bool, context, FIELD_ACCESS_CONTEXT_IS_PRIVILEGED) = privileged != NULL;
+    object_set_object(context, FIELD_ACCESS_CONTEXT_PRIVILEGED_CONTEXT, handle_get(privileged_context));
+    OBJECT_FIELD(bool, context, FIELD_ACCESS_CONTEXT_IS_PRIVILEGED) = is_privileged;
     OBJECT_FIELD(bool, context, FIELD_ACCESS_CONTEXT_IS_AUTHORIZED) = true;
     return value_object(context);
 }

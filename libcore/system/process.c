@@ -2,6 +2,7 @@
 
 #include "libcore/system/clock.h"
 #include "libcore/system/processors.h"
+#include "runtime/code/perf_map.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -42,6 +43,7 @@ void process_exit(int status) {
     if (__atomic_exchange_n(&is_exiting, true, __ATOMIC_SEQ_CST)) {
         for (;;) pause();
     }
+    perf_map_finish();
     /* This flushes as exit does, without waiting for a stream that another thread is blocked on. It comes first because
      * on_exit may get the process killed. */
     fcloseall();

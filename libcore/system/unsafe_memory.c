@@ -72,12 +72,17 @@ static bool is_accessing(const Thread *thread, const Class *accessors, Ref scope
     for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) {
         const Method *method = walk.method;
         if (method->class != accessors || text_after(method->name, "closeScope")) continue;
-        if (!walk.frame) return true;
-        for (uint32_t i = method->register_count - method->argument_words; i < method->register_count; i++) {
-            if (walk.frame->registers[i] == scope) return true;
+        for (uint32_t word = 0; word < method->argument_words; word++) {
+            if (stack_walk_argument(&walk, word) == scope) return true;
         }
     }
     return false;
+}
+
+/* A compiled loop may have tested the scope once, before it began. */
+static void deoptimize_top_frame(const Thread *thread) {
+    StackWalk walk = stack_walk_start(thread);
+    if (stack_walk_next_physical(&walk) && !walk.frame) compiled_frame_redirect(&walk.compiled);
 }
 
 /* Whether a shared scope can close, which it cannot in the middle of another thread's access. */
@@ -86,6 +91,7 @@ NATIVE(close_scope) {
     world_stop(self);
     for (const Thread *thread = world_threads(); thread && !is_in_use; thread = thread->next) {
         is_in_use = is_accessing(thread, object_class(argument_object(arguments, 0)), arguments[1]);
+        deoptimize_top_frame(thread);
     }
     world_resume(self);
     return value_int(!is_in_use);

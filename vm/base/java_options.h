@@ -58,7 +58,11 @@ typedef struct {
     uint64_t active_processor_count;
     double maximum_heap_percent; /* of the machine's memory */
 
-    const char *heap_dump_path; /* NULL if it is not given */
+    uint64_t first_compilation, last_compilation; /* --compile-only */
+
+    /* NULL is "not given". */
+    const char *heap_dump_path;
+    const char *dumped_passes, *dumped_method, *skipped_passes;
 
     bool interpret_only, enable_preview;
     bool shuns_app_image; /* -Xshare:off */
@@ -67,6 +71,8 @@ typedef struct {
     bool dump_heap_on_out_of_memory;
     bool omit_stack_traces; /* -XX:-StackTraceInThrowable */
     bool gc_stress, check_heap;
+    bool compile_all, check_ir, verbose_compiler;
+    bool perf_map, perf_map_at_exit;
 } JavaOptions;
 
 /* The words of a command line that are still to be read. */

@@ -31,6 +31,22 @@ static const struct {
     {"-XX:-StackTraceInThrowable", FIELD(omit_stack_traces), true},
     {"--gc-stress", FIELD(gc_stress), true},
     {"--check-heap", FIELD(check_heap), true},
+    {"--compile-all", FIELD(compile_all), true},
+    {"--check-ir", FIELD(check_ir), true},
+    {"-verbose:compiler", FIELD(verbose_compiler), true},
+    {"--perf-map", FIELD(perf_map), true},
+    {"-XX:+DumpPerfMapAtExit", FIELD(perf_map_at_exit), true},
+    {"-XX:-DumpPerfMapAtExit", FIELD(perf_map_at_exit), false},
+};
+
+static const struct {
+    const char *prefix;
+    size_t field;
+} texts[] = {
+    {"-XX:HeapDumpPath=", FIELD(heap_dump_path)},
+    {"--dump-ir=", FIELD(dumped_passes)},
+    {"--dump-method=", FIELD(dumped_method)},
+    {"--skip-pass=", FIELD(skipped_passes)},
 };
 
 static const struct {
@@ -165,6 +181,23 @@ static bool apply_switch(const char *option, JavaOptions *options) {
     return false;
 }
 
+static bool apply_text(const char *option, JavaOptions *options) {
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const char *text = text_after(option, texts[i].prefix);
+        if (!text) continue;
+        *(const char **)((char *)options + texts[i].field) = text;
+        return true;
+    }
+    return false;
+}
+
+static bool set_compilations(const char *option, const char *text, JavaOptions *options, Error *error) {
+    char *end = NULL;
+    options->first_compilation = strtoull(text, &end, 10);
+    if (*end == '-') options->last_compilation = strtoull(end + 1, &end, 10);
+    return (!*end && options->last_compilation) || error_set(error, "%s: expected two numbers, as in 1-500", option);
+}
+
 static OptionResult apply_size(const char *option, Arena *arena, JavaOptions *options, Error *error) {
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const char *text = text_after(option, sizes[i].prefix);
@@ -228,16 +261,13 @@ bool vm_option_apply(const char *option, Arena *arena, JavaOptions *options, Err
         define_property(definition, arena, options);
         return true;
     }
-    const char *dump_path = text_after(option, "-XX:HeapDumpPath=");
-    if (dump_path) {
-        options->heap_dump_path = dump_path;
-        return true;
-    }
+    const char *range = text_after(option, "--compile-only=");
+    if (range) return set_compilations(option, range, options, error);
     const char *percentage = text_after(option, "-XX:MaxRAMPercentage=");
     if (percentage) return set_heap_percentage(option, percentage, options, error);
     OptionResult size = apply_size(option, arena, options, error);
     if (size != OPTION_UNKNOWN) return size == OPTION_TAKEN;
-    if (apply_switch(option, options) || apply_module_option(option, arena, options) ||
+    if (apply_switch(option, options) || apply_text(option, options) || apply_module_option(option, arena, options) ||
         apply_assertion_option(option, arena, options) ||
         matches_any(option, tuning_options, COUNT_OF(tuning_options))) {
         return true;

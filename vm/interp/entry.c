@@ -1,6 +1,7 @@
 /* Entering the interpreter from C, and the calls that leave it. */
 #include "arch/x86_64/bridges.h"
 #include "interp/internal.h"
+#include "runtime/code/control.h"
 #include "runtime/exception.h"
 #include "runtime/natives.h"
 #include "runtime/object.h"
@@ -12,8 +13,7 @@ enum {
     /* Small for a call from C, since reflection and class loading may nest deeply. Untouched bytes cost nothing. */
     NESTED_CHUNK_BYTES = 1024,
     LARGE_CHUNK_BYTES = 16 * 1024,
-    /* A call reads a register for each of five places, used or not, and may name any of the first sixteen. */
-    READ_BEYOND_BYTES = 16 * sizeof(uint32_t),
+    LEAST_SPARE_BYTES = 256,
 };
 
 static bool throw_cannot_run(Thread *self, const Frame *frame) {
@@ -33,7 +33,7 @@ static bool throw_cannot_run(Thread *self, const Frame *frame) {
 
 Value interpreter_call_other(Thread *self, Frame *frame) {
     Method *method = frame->method;
-    const uint32_t *arguments = frame->registers + method->register_count - method->argument_words;
+    const uint32_t *arguments = frame_arguments(frame);
     Value result = NO_VALUE;
     switch (method->kind) {
     case METHOD_IS_DIRECT_NATIVE:
@@ -44,6 +44,7 @@ Value interpreter_call_other(Thread *self, Frame *frame) {
         self->top_frame = frame;
         result = jni_call_native(self, frame);
         break;
+    case METHOD_IS_BYTECODE: /* its code was retired a moment ago */
     case METHOD_IS_COMPILED: return bridge_call_entry_point(self, method, arguments);
     case METHOD_IS_OBJECT_CONSTRUCTOR:
         if (object_class(ref_decode(*arguments))->has_finalizer) {
@@ -56,33 +57,51 @@ Value interpreter_call_other(Thread *self, Frame *frame) {
     return result;
 }
 
-/* With a `pc`, `words` are all the registers. Without one, they are the arguments of a call. */
-static Value run(Thread *self, Method *method, const uint16_t *pc, const uint32_t *words, size_t spare_bytes) {
-    uint32_t word_count = pc ? method->register_count : method->argument_words;
-    size_t chunk_bytes = spare_bytes + method->frame_bytes + READ_BEYOND_BYTES;
-    if (!stack_check_room(self, chunk_bytes)) return NO_VALUE;
-    uint8_t *chunk = alloca(chunk_bytes);
-    Frame *frame = (Frame *)(chunk + spare_bytes);
-    *frame = (Frame){.caller = self->top_frame, .method = method};
-    uint32_t *destination = frame->registers + method->register_count - word_count;
-    for (uint32_t i = 0; i < word_count; i++) destination[i] = words[i];
-    if (!pc && method->kind != METHOD_IS_BYTECODE) return interpreter_call_other(self, frame);
-    frame->pc = pc ? pc : method->instructions;
-    Value result = interpreter_loop(self, frame, (uintptr_t)chunk);
+Value interpreter_resume(Thread *self, Frame *frame, uintptr_t chunk_start) {
+    FrameChunk spare = self->spare_chunk;
+    self->spare_chunk = (FrameChunk){0};
+    Value result = interpreter_loop(self, frame, chunk_start);
+    self->spare_chunk = spare;
     self->top_frame = frame->caller;
     return result;
 }
 
+static ALWAYS_INLINE Value run(Thread *self, Method *method, const uint32_t *words, FrameChunk chunk) {
+    Frame *frame = (Frame *)(chunk.end - method->frame_bytes);
+    *frame = (Frame){.caller = self->top_frame, .method = method};
+    uint32_t *arguments = frame_arguments(frame);
+    for (size_t i = 0, end = method->argument_words; i < end; i++) arguments[i] = ((const volatile uint32_t *)words)[i];
+    FrameChunk spare = self->spare_chunk;
+    self->spare_chunk = (FrameChunk){0};
+    if (method->kind == METHOD_IS_BYTECODE && UNLIKELY(--self->ticks < 0)) code_tick_at_entry(self, frame);
+    frame->pc = method->instructions;
+    Value result = method->kind == METHOD_IS_BYTECODE ? interpreter_loop(self, frame, chunk.start)
+                                                      : interpreter_call_other(self, frame);
+    self->spare_chunk = spare;
+    self->top_frame = frame->caller;
+    return result;
+}
+
+static NO_INLINE Value run_in_new_chunk(Thread *self, Method *method, const uint32_t *words, size_t spare_bytes) {
+    size_t chunk_bytes = spare_bytes + method->frame_bytes;
+    if (!stack_check_room(self, chunk_bytes)) return NO_VALUE;
+    uintptr_t start = (uintptr_t)alloca(chunk_bytes + FRAME_READ_BEYOND_BYTES);
+    return run(self, method, words, (FrameChunk){start, start + chunk_bytes});
+}
+
 Value interpreter_call(Thread *self, Method *method, const uint32_t *words) {
-    return run(self, method, NULL, words, self->top_frame ? NESTED_CHUNK_BYTES : LARGE_CHUNK_BYTES);
+    if (method->kind == METHOD_IS_COMPILED && words) return bridge_call_entry_point(self, method, words);
+    FrameChunk spare = self->spare_chunk;
+    if (spare.end - spare.start >= method->frame_bytes + LEAST_SPARE_BYTES &&
+        (uintptr_t)__builtin_frame_address(0) >= self->stack_limit) {
+        return run(self, method, words, spare);
+    }
+    return run_in_new_chunk(self, method, words, self->top_frame ? NESTED_CHUNK_BYTES : LARGE_CHUNK_BYTES);
 }
 
 Value interpreter_call_in_new_chunk(Thread *self, Method *method, const uint32_t *words) {
+    if (method->kind == METHOD_IS_COMPILED) return bridge_call_entry_point(self, method, words);
     /* Near the limit, use up what is left. */
     bool has_room = (uintptr_t)__builtin_frame_address(0) > self->stack_limit + 2 * (uintptr_t)LARGE_CHUNK_BYTES;
-    return run(self, method, NULL, words, has_room ? LARGE_CHUNK_BYTES : NESTED_CHUNK_BYTES);
-}
-
-Value interpreter_resume(Thread *self, Method *method, uint32_t pc_units, const uint32_t *registers) {
-    return run(self, method, method->instructions + pc_units, registers, LARGE_CHUNK_BYTES);
+    return run_in_new_chunk(self, method, words, has_room ? LARGE_CHUNK_BYTES : NESTED_CHUNK_BYTES);
 }

@@ -8,7 +8,7 @@
 Value interpreter_loop(Thread *self, Frame *frame, uintptr_t chunk_start);
 /* interpreter_call, for a callee that does not fit its caller's chunk. */
 Value interpreter_call_in_new_chunk(Thread *self, Method *method, const uint32_t *words);
-/* Runs the method of a frame that holds its arguments and is not linked yet. It is not METHOD_IS_BYTECODE. */
+/* Runs the method of a frame that holds its arguments and is not linked yet, other than in this loop. */
 Value interpreter_call_other(Thread *self, Frame *frame);
 
 /* Carries out an instruction whose slot is empty or whose case is rare: field accesses, constants, type tests and

@@ -5,6 +5,7 @@
 #include "dex/instruction.h"
 #include "interp/internal.h"
 #include "runtime/arithmetic.h"
+#include "runtime/code/control.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/monitor.h"
@@ -188,6 +189,7 @@ typedef int64_t CodeLong __attribute__((aligned(2)));
         callee->method = method;                                 \
         frame = callee;                                          \
         if (method->kind != METHOD_IS_BYTECODE) goto call_other; \
+        if (UNLIKELY(--self->ticks < 0)) goto entry_tick;        \
         unit = method->unit;                                     \
         pc = method->instructions;                               \
         if (UNLIKELY(thread_must_stop(self))) goto stop;         \
@@ -307,6 +309,7 @@ Value interpreter_loop(Thread *self, Frame *frame, uintptr_t chunk_start) {
     const uint16_t *pc = frame->pc;
     DexUnit *unit = frame->method->unit;
     Method *method = NULL;
+    if (UNLIKELY(exception_is_pending(self))) goto exception;
     if (UNLIKELY(thread_must_stop(self))) goto stop;
     DISPATCH();
 
@@ -415,11 +418,27 @@ INVOKE_CUSTOM_RANGE:
     if (!method) goto after_call;
     CALL_WITH_WORDS(self->call_words, method->argument_words);
 
+entry_tick:
+    /* `frame` is the callee's. */
+    code_tick_at_entry(self, frame);
+    if (method->kind != METHOD_IS_BYTECODE) goto call_other;
+    unit = method->unit;
+    pc = method->instructions;
+    goto stop;
+
 call_other:
     /* `frame` is the callee's. */
     if (LIKELY(method->kind == METHOD_IS_DIRECT_NATIVE)) {
         self->top_frame = frame;
         result = native_methods_start[method->native_index].function(self, frame->registers);
+    } else if (method->kind == METHOD_IS_COMPILED) {
+        self->top_frame = frame->caller;
+        self->spare_chunk = (FrameChunk){chunk_start, (uintptr_t)frame + method->frame_bytes};
+        Frame *caller = frame->caller;
+        result = bridge_call_entry_point(self, method, frame_arguments(frame));
+        self->spare_chunk = (FrameChunk){0};
+        frame = caller;
+        goto after_call;
     } else {
         self->top_frame = frame->caller;
         result = interpreter_call_other(self, frame);

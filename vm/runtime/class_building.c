@@ -53,6 +53,7 @@ static void read_method(Class *class, const DexMember *member, Method *method) {
         if (method->kind == METHOD_IS_JNI) method->native_index = VM->jni_method_count++;
     }
     method->frame_bytes = frame_bytes_for(method->register_count);
+    method->call_shape = bridges_call_shape(method);
 }
 
 static void note_what_it_declares(Class *class, const Method *method) {

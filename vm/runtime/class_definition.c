@@ -3,6 +3,7 @@
 #include "dex/attributes.h"
 #include "dex/descriptor.h"
 #include "runtime/class_internal.h"
+#include "runtime/code/assumptions.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/link_log.h"
@@ -193,6 +194,7 @@ static Class *define(Thread *self, DexUnit *unit, const DexClassDef *class_def, 
     draft.package = package_for(unit, draft.descriptor, draft.is_from_jdk);
     if (!load_supertypes(self, &draft, &scratch)) return NULL;
     Class *class = build(self, &draft);
+    if (class) assumptions_note_class(self, class);
     if (!class || (VM->is_bootstrapped && !attach_mirror(self, class, definition))) return NULL;
     Class *recorded = class->is_hidden ? class : loader_record_checked(self, class->loader, class);
     if (recorded == class) announce(class, definition);

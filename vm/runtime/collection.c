@@ -1,4 +1,5 @@
 /* When to collect, and the runtime's answers to the collector's questions (gc/embedder.h). */
+#include "runtime/code/jit_code.h"
 #include "runtime/collector_thread.h"
 #include "runtime/exception.h"
 #include "runtime/futex.h"
@@ -129,6 +130,7 @@ Object *object_allocate(Thread *self, const Class *class, size_t size_bytes) {
 Bytes vm_freeze(Thread *self, const Ref *hot, size_t hot_count) {
     CHECK(world_threads() == self && !self->next && !self->top_frame);
     prepare_collection();
+    jit_code_discard();
     Bytes heap = heap_freeze_image(hot, hot_count);
     groups_freeze();
     interned_strings_freeze(&VM->image_strings);
@@ -149,6 +151,7 @@ void vm_discard(Thread *self) {
     prepare_collection();
     self->exception = 0;
     thread_drop_peer(self);
+    code_discard();
     groups_freeze();
     interned_strings_discard();
     stack_forget_reference_maps();
@@ -163,18 +166,10 @@ static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
     stack_visit_roots(thread, visit, context);
 }
 
-/* A running method keeps its class loaded. The mirror's own slot is the group's to update, so this visits a copy. */
-static void mark_running_classes(const Thread *thread, RootVisitor *visit, void *context) {
-    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) {
-        Ref mirror = walk.method->class->layout.mirror;
-        if (walk.method->class->layout.is_unloadable) visit(&mirror, context);
-    }
-}
-
 void embedder_visit_roots(RootSet set, RootVisitor *visit, void *context) {
     for (Thread *thread = world_threads(); thread; thread = thread->next) {
         visit_thread(thread, visit, context);
-        if (set == ROOTS_STRONG) mark_running_classes(thread, visit, context);
+        if (set == ROOTS_STRONG) stack_keep_running_code_alive(thread, visit, context);
     }
     visit(&VM->main_thread, context);
     visit(&VM->main_thread_group, context);
@@ -184,6 +179,7 @@ void embedder_visit_roots(RootSet set, RootVisitor *visit, void *context) {
     monitors_visit(visit, context);
     jni_visit_roots(visit, context);
     groups_visit_roots(set, visit, context);
+    jit_code_visit_roots(set, visit, context);
 }
 
 bool embedder_visit_live_loaders(WeakVisitor *find_live, RootVisitor *visit, void *context) {
@@ -193,6 +189,7 @@ bool embedder_visit_live_loaders(WeakVisitor *find_live, RootVisitor *visit, voi
 void embedder_sweep_weak(bool young_only, WeakVisitor *visit, void *context) {
     interned_strings_sweep(young_only, visit, context);
     jni_sweep_weak(visit, context);
+    jit_code_sweep(young_only, visit, context);
     if (!young_only) groups_set_dead_aside();
 }
 
@@ -202,6 +199,7 @@ static int64_t *soft_reference_clock(void) {
 
 void embedder_collection_finished(bool young_only) {
     interned_strings_finish_collection();
+    jit_code_finish_collection();
     if (groups_finish_collection(young_only)) stack_forget_reference_maps();
     if (young_only || !VM->is_bootstrapped) return;
     /* Only a marking judges soft references, so only that need write to the clock's shared page. The clock

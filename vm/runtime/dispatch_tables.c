@@ -73,6 +73,7 @@ static Method *select_from_interfaces(Builder *builder, const Signature *signatu
     if (!rival) return chosen;
     Method *conflict = arena_copy(&builder->class->group->records, chosen, sizeof *chosen);
     conflict->kind = METHOD_IS_CONFLICT;
+    conflict->entry_point = (const void *)STUBS_BASE;
     conflict->native_index = (uint32_t)metadata_id(rival);
     return conflict;
 }

@@ -49,6 +49,7 @@ static bool is_named_by(const Method *method, const NativeMethod *row) {
 
 void native_bind_method(Method *method, const NativeMethod *row) {
     method->kind = METHOD_IS_DIRECT_NATIVE;
+    method->entry_point = (const void *)STUBS_BASE;
     method->native_index = (uint32_t)(row - native_methods_start);
     method->register_count = method->argument_words;
     method->frame_bytes = frame_bytes_for(method->argument_words);

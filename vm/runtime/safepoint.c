@@ -41,6 +41,14 @@ void thread_enter_vm(Thread *self) {
     }
 }
 
+/* Only the thread lowers its limit, and it looks for a request afterwards, so that none is lost. */
+void thread_renew_entry_limit(Thread *self) {
+    __atomic_store_n(&self->entry_limit, self->stack_limit, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&self->status, __ATOMIC_SEQ_CST) & THREAD_MUST_STOP) {
+        __atomic_store_n(&self->entry_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
+    }
+}
+
 void world_lock(Thread *self) {
     if (pthread_mutex_trylock(&lock) == 0) return;
     if (self) thread_leave_vm(self);
@@ -60,6 +68,8 @@ void world_stop(Thread *self) {
         __atomic_fetch_add(&still_running, 1, __ATOMIC_SEQ_CST);
         if (!(__atomic_fetch_or(&thread->status, THREAD_MUST_STOP, __ATOMIC_SEQ_CST) & THREAD_RUNNABLE)) {
             __atomic_fetch_sub(&still_running, 1, __ATOMIC_SEQ_CST);
+        } else {
+            __atomic_store_n(&thread->entry_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
         }
     }
     for (uint32_t count; (count = __atomic_load_n(&still_running, __ATOMIC_SEQ_CST)) != 0;) {

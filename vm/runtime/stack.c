@@ -1,39 +1,58 @@
 #include "runtime/stack.h"
 
-#include "arch/x86_64/cpu.h"
 #include "base/memory.h"
 #include "dex/attributes.h"
+#include "runtime/code/jit_code.h"
 #include "runtime/exception.h"
-#include "runtime/upcalls.h"
 #include "verifier/reference_map.h"
 
 StackWalk stack_walk_start(const Thread *thread) {
     return (StackWalk){.next_frame = thread->top_frame};
 }
 
-static bool is_interpreted(const Method *method) {
-    return method->kind != METHOD_IS_DIRECT_NATIVE && method->kind != METHOD_IS_JNI;
+/* Any other frame holds only its arguments. */
+static bool is_in_bytecode(const Frame *frame) {
+    return frame->method->kind != METHOD_IS_DIRECT_NATIVE && frame->method->kind != METHOD_IS_JNI && frame->pc;
 }
 
-bool stack_walk_next(StackWalk *walk) {
+bool stack_walk_next_physical(StackWalk *walk) {
     for (;;) {
-        if (walk->machine_frame && !bridges_is_return_to_c(machine_frame_return_address(walk->machine_frame))) {
-            walk->machine_frame = machine_frame_caller(walk->machine_frame);
-            walk->method = machine_frame_method(walk->machine_frame);
-            walk->pc_units = 0;
+        if (walk->next_callee && compiled_frame_find(walk->next_callee, &walk->compiled)) {
+            walk->next_callee = walk->compiled.own;
             walk->frame = NULL;
+            walk->is_innermost = true;
             return true;
         }
         Frame *frame = walk->next_frame;
         if (!frame) return false;
         walk->next_frame = frame->caller;
-        walk->machine_frame = frame->method ? NULL : frame->bridge_pointer;
+        walk->next_callee = frame->method ? NULL : frame->machine_frame;
         if (!frame->method) continue;
         walk->frame = frame;
         walk->method = frame->method;
-        walk->pc_units = is_interpreted(frame->method) ? (uint32_t)(frame->pc - frame->method->instructions) : 0;
+        walk->pc_units = is_in_bytecode(frame) ? (uint32_t)(frame->pc - frame->method->instructions) : 0;
         return true;
     }
+}
+
+bool stack_walk_next(StackWalk *walk) {
+    uint32_t place = walk->scope.caller;
+    walk->is_innermost = false;
+    if (!place) {
+        if (!stack_walk_next_physical(walk)) return false;
+        if (walk->frame) return true;
+        place = walk->compiled.site.scope;
+    }
+    walk->scope = site_scope(&walk->compiled.site, place);
+    walk->method = walk->scope.method;
+    walk->pc_units = walk->scope.pc_units;
+    return true;
+}
+
+uint32_t stack_walk_argument(const StackWalk *walk, uint32_t word) {
+    if (walk->frame) return frame_arguments(walk->frame)[word];
+    uint32_t number = walk->method->register_count - walk->method->argument_words + word;
+    return (uint32_t)compiled_frame_read_register(&walk->compiled, &walk->scope, number).bits;
 }
 
 bool stack_check_room(Thread *self, size_t size_bytes) {
@@ -93,7 +112,7 @@ static void visit_registers(const StackWalk *walk, RootVisitor *visit, void *con
 }
 
 static void visit_arguments(Frame *frame, RootVisitor *visit, void *context) {
-    uint32_t *word = frame->registers;
+    uint32_t *word = frame_arguments(frame);
     if (!method_is_static(frame->method)) visit(word++, context);
     for (const char *type = method_shorty(frame->method) + 1; *type; word += type_word_count(*type++)) {
         if (*type == 'L') visit(word, context);
@@ -101,8 +120,9 @@ static void visit_arguments(Frame *frame, RootVisitor *visit, void *context) {
 }
 
 void stack_visit_frame_roots(const StackWalk *walk, RootVisitor *visit, void *context) {
-    if (!walk->frame) return; /* compiled code has no stack maps, so it holds no reference across a call */
-    if (is_interpreted(walk->method)) {
+    if (!walk->frame) {
+        if (walk->is_innermost) compiled_frame_visit_roots(&walk->compiled, visit, context);
+    } else if (is_in_bytecode(walk->frame)) {
         visit_registers(walk, visit, context);
     } else {
         visit_arguments(walk->frame, visit, context);
@@ -110,6 +130,18 @@ void stack_visit_frame_roots(const StackWalk *walk, RootVisitor *visit, void *co
 }
 
 void stack_visit_roots(Thread *thread, RootVisitor *visit, void *context) {
-    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);)
+    for (StackWalk walk = stack_walk_start(thread); stack_walk_next_physical(&walk);) {
         stack_visit_frame_roots(&walk, visit, context);
+    }
+}
+
+void stack_keep_running_code_alive(const Thread *thread, RootVisitor *visit, void *context) {
+    const Code *kept = NULL;
+    for (StackWalk walk = stack_walk_start(thread); stack_walk_next_physical(&walk);) {
+        const ObjectLayout *class = &(walk.frame ? walk.method : code_method(walk.compiled.code))->class->layout;
+        if (class->is_unloadable) visit(&(Ref){class->mirror}, context);
+        if (walk.frame || walk.compiled.code->is_ahead_of_time || walk.compiled.code == kept) continue;
+        kept = walk.compiled.code;
+        jit_code_keep_alive(kept, visit, context);
+    }
 }

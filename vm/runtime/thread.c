@@ -47,6 +47,7 @@ size_t thread_stack_bytes_for(size_t java_bytes) {
 
 void thread_set_stack(Thread *self, uintptr_t lowest_address) {
     self->stack_limit = lowest_address + NATIVE_RESERVE_BYTES;
+    thread_renew_entry_limit(self);
 }
 
 /* pthread_getattr_np would read /proc for this one. The program's name is the last thing on that stack. */

@@ -37,6 +37,9 @@ void code_retire(const Code *code);
  * such code that is still valid, or if it runs just-in-time code. */
 bool method_use_ahead_of_time_code(Method *method, bool uses);
 
+/* Retires all code but the boot layer's, and has its frames deoptimise. May collect. */
+void code_invalidate_app_code(Thread *self);
+
 /* For the interpreter */
 
 /* Calls on_entry_tick. `frame` is the callee's: it holds the arguments and names its caller, and is not linked before

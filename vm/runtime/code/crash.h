@@ -1,0 +1,5 @@
+#pragma once
+
+/* From now on a fault in compiled code names its method on standard error before it ends the process. A handler that is
+ * there already stays. */
+void code_name_crashes(void);

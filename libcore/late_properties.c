@@ -47,7 +47,16 @@ NATIVE(put_property) {
 /* No class has this name: the row only gives the function an index. */
 NATIVE_METHODS(put_row) = {{"roe/LateProperties", "put", NULL, put_property}};
 
+static void mark_statics_as_rewritten(const Class *class) {
+    for (uint32_t i = 0; class && i < class->field_count; i++) {
+        class->fields[i].is_rewritten |= field_is_static(&class->fields[i]);
+    }
+}
+
 bool late_properties_watch(Thread *self, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        mark_statics_as_rewritten(loader_find_class(VM->boot_loader, rows[i].descriptor));
+    }
     Method *put = boot_method_named(self, "Ljava/util/Properties;", "put",
                                     "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;");
     if (!put) return exception_to_error(self, error);

@@ -141,8 +141,9 @@ static void settle_units(const Classes *classes, const Texts *reset) {
 /* What the repairs and the template need to know */
 
 static void record_assertion_switch(const Class *class) {
-    const Field *is_disabled = class_find_declared_field(class, "$assertionsDisabled", "Z");
+    Field *is_disabled = class_find_declared_field(class, "$assertionsDisabled", "Z");
     if (!is_disabled) return;
+    is_disabled->is_set_at_launch = true;
     SCOPED_ARENA(arena);
     int length = (int)strcspn(class->descriptor, "$;");
     const Class *outermost = loader_find_class(class->loader, arena_format(&arena, "%.*s;", length, class->descriptor));

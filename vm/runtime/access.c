@@ -47,12 +47,25 @@ static bool lists_member(const Class *host, const Class *member) {
     return false;
 }
 
+static const char *claimed_nest_host(const Class *class) {
+    SCOPED_ARENA(arena);
+    return class->is_hidden ? NULL : dex_class_attributes(class_dex(class), class->definition, &arena).nest_host;
+}
+
+/* NULL if it would have to be loaded. */
+static const Class *find_nest_host(const Class *class) {
+    if (!class->unit) return class;
+    if (class->nest_host) return class->nest_host;
+    const char *claimed = claimed_nest_host(class);
+    if (!claimed) return class;
+    const Class *host = class_find_loaded(class->loader, claimed);
+    return host && !lists_member(host, class) ? class : host;
+}
+
 Class *class_nest_host(Thread *self, Class *class) {
     if (!class->unit) return class;
     if (class->nest_host) return class->nest_host;
-    SCOPED_ARENA(arena);
-    const char *claimed =
-        class->is_hidden ? NULL : dex_class_attributes(class_dex(class), class->definition, &arena).nest_host;
+    const char *claimed = claimed_nest_host(class);
     Class *host = claimed ? class_resolve(self, class->loader, claimed) : NULL;
     if (exception_is(self, CLASS_VIRTUAL_MACHINE_ERROR)) return NULL;
     exception_take(self);
@@ -64,8 +77,8 @@ bool member_is_accessible(Thread *self, Class *referrer, const Class *named, Cla
     if (access_flags & ACC_PUBLIC || referrer == declaring || referrer->skips_access_checks) return true;
     if (access_flags & ACC_PRIVATE) {
         if (referrer->package != declaring->package) return false;
-        const Class *host = class_nest_host(self, referrer);
-        return host && host == class_nest_host(self, declaring);
+        const Class *host = self ? class_nest_host(self, referrer) : find_nest_host(referrer);
+        return host && host == (self ? class_nest_host(self, declaring) : find_nest_host(declaring));
     }
     if (referrer->package == declaring->package) return true;
     if (!(access_flags & ACC_PROTECTED) || !class_is_subclass(referrer, declaring)) return false;

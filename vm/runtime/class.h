@@ -11,8 +11,12 @@ struct Field {
     Class *class;
     const char *name;
     const char *descriptor;
-    uint32_t offset_bytes; /* into an instance, or for a static field into the class's mirror */
-    uint16_t field_index;  /* in the class's DEX file */
+    uint32_t offset_bytes : 28; /* into an instance, or for a static field into the class's mirror */
+    bool is_stable : 1;         /* it is constant once it is not zero, and so are the elements of its array */
+    bool is_rewritten : 1;      /* it may change at any time, even if it is final or stable */
+    bool is_set_at_launch : 1;  /* likewise, but only before an app starts */
+    bool has_known_stores : 1;  /* the compiler has looked for code that rewrites it: see build/constants.c */
+    uint16_t field_index;       /* in the class's DEX file */
     uint16_t access_flags;
 };
 
@@ -48,7 +52,9 @@ struct Method {
     uint16_t vtable_index;   /* for an interface's method, its place in an InterfaceEntry's table */
     uint16_t method_index;   /* in the class's DEX file */
     MethodKind kind;
-    bool is_caller_sensitive;
+    bool is_caller_sensitive : 1;
+    bool forces_inlining : 1;
+    bool forbids_inlining : 1;
     bool is_hidden;     /* left out of stack traces */
     bool is_overridden; /* see code/assumptions.h */
 };
@@ -210,6 +216,9 @@ Method *class_find_method(const Class *class, const char *name, const char *desc
 /* The member that the class declares under an index of its DEX file, or NULL. */
 Field *class_field_by_index(const Class *class, uint32_t field_index);
 Method *class_method_by_index(const Class *class, uint32_t method_index);
+
+/* For a known field that is not injected (known.c). */
+Field *known_field(KnownField field);
 
 const DexFile *class_dex(const Class *class);
 uint32_t method_proto_index(const Method *method);

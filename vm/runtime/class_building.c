@@ -16,10 +16,11 @@ static void read_fields(Class *class, DexMembers *members, DexClassNotes *notes)
     class->fields = ARENA_ARRAY(&class->group->records, Field, class->field_count);
     DexMember member;
     for (Field *field = class->fields; dex_members_next_field(members, &member); field++) {
-        if (notes) dex_notes_next_member(notes);
+        uint16_t flags = notes ? dex_notes_next_member(notes).flags : 0;
         *field = (Field){
             .name = dex_field_name(dex, member.index),
             .descriptor = dex_field_descriptor(dex, member.index),
+            .is_stable = flags & DEX_NOTE_STABLE,
             .field_index = (uint16_t)member.index,
             .access_flags = (uint16_t)member.access_flags,
         };
@@ -74,6 +75,8 @@ static void read_methods(Class *class, DexMembers *members, DexClassNotes *notes
         note_what_it_declares(class, method);
         uint16_t flags = notes ? dex_notes_next_member(notes).flags : 0;
         method->is_caller_sensitive = flags & DEX_NOTE_CALLER_SENSITIVE;
+        method->forces_inlining = flags & DEX_NOTE_FORCE_INLINE;
+        method->forbids_inlining = flags & DEX_NOTE_DONT_INLINE;
         method->is_hidden |= (flags & DEX_NOTE_HIDDEN) != 0;
     }
 }

@@ -31,6 +31,18 @@ Module *jdk_module_of_class(const Loader *loader, const char *descriptor) {
     return NULL;
 }
 
+Class *class_find_loaded(const Loader *loader, const char *descriptor) {
+    if (*descriptor == '[') {
+        const Class *component = class_find_loaded(loader, descriptor + 1);
+        return component ? __atomic_load_n(&component->array_class, __ATOMIC_ACQUIRE) : NULL;
+    }
+    if (*descriptor != 'L') return primitive_class(*descriptor);
+    Class *class = loader_find_class(loader, descriptor);
+    if (class || !loader->is_built_in) return class;
+    const Module *module = jdk_module_of_class(loader, descriptor);
+    return module ? loader_find_class(module->loader, descriptor) : NULL;
+}
+
 static Class *load_jdk_class(Thread *self, const Module *module, const char *descriptor) {
     Class *class = loader_find_class(module->loader, descriptor);
     OdexClass found;

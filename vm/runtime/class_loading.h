@@ -15,6 +15,8 @@ MUST_CHECK Class *class_find_without_loader(Thread *self, Loader *loader, const 
 MUST_CHECK Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor);
 MUST_CHECK Class *class_array_of(Thread *self, Class *component);
 
+/* What the descriptor means to `loader`, if that is settled and the class exists. Never collects or throws. */
+Class *class_find_loaded(const Loader *loader, const char *descriptor);
 /* The named module in which a built-in loader would look for a class, or NULL. Never collects. */
 Module *jdk_module_of_class(const Loader *loader, const char *descriptor);
 

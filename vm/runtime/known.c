@@ -13,9 +13,11 @@ static const struct {
     const char *name; /* NULL if it is injected */
     KnownClass class;
     char injected_type;
+    bool is_rewritten;
 } fields[] = {
-#define KNOWN_FIELD(class, field, name) {name, CLASS_##class, 0},
-#define INJECTED_FIELD(class, field, type) {NULL, CLASS_##class, type},
+#define KNOWN_FIELD(class, field, name) {name, CLASS_##class, 0, false},
+#define REWRITTEN_FIELD(class, field, name) {name, CLASS_##class, 0, true},
+#define INJECTED_FIELD(class, field, type) {NULL, CLASS_##class, type, false},
 #include "runtime/known_rows.def"
 };
 
@@ -32,6 +34,10 @@ char known_injected_type(KnownField field, const char *descriptor) {
     return is_here ? fields[field].injected_type : '\0';
 }
 
+Field *known_field(KnownField field) {
+    return class_find_field(known_class(fields[field].class), fields[field].name, NULL);
+}
+
 static bool refuse(Error *error, KnownClass class, const char *member, const char *descriptor) {
     SCOPED_ARENA(arena);
     return error_set(error, "this JDK is not supported: it has no %s%s%s%s",
@@ -42,9 +48,10 @@ static bool refuse(Error *error, KnownClass class, const char *member, const cha
 static bool resolve_members(Error *error) {
     for (size_t i = 0; i < KNOWN_FIELD_COUNT; i++) {
         if (!fields[i].name) continue;
-        const Field *field = class_find_field(known_class(fields[i].class), fields[i].name, NULL);
+        Field *field = class_find_field(known_class(fields[i].class), fields[i].name, NULL);
         if (!field) return refuse(error, fields[i].class, fields[i].name, "");
         VM->known_field_offsets[i] = (uint16_t)field->offset_bytes;
+        field->is_rewritten |= fields[i].is_rewritten;
     }
     for (size_t i = 0; i < KNOWN_METHOD_COUNT; i++) {
         const Method *method = class_find_method(known_class(methods[i].class), methods[i].name, methods[i].descriptor);

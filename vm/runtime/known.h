@@ -4,6 +4,7 @@
  *
  *   KNOWN_CLASS(STRING, "java/lang/String")             known_class(CLASS_STRING)
  *   KNOWN_FIELD(STRING, VALUE, "value")                 object_get_object(string, FIELD_STRING_VALUE)
+ *   REWRITTEN_FIELD(SYSTEM, OUT, "out")                 the same; the VM stores to it, so it is never a constant
  *   INJECTED_FIELD(CLASS, SIGNERS, 'L')                 the same; a field that the VM adds and Java cannot see
  *   KNOWN_METHOD(THREAD, RUN, "run", "()V")             known_method(METHOD_THREAD_RUN)
  */

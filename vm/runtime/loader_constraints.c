@@ -69,7 +69,7 @@ static bool constrain(Loader *user, Loader *owner, const char *descriptor) {
 }
 
 /* The built-in loaders delegate by package, and so always agree. */
-static bool can_disagree(const Class *user, const Class *owner) {
+bool loaders_can_disagree(const Class *user, const Class *owner) {
     return user->loader != owner->loader && !(user->loader->is_built_in && owner->loader->is_built_in) &&
            !user->skips_access_checks;
 }
@@ -86,12 +86,12 @@ static bool constrain_type(Thread *self, const Class *user, const Class *owner, 
 }
 
 bool loader_constrain_field(Thread *self, const Class *user, const Field *field) {
-    return !can_disagree(user, field->class) ||
+    return !loaders_can_disagree(user, field->class) ||
            constrain_type(self, user, field->class, field->name, field->descriptor);
 }
 
 bool loader_constrain_method(Thread *self, const Class *user, const Method *method) {
-    if (!can_disagree(user, method->class)) return true;
+    if (!loaders_can_disagree(user, method->class)) return true;
     const DexFile *dex = class_dex(method->class);
     DexTypeList parameters = dex_proto_parameters(dex, method_proto_index(method));
     for (uint32_t i = 0; i < parameters.count; i++) {

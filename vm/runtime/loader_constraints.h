@@ -4,6 +4,8 @@
 
 #include "runtime/class.h"
 
+/* If not, the two classes need no constraints. */
+bool loaders_can_disagree(const Class *user, const Class *owner);
 MUST_CHECK bool loader_constrain_field(Thread *self, const Class *user, const Field *field);
 /* `user` calls the method, or overrides it. */
 MUST_CHECK bool loader_constrain_method(Thread *self, const Class *user, const Method *method);

@@ -40,9 +40,14 @@ static void remember_failure(Thread *self, Class *referrer, uint32_t type_index)
     STORE_SLOT(&referrer->unit->failed_types, failure);
 }
 
-static bool repeat_failure(Thread *self, const Class *referrer, uint32_t type_index) {
+static const FailedType *find_failure(const Class *referrer, uint32_t type_index) {
     const FailedType *failure = LOAD_SLOT(&referrer->unit->failed_types);
     while (failure && (failure->referrer != referrer || failure->type_index != type_index)) failure = failure->next;
+    return failure;
+}
+
+static bool repeat_failure(Thread *self, const Class *referrer, uint32_t type_index) {
+    const FailedType *failure = find_failure(referrer, type_index);
     if (!failure) return true;
     SCOPED_ARENA(arena);
     Class *error_class = object_class(ref_decode(failure->error));
@@ -143,17 +148,18 @@ static Field *link_field(Thread *self, Class *referrer, uint32_t field_index) {
     return field;
 }
 
-static bool check_final_store(Thread *self, const Method *referrer, const Field *field) {
+static bool may_store_final(const Method *referrer, const Field *field) {
     const Class *class = referrer->class;
     if (class->skips_access_checks) return true;
-    if (field->class == class) {
-        bool is_initializer =
-            referrer->access_flags & ACC_CONSTRUCTOR && method_is_static(referrer) == field_is_static(field);
-        if (is_initializer ||
-            dex_class_notes(class_dex(class), class->definition).major_version < STRICT_FINAL_VERSION) {
-            return true;
-        }
-    }
+    if (field->class != class) return false;
+    bool is_initializer =
+        referrer->access_flags & ACC_CONSTRUCTOR && method_is_static(referrer) == field_is_static(field);
+    return is_initializer || dex_class_notes(class_dex(class), class->definition).major_version < STRICT_FINAL_VERSION;
+}
+
+static bool check_final_store(Thread *self, const Method *referrer, const Field *field) {
+    if (may_store_final(referrer, field)) return true;
+    const Class *class = referrer->class;
     SCOPED_ARENA(arena);
     const char *culprit =
         field->class == class ? arena_format(&arena, "method (%s) than the initializer method %s ", referrer->name,
@@ -207,8 +213,7 @@ static Method *find_method(const DexUnit *unit, uint32_t method_index, const Cla
     return unless_inherited_constructor(class_find_signature(named, &signature), named);
 }
 
-/* `method` is virtual, and `class` has it. */
-static uint32_t vtable_index_in(const Class *class, const Method *method) {
+uint32_t method_vtable_index_in(const Class *class, const Method *method) {
     if (!class_is_interface(method->class)) return method->vtable_index;
     return class_find_interface(class, method->class)->vtable_indexes[method->vtable_index];
 }
@@ -224,7 +229,7 @@ static void fill_method_slots(DexUnit *unit, uint32_t method_index, const Class 
         if (class_is_interface(named)) {
             if (class_is_interface(method->class)) slot |= METHOD_SLOT_INTERFACE;
         } else if (!unit->vtable_indexes[method_index]) {
-            unit->vtable_indexes[method_index] = (uint16_t)(vtable_index_in(named, method) + 1);
+            unit->vtable_indexes[method_index] = (uint16_t)(method_vtable_index_in(named, method) + 1);
         }
     }
     STORE_SLOT(&unit->methods[method_index], slot);
@@ -236,18 +241,26 @@ static bool throw_no_such_method(Thread *self, const Class *named, const char *n
                      method_reference_name(&arena, class_name(&arena, named), name, descriptor));
 }
 
+static bool is_open_to_all(const Class *named, const Method *method) {
+    return (class_is_array(named) && strcmp(method->name, "clone") == 0) ||
+           method == known_method(METHOD_REFLECT_ARRAY_NEW_NESTED); /* it stands for multianewarray */
+}
+
 static bool check_method_access(Thread *self, Class *referrer, const Class *named, const Method *method) {
-    if (class_is_array(named) && strcmp(method->name, "clone") == 0) return true;
-    if (method == known_method(METHOD_REFLECT_ARRAY_NEW_NESTED)) return true; /* it stands for multianewarray */
+    if (is_open_to_all(named, method)) return true;
     return check_member_access(self, referrer, named, method->class, method->access_flags, NULL, method) &&
            loader_constrain_method(self, referrer, method);
 }
 
 /* `owner` is what the reference itself says, which matters for calls that are not dispatched. */
-static bool check_owner_kind(Thread *self, const Class *named, InvokeKind kind, DexOwnerKind owner) {
+static bool is_right_owner_kind(const Class *named, InvokeKind kind, DexOwnerKind owner) {
     if (kind == INVOKE_VIRTUAL) owner = DEX_OWNER_CLASS;
     if (kind == INVOKE_INTERFACE) owner = DEX_OWNER_INTERFACE;
-    if (owner == DEX_OWNER_UNKNOWN || (owner == DEX_OWNER_INTERFACE) == class_is_interface(named)) return true;
+    return owner == DEX_OWNER_UNKNOWN || (owner == DEX_OWNER_INTERFACE) == class_is_interface(named);
+}
+
+static bool check_owner_kind(Thread *self, const Class *named, InvokeKind kind, DexOwnerKind owner) {
+    if (is_right_owner_kind(named, kind, owner)) return true;
     SCOPED_ARENA(arena);
     return throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "Found %s %s, but %s was expected",
                      class_is_interface(named) ? "interface" : "class", class_name(&arena, named),
@@ -307,33 +320,87 @@ bool resolve_initialize_method(Thread *self, DexUnit *unit, uint32_t method_inde
     return true;
 }
 
+Method *method_select_quietly(const Class *class, Method *method) {
+    if (class_is_interface(method->class) && !class_find_interface(class, method->class)) return NULL;
+    if (method->vtable_index == NO_VTABLE_INDEX) return method;
+    return class_vtable_method(class, method_vtable_index_in(class, method));
+}
+
 Method *method_select(Thread *self, const Class *class, Method *method) {
-    if (class_is_interface(method->class) && !class_find_interface(class, method->class)) {
-        SCOPED_ARENA(arena);
-        throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "Class %s does not implement the requested interface %s",
-                  class_name(&arena, class), class_name(&arena, method->class));
-        return NULL;
+    Method *selected = method_select_quietly(class, method);
+    if (selected) return selected;
+    SCOPED_ARENA(arena);
+    throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "Class %s does not implement the requested interface %s",
+              class_name(&arena, class), class_name(&arena, method->class));
+    return NULL;
+}
+
+/* Quietly */
+
+static Class *find_type_quietly(const Class *referrer, uint32_t type_index, bool checks_access) {
+    MetadataId slot = LOAD_SLOT(&referrer->unit->types[type_index]);
+    if (slot) return metadata_at(slot);
+    if (find_failure(referrer, type_index)) return NULL;
+    const char *descriptor = dex_type_descriptor(class_dex(referrer), type_index);
+    const char *element = descriptor + strspn(descriptor, "[");
+    if (referrer->is_hidden && strcmp(element, dex_class_descriptor(class_dex(referrer), referrer->definition)) == 0) {
+        return element == descriptor ? (Class *)referrer : NULL;
     }
-    return method->vtable_index == NO_VTABLE_INDEX ? method
-                                                   : class_vtable_method(class, vtable_index_in(class, method));
+    Class *class = class_find_loaded(referrer->loader, descriptor);
+    return class && checks_access && !class_can_access(referrer, class) ? NULL : class;
+}
+
+Class *resolve_type_quietly(const Class *referrer, uint32_t type_index) {
+    return find_type_quietly(referrer, type_index, is_checked(referrer));
+}
+
+static bool is_surely_usable(Class *referrer, const Class *named, Class *declaring, uint32_t access_flags) {
+    return !loaders_can_disagree(referrer, declaring) &&
+           member_is_accessible(NULL, referrer, named, declaring, access_flags);
+}
+
+static Field *find_field_quietly(Class *referrer, uint32_t field_index) {
+    const DexUnit *unit = referrer->unit;
+    MetadataId slot = LOAD_SLOT(&unit->fields[field_index]);
+    if (slot) return metadata_at(slot);
+    /* An odex has offsets only for what it has checked. */
+    bool checks_access = is_checked(referrer) && !unit->instance_fields[field_index].get_offset;
+    const Class *named = find_type_quietly(referrer, unit->dex.fields[field_index].class_index, checks_access);
+    Field *field = named ? find_field(unit, field_index, named) : NULL;
+    return field && checks_access && !is_surely_usable(referrer, named, field->class, field->access_flags) ? NULL
+                                                                                                           : field;
+}
+
+Field *resolve_field_quietly(const Method *referrer, uint32_t field_index, bool is_static, FieldAccess access) {
+    Field *field = find_field_quietly(referrer->class, field_index);
+    if (!field || field_is_static(field) != is_static) return NULL;
+    return access == FIELD_PUT && field->access_flags & ACC_FINAL && !may_store_final(referrer, field) ? NULL : field;
+}
+
+static bool may_call(Class *referrer, uint32_t method_index, InvokeKind kind, const Class *named,
+                     const Method *method) {
+    DexOwnerKind owner = dex_class_method_owner_kind(class_dex(referrer), referrer->definition, method_index);
+    return is_right_owner_kind(named, kind, owner) &&
+           (is_open_to_all(named, method) || is_surely_usable(referrer, named, method->class, method->access_flags));
+}
+
+Method *resolve_method_quietly(Class *referrer, uint32_t method_index, InvokeKind kind, Class **named) {
+    const DexUnit *unit = referrer->unit;
+    MetadataId slot = LOAD_SLOT(&unit->methods[method_index]);
+    bool checks_access = is_checked(referrer) && !slot && !unit->vtable_indexes[method_index];
+    *named = find_type_quietly(referrer, unit->dex.methods[method_index].class_index, checks_access);
+    if (!*named || !is_right_owner_kind(*named, kind, DEX_OWNER_UNKNOWN)) return NULL;
+    Method *method = slot ? metadata_at(slot & ~METHOD_SLOT_BITS) : find_method(unit, method_index, *named);
+    if (!method || method_is_static(method) != (kind == INVOKE_STATIC)) return NULL;
+    return !checks_access || may_call(referrer, method_index, kind, *named, method) ? method : NULL;
 }
 
 /* Ahead of time */
 
-static Class *find_loaded_type(const DexUnit *unit, const char *descriptor) {
-    if (*descriptor == '[') {
-        const Class *component = find_loaded_type(unit, descriptor + 1);
-        return component ? component->array_class : NULL;
-    }
-    if (*descriptor != 'L') return primitive_class(*descriptor);
-    const Module *module = jdk_module_of_class(unit->loader, descriptor);
-    return module ? loader_find_class(module->loader, descriptor) : NULL;
-}
-
 void resolve_loaded_entries(DexUnit *unit) {
     const DexFile *dex = &unit->dex;
     for (uint32_t i = 0; i < dex->type_count; i++) {
-        const Class *class = find_loaded_type(unit, dex_type_descriptor(dex, i));
+        const Class *class = class_find_loaded(unit->loader, dex_type_descriptor(dex, i));
         if (class) unit->types[i] = metadata_id(class);
     }
     for (uint32_t i = 0; i < dex->field_count; i++) {

@@ -54,6 +54,17 @@ void resolve_loaded_entries(DexUnit *unit);
  * IncompatibleClassChangeError. Calling the result throws if it is abstract. */
 MUST_CHECK Method *method_select(Thread *self, const Class *class, Method *method);
 
+/* Quiet resolution, for the compiler. These load nothing, fill no slot, and never collect or throw. They give NULL
+ * unless resolving would succeed with the classes that are loaded now. */
+
+Class *resolve_type_quietly(const Class *referrer, uint32_t type_index);
+Field *resolve_field_quietly(const Method *referrer, uint32_t field_index, bool is_static, FieldAccess access);
+/* `named` gets the class through which the method is named. */
+Method *resolve_method_quietly(Class *referrer, uint32_t method_index, InvokeKind kind, Class **named);
+Method *method_select_quietly(const Class *class, Method *method);
+/* `method` is virtual, and `class` has it. */
+uint32_t method_vtable_index_in(const Class *class, const Method *method);
+
 /* Access (access.c) */
 
 /* Never collects. */
@@ -61,7 +72,7 @@ bool class_can_access(const Class *referrer, const Class *class);
 /* Throws IllegalAccessError. */
 MUST_CHECK bool class_check_access(Thread *self, const Class *referrer, const Class *class);
 /* `named` is the class through which the member of `declaring` was named. It throws only an error of the VM itself,
- * met while loading a nest host, and then returns false. */
+ * met while loading a nest host, and then returns false. With a NULL `self` it loads nothing, and in doubt says no. */
 bool member_is_accessible(Thread *self, Class *referrer, const Class *named, Class *declaring, uint32_t access_flags);
 /* The class itself if its claim does not hold. */
 MUST_CHECK Class *class_nest_host(Thread *self, Class *class);

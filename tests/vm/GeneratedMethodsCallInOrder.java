@@ -1,6 +1,8 @@
+// options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import static support.Show.line;
 
-import java.util.function.Supplier;
+import support.Loader;
+import support.Show.Computation;
 
 /** The calls that concatenations and the methods of records make, their frames, and the strings that they give. */
 public class GeneratedMethodsCallInOrder {
@@ -26,12 +28,23 @@ public class GeneratedMethodsCallInOrder {
     record Empty() {}
     record All(boolean z, byte b, char c, short s, int i, long j, float f, double d, String größe, Long λ) {}
 
-    static void trace(Supplier<Object> action) {
+    static void trace(Computation computation) throws Throwable {
         try {
-            action.get();
+            line(computation.compute());
         } catch (IllegalStateException thrown) {
             thrown.printStackTrace(System.out);
         }
+    }
+
+    /** javac turns objects into strings before the site, but earlier releases pass them to it. */
+    static Object join(String recipe, Object... operands) throws Throwable {
+        String object = "Ljava/lang/Object;", type = "(" + object.repeat(operands.length) + ")Ljava/lang/String;";
+        StringBuilder source = new StringBuilder("class public Main | method public static join " + type);
+        for (int i = 0; i < operands.length; i++) source.append(" | aload " + i);
+        return new Loader(source + " | invokedynamic join " + type + " handle invokestatic "
+            + "java/lang/invoke/StringConcatFactory makeConcatWithConstants (Ljava/lang/invoke/MethodHandles$Lookup;"
+            + "Ljava/lang/String;Ljava/lang/invoke/MethodType;Ljava/lang/String;[" + object
+            + ")Ljava/lang/invoke/CallSite; '" + recipe.replace('?', '\1') + " | areturn").call("Main", "join", operands);
     }
 
     static Three three(String first, String second, String third) {
@@ -42,7 +55,7 @@ public class GeneratedMethodsCallInOrder {
         return new All(true, (byte) -1, '\uffff', (short) -2, -3, j, f, d, null, 1L << 33);
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Throwable {
         Three three = three("a", "null", "c");
         line(three, three.hashCode(), three.equals(three), three.equals(null), three.equals("other"));
         line(three.equals(three("A", "NULL", "C")), three.equals(three("a", null, "c")), three("a", null, "c"));
@@ -57,9 +70,11 @@ public class GeneratedMethodsCallInOrder {
 
         Noisy failing = new Noisy("fail");
         trace(() -> three("a", "fail", "c").toString());
-        trace(() -> "" + failing);
-        trace(() -> "<" + failing);
-        trace(() -> "<" + failing + 1);
+        for (Object operand : new Object[] {new Noisy("b"), new Noisy("null"), null, failing}) {
+            for (String recipe : new String[] {"?", "<?", "?>", "<?>"}) trace(() -> join(recipe, operand));
+            trace(() -> join("??", new Noisy("a"), operand));
+            trace(() -> join("??,?", new Noisy("a"), operand, new Noisy("c")));
+        }
 
         String empty = "", text = "text", none = null;
         line(empty + text == text, text + empty == text, "" + text == text, empty + empty + empty == empty,

@@ -15,6 +15,7 @@ typedef struct {
 /* Set from the command line. */
 typedef struct {
     bool checks_ir;
+    bool compiles_handlers;    /* all of them, whatever the profile says */
     bool is_verbose;           /* a line on standard error for each compilation */
     const char *dumped_pass;   /* the IR is printed after the passes in this comma-separated list, or "all" */
     const char *skipped_pass;  /* likewise a list */

@@ -45,21 +45,12 @@ Method *slow_select_callee(Thread *self, Frame *frame) {
     return select_for_receiver(self, receiver, method, kind == INVOKE_VIRTUAL);
 }
 
-static Method *member_name_target(const Object *member_name) {
-    return metadata_at(OBJECT_FIELD(MetadataId, member_name, FIELD_MEMBER_NAME_TARGET));
-}
-
-static Method *method_handle_entry(Ref handle) {
-    const Object *form = object_get_object(ref_decode_nonnull(handle), FIELD_METHOD_HANDLE_FORM);
-    return member_name_target(object_get_object(form, FIELD_LAMBDA_FORM_ENTRY));
-}
-
 static Method *select_member(Thread *self, LinkKind kind, const uint32_t *words, uint32_t word_count) {
     if (!words[word_count - 1]) return select_for_receiver(self, 0, NULL, false);
     Method *method = member_name_target(ref_decode_nonnull(words[word_count - 1]));
     if (kind == LINK_TO_STATIC) return method;
     if (kind == LINK_TO_INTERFACE) return select_for_interface(self, words[0], method);
-    if (words[0] && method_is_signature_polymorphic(method)) return method_handle_entry(words[0]);
+    if (words[0] && method_is_signature_polymorphic(method)) return method_handle_entry(ref_decode_nonnull(words[0]));
     return select_for_receiver(self, words[0], method, kind == LINK_TO_VIRTUAL);
 }
 
@@ -82,8 +73,7 @@ static const DynamicLink *find_link(Thread *self, Method *caller, const uint16_t
         const DynamicLink *link = __atomic_load_n(&caller->unit->call_sites[pc[1]], __ATOMIC_ACQUIRE);
         return link && link->kind != LINK_FAILED ? link : link_call_site(self, caller, pc[1]);
     }
-    const DynamicLink *link = __atomic_load_n(&caller->unit->polymorphic_calls[pc[3]], __ATOMIC_ACQUIRE);
-    while (link && link->method_index != pc[1]) link = link->next;
+    const DynamicLink *link = link_find_polymorphic_call(caller->unit, pc[1], pc[3]);
     return link && link->kind != LINK_FAILED ? link : link_polymorphic_call(self, caller, pc[1], pc[3]);
 }
 
@@ -101,8 +91,8 @@ Method *slow_select_dynamic_callee(Thread *self, Frame *frame, Value *result) {
         words[count] = link->appendix;
         return link->target;
     }
-    Method *target =
-        link->kind == LINK_INVOKE_BASIC ? method_handle_entry(words[0]) : select_member(self, link->kind, words, count);
+    Method *target = link->kind == LINK_INVOKE_BASIC ? method_handle_entry(ref_decode_nonnull(words[0]))
+                                                     : select_member(self, link->kind, words, count);
     if (!target || !method_is_static(target) || class_is_initialized(target->class)) return target;
     if (!class_initialize(self, target->class)) return NULL;
     gather_arguments(frame, words);

@@ -81,6 +81,7 @@ static void on_failure(Thread *self, const Code *code, Method *method, uint32_t 
 void compile_all_start(Thread *self, uint64_t first, uint64_t last) {
     first_wanted = first;
     last_wanted = last;
+    compiler_options.compiles_handlers = true;
     code_hooks = (CodeHooks){.on_entry_tick = on_entry, .on_failure = on_failure};
     self->ticks = 0;
 }

@@ -162,8 +162,7 @@ static bool draft_adapter(Thread *self, Draft *draft, Value member_name, Handle 
     handle_set(draft->target_name, value_as_object(member_name));
     handle_set(draft->appendix, array_get_object(handle_get(appendix_box), 0));
     draft->link.kind = LINK_ADAPTER;
-    draft->link.target =
-        metadata_at(OBJECT_FIELD(MetadataId, handle_get(draft->target_name), FIELD_MEMBER_NAME_TARGET));
+    draft->link.target = member_name_target(handle_get(draft->target_name));
     return class_initialize(self, draft->link.target->class);
 }
 
@@ -344,21 +343,15 @@ static bool draft_polymorphic_call(Thread *self, Class *referrer, uint32_t metho
     return draft_adapter(self, draft, answer, appendix_box);
 }
 
-static const DynamicLink *find_polymorphic_call(DynamicLink *const *list, uint32_t method_index) {
-    const DynamicLink *link = __atomic_load_n(list, __ATOMIC_ACQUIRE);
-    while (link && link->method_index != method_index) link = link->next;
-    return link;
-}
-
 const DynamicLink *link_polymorphic_call(Thread *self, Method *caller, uint32_t method_index, uint32_t proto_index) {
     DynamicLink **list = &caller->unit->polymorphic_calls[proto_index];
-    const DynamicLink *link = find_polymorphic_call(list, method_index);
+    const DynamicLink *link = link_find_polymorphic_call(caller->unit, method_index, proto_index);
     if (link) return link;
 
     HANDLE_SCOPE(self);
     Draft draft = draft_new(self);
     if (!draft_polymorphic_call(self, caller->class, method_index, proto_index, &draft)) return NULL;
     RUNTIME_LOCK_SCOPE();
-    if (!find_polymorphic_call(list, method_index)) draft_publish(&draft, caller->unit, list);
-    return find_polymorphic_call(list, method_index);
+    if (!link_find_polymorphic_call(caller->unit, method_index, proto_index)) draft_publish(&draft, caller->unit, list);
+    return link_find_polymorphic_call(caller->unit, method_index, proto_index);
 }

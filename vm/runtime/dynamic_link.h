@@ -4,6 +4,7 @@
 #pragma once
 
 #include "runtime/dex_unit.h"
+#include "runtime/object.h"
 
 typedef enum __attribute__((packed)) {
     LINK_ADAPTER,      /* calls the static `target` with the arguments, and then `appendix` if that is not 0 */
@@ -27,6 +28,24 @@ struct DynamicLink {
     uint32_t method_index; /* in a list of polymorphic calls */
     DynamicLink *next;
 };
+
+/* These three never collect. The first gives NULL if the call is not linked yet. */
+
+static inline const DynamicLink *link_find_polymorphic_call(const DexUnit *unit, uint32_t method_index,
+                                                            uint32_t proto_index) {
+    const DynamicLink *link = __atomic_load_n(&unit->polymorphic_calls[proto_index], __ATOMIC_ACQUIRE);
+    while (link && link->method_index != method_index) link = link->next;
+    return link;
+}
+
+static inline Method *member_name_target(const Object *member_name) {
+    return metadata_at(OBJECT_FIELD(MetadataId, member_name, FIELD_MEMBER_NAME_TARGET));
+}
+
+static inline Method *method_handle_entry(const Object *handle) {
+    const Object *form = object_get_object(handle, FIELD_METHOD_HANDLE_FORM);
+    return member_name_target(object_get_object(form, FIELD_LAMBDA_FORM_ENTRY));
+}
 
 /* Neither returns a LINK_FAILED link: they throw its error. */
 MUST_CHECK const DynamicLink *link_call_site(Thread *self, Method *caller, uint32_t call_site_index);

@@ -15,9 +15,6 @@
 #define LOAD_SLOT(slot) __atomic_load_n(slot, __ATOMIC_ACQUIRE)
 #define STORE_SLOT(slot, value) __atomic_store_n(slot, value, __ATOMIC_RELEASE)
 
-/* From this version on, only an initialiser may store to a final field. */
-enum { STRICT_FINAL_VERSION = 53 };
-
 /* The JDK was compiled as a whole, and its classes would pass. */
 static bool is_checked(const Class *referrer) {
     return !referrer->is_from_jdk;

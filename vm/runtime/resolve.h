@@ -9,6 +9,9 @@ MUST_CHECK Class *resolve_type(Thread *self, Class *referrer, uint32_t type_inde
 MUST_CHECK Class *resolve_new_array_type(Thread *self, Class *referrer, uint32_t type_index);
 MUST_CHECK Object *resolve_string(Thread *self, DexUnit *unit, uint32_t string_index);
 
+/* From this version of the class file on, only an initialiser may store to a final field. */
+enum { STRICT_FINAL_VERSION = 53 };
+
 typedef enum { FIELD_GET, FIELD_PUT } FieldAccess;
 
 static inline bool opcode_is_static_access(Opcode opcode) {

@@ -1,8 +1,10 @@
 #include "runtime/code/slow_calls.h"
 
+#include "dex/instruction.h"
 #include "runtime/exception.h"
 #include "runtime/monitor.h"
 #include "runtime/object.h"
+#include "runtime/resolve.h"
 #include "runtime/stack.h"
 
 StubOutcome slow_call_run(Thread *self, MachineFrame *stub, SlowCall call) {
@@ -108,6 +110,11 @@ void slow_initialize(Thread *self) {
     if (class_initialize(self, class)) self->slow_values[0] = value_object(class_mirror(class));
 }
 
+void slow_string(Thread *self) {
+    const Method *method = metadata_at(self->slow_values[0].as_int);
+    self->slow_values[0] = value_object(resolve_string(self, method->unit, (uint32_t)self->slow_values[1].as_int));
+}
+
 void slow_monitor_enter(Thread *self) {
     monitor_enter(self, object_argument(self));
 }
@@ -118,6 +125,22 @@ void slow_monitor_exit(Thread *self) {
 
 int32_t leaf_is_subtype(MetadataId class, MetadataId target) {
     return class_is_assignable(metadata_at(class), metadata_at(target));
+}
+
+void leaf_fill_array(Array *array, MetadataId method, uint32_t pc_units) {
+    ArrayData data = payload_array_data(((const Method *)metadata_at(method))->instructions + pc_units);
+    memcpy(array->elements, data.elements, (size_t)data.count * data.element_bytes);
+}
+
+MetadataId leaf_select_member(LinkKind kind, const Object *member_name, const Object *receiver) {
+    Method *method = member_name_target(member_name);
+    if (kind != LINK_TO_STATIC && kind != LINK_TO_INTERFACE && method_is_signature_polymorphic(method)) {
+        method = method_handle_entry(receiver);
+    } else if (kind == LINK_TO_VIRTUAL || kind == LINK_TO_INTERFACE) {
+        method = method_select_quietly(object_class(receiver), method);
+    }
+    if (!method || (kind == LINK_TO_INTERFACE && !(method->access_flags & (ACC_PUBLIC | ACC_PRIVATE)))) return 0;
+    return method_is_static(method) && !class_is_initialized(method->class) ? 0 : metadata_id(method);
 }
 
 /* Exceptions */

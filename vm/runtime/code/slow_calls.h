@@ -3,6 +3,7 @@
 
 #include "runtime/code/compiled_frame.h"
 #include "runtime/compiled_calls.h"
+#include "runtime/dynamic_link.h"
 
 #define SLOW_CALL(name, function) void function(Thread *self);
 #define LEAF_CALL(name, function)
@@ -21,3 +22,5 @@ MachineFrame *slow_call_enter(Thread *self, MachineFrame *stub, Frame *frame);
 
 /* It gives a whole int, as compiled code expects. */
 int32_t leaf_is_subtype(MetadataId class, MetadataId target);
+void leaf_fill_array(Array *array, MetadataId method, uint32_t pc_units);
+MetadataId leaf_select_member(LinkKind kind, const Object *member_name, const Object *receiver);

@@ -1,0 +1,119 @@
+/* Classes as compiled code meets them: declared types, mirrors, initialisation and new instances. */
+#include "base/texts.h"
+#include "compiler/build/internal.h"
+#include "runtime/class_loading.h"
+
+/* Declared types */
+
+Facts facts_of_class(Class *class) {
+    if (class == known_class(CLASS_OBJECT)) return (Facts){.class = NULL};
+    return (Facts){.class = class, .is_exact = class_element(class)->access_flags & ACC_FINAL};
+}
+
+typedef struct {
+    const char *descriptor;
+    const Loader *loader;
+    Facts facts;
+} DeclaredType;
+
+static bool is_same_declaration(const void *entry, const void *key) {
+    const DeclaredType *one = entry, *other = key;
+    return one->descriptor == other->descriptor && one->loader == other->loader;
+}
+
+static Facts find_declared_facts(const Loader *loader, const char *descriptor) {
+    const char *element = descriptor + strspn(descriptor, "[");
+    /* No other loader may define a class under java. */
+    Class *class = class_find_loaded(text_after(element, "Ljava/") ? VM->boot_loader : loader, descriptor);
+    if (class && !class_is_interface(class_element(class))) return facts_of_class(class);
+    /* The verifier lets any object pass for an interface, and any array of references for an array of them. */
+    bool holds_references = *descriptor == '[' && type_is_reference(descriptor[1]);
+    return (Facts){.class = holds_references ? known_class(CLASS_OBJECT)->array_class : NULL};
+}
+
+Facts builder_declared_facts(Builder *builder, const Class *referrer, const char *descriptor) {
+    /* In a hidden class, its own name may mean itself or the loader's class of that name. */
+    if (referrer->is_hidden && text_equals(descriptor + strspn(descriptor, "["),
+                                           dex_class_descriptor(class_dex(referrer), referrer->definition))) {
+        return (Facts){.class = NULL};
+    }
+    DeclaredType key = {.descriptor = descriptor, .loader = referrer->loader};
+    uint32_t hash = hash_word((uintptr_t)descriptor);
+    const DeclaredType *known = hash_table_find(&builder->declared_types, hash, is_same_declaration, &key);
+    if (known) return known->facts;
+    key.facts = find_declared_facts(referrer->loader, descriptor);
+    hash_table_add(&builder->declared_types, builder->arena, hash, arena_copy(builder->arena, &key, sizeof key));
+    return key.facts;
+}
+
+/* Mirrors */
+
+Node *emit_class_of(Builder *builder, Node *object) {
+    if (object->facts.is_exact && object->facts.class) return graph_class(builder->graph, object->facts.class);
+    return emit_load(builder, ACCESS_METADATA, object, NULL, (Memory){offsetof(Object, layout), LOCATION_CLASS, 0});
+}
+
+Node *emit_mirror(Builder *builder, Node *class) {
+    Node *load = NODE_NEW(builder->graph, IR_LOAD, IR_REF, class, NULL);
+    load->access = ACCESS_REF;
+    load->memory = (Memory){offsetof(Class, layout.mirror), LOCATION_IMMUTABLE, 0};
+    load->facts = (Facts){.class = known_class(CLASS_CLASS), .is_exact = true, .is_non_null = true};
+    return emit(builder, load);
+}
+
+Node *emit_class_of_mirror(Builder *builder, Node *mirror) {
+    const Node *source = node_origin(mirror);
+    if (source->op == IR_LOAD && source->memory.location == LOCATION_IMMUTABLE &&
+        source->memory.offset == offsetof(Class, layout.mirror) && node_input(source, 0)->type == IR_METADATA) {
+        return node_input(source, 0);
+    }
+    return emit_load_immutable(builder, ACCESS_METADATA, mirror, offsetof(Mirror, described));
+}
+
+/* Initialisation */
+
+/* Whoever runs a method has seen to its class, and so to that one's superclasses. */
+static bool is_initialized_on_entry(const Builder *builder, const Class *class) {
+    const Class *own = builder->compilation->request.method->class;
+    return class->state != CLASS_STATE_FAILED && own->state != CLASS_STATE_FAILED &&
+           (class == own || (!class_is_interface(class) && class_is_subclass(own, class)));
+}
+
+Node *emit_initialized(Builder *builder, Class *class) {
+    Node *known = class_is_initialized(class) ? NULL : memos_find_initialized(builder, class);
+    if (known) return known;
+    Node *mirror = emit_mirror(builder, graph_class(builder->graph, class));
+    if (class_is_initialized(class) || is_initialized_on_entry(builder, class)) return mirror;
+
+    bool may_speculate = class->state < CLASS_STATE_INITIALIZING && !builder_has_failed(builder, FAILURE_UNINITIALIZED);
+    if (may_speculate && !is_ahead_of_time(builder) && builder->activation->is_mature) {
+        emit_deoptimize(builder, FAILURE_UNINITIALIZED); /* the program has never come here */
+        return mirror;
+    }
+    /* A call in a loop would keep every load there. */
+    bool only_checks = may_speculate && builder->loop_depth > 0;
+    Node *node = NODE_NEW(builder->graph, only_checks ? IR_CHECK_INITIALIZED : IR_INITIALIZE, IR_REF, mirror);
+    node->class = class;
+    node->failure = only_checks ? FAILURE_UNINITIALIZED : FAILURE_NONE;
+    mirror = emit(builder, node);
+    memos_note_initialized(builder, class, mirror);
+    return mirror;
+}
+
+/* Instances */
+
+Node *emit_new(Builder *builder, Class *class) {
+    emit_initialized(builder, class);
+    Node *object = node_new(builder->graph, IR_NEW, IR_REF, 0, NULL);
+    object->class = class;
+    object->facts = (Facts){.class = class, .is_exact = true, .is_non_null = true};
+    return emit(builder, object);
+}
+
+void build_new_instance(Builder *builder, Class *class) {
+    if (class->access_flags & (ACC_ABSTRACT | ACC_INTERFACE) || class->layout.kind == LAYOUT_MIRROR) {
+        emit_deoptimize(builder, FAILURE_NONE);
+    } else {
+        write_register(builder, current_instruction(builder)->a, emit_new(builder, class));
+    }
+}

@@ -1,0 +1,136 @@
+/* invoke-custom and invoke-polymorphic, by what they were linked to. A constant handle's fields are constants too, so
+ * each of its lambda forms names the next, and inlining them leaves only the target. */
+#include "compiler/build/internal.h"
+#include "dex/attributes.h"
+#include "runtime/dynamic_link.h"
+#include "runtime/object.h"
+
+static const DynamicLink *find_link(const DexUnit *unit, const Instruction *instruction) {
+    if (!opcode_has_proto(instruction->opcode)) {
+        return __atomic_load_n(&unit->call_sites[instruction->index], __ATOMIC_ACQUIRE);
+    }
+    return link_find_polymorphic_call(unit, instruction->index, instruction->proto_index);
+}
+
+/* NULL unless the node is a constant instance of the class. A path that cannot run may hold any other. */
+static Object *constant_instance(Node *node, KnownClass class) {
+    Object *object = node_constant_object(node);
+    return object_is_instance(object, known_class(class)) ? object : NULL;
+}
+
+/* Handles pass references as plain objects, having cast them beforehand. */
+static void restore_types(Builder *builder, const Invocation *call) {
+    Class *class = call->method->class;
+    DexTypeList parameters = dex_proto_parameters(class_dex(class), method_proto_index(call->method));
+    Node **argument = call->arguments;
+    if (!method_is_static(call->method)) {
+        if (!class_is_interface(class)) *argument = emit_at_least(builder, *argument, facts_of_class(class));
+        argument++;
+    }
+    for (uint32_t i = 0; i < parameters.count; i++, argument++) {
+        if ((*argument)->type != IR_REF) continue;
+        const char *descriptor = dex_type_descriptor(class_dex(class), parameters.type_indexes[i]);
+        *argument = emit_at_least(builder, *argument, builder_declared_facts(builder, class, descriptor));
+    }
+}
+
+static bool takes_arguments(const Method *method, const Invocation *call) {
+    const char *types = method_shorty(method) + 1;
+    uint32_t first = !method_is_static(method);
+    if (strlen(types) + first != call->count || (first && call->arguments[0]->type != IR_REF)) return false;
+    for (uint32_t i = first; i < call->count; i++) {
+        if (call->arguments[i]->type != ir_type_of(types[i - first])) return false;
+    }
+    return true;
+}
+
+/* Checks what is sure on any path that can run. Returns false if the path has ended. */
+static bool prepare(Builder *builder, Invocation *call, Method *method, IrType type) {
+    if (!takes_arguments(method, call) || (type != IR_VOID && type != ir_type_of(*method_shorty(method)))) {
+        emit_deoptimize(builder, FAILURE_NONE);
+        return false;
+    }
+    call->method = method;
+    if (method_is_static(method) && !class_is_initialized(method->class)) emit_initialized(builder, method->class);
+    restore_types(builder, call);
+    return !path_has_ended(builder);
+}
+
+static void invoke_basic(Builder *builder, Invocation *call, IrType type) {
+    Node *form = emit_load_field(builder, call->arguments[0], known_field(FIELD_METHOD_HANDLE_FORM));
+    const Object *constant = constant_instance(form, CLASS_LAMBDA_FORM);
+    /* A form's entry may be replaced, but only by one that does the same. */
+    const Object *entry = constant ? object_get_object(constant, FIELD_LAMBDA_FORM_ENTRY) : NULL;
+    if (entry && compilation_know_object(builder->compilation, entry)) {
+        if (prepare(builder, call, member_name_target(entry), type)) invoke_directly(builder, call);
+        return;
+    }
+    Node *member = emit_load_field(builder, form, known_field(FIELD_LAMBDA_FORM_ENTRY));
+    Node *target =
+        emit_load_immutable(builder, ACCESS_METADATA, member, VM->known_field_offsets[FIELD_MEMBER_NAME_TARGET]);
+    emit_indirect_call(builder, target, call, type);
+}
+
+static void invoke_constant_member(Builder *builder, LinkKind kind, Invocation *call, Method *method, IrType type) {
+    if (kind != LINK_TO_STATIC && method_is_signature_polymorphic(method)) {
+        invoke_basic(builder, call, type);
+    } else if (!prepare(builder, call, method, type)) {
+        return;
+    } else if (kind == LINK_TO_VIRTUAL || kind == LINK_TO_INTERFACE) {
+        invoke_virtually(builder, call, method->class);
+    } else {
+        invoke_directly(builder, call);
+    }
+}
+
+static void invoke_member(Builder *builder, LinkKind kind, Invocation *call, IrType type) {
+    Node *member = emit_null_check(builder, call->arguments[--call->count]);
+    if (kind != LINK_TO_STATIC) call->arguments[0] = emit_null_check(builder, call->arguments[0]);
+    const Object *constant = constant_instance(member, CLASS_MEMBER_NAME);
+    if (constant && OBJECT_FIELD(MetadataId, constant, FIELD_MEMBER_NAME_TARGET)) {
+        invoke_constant_member(builder, kind, call, member_name_target(constant), type);
+        return;
+    }
+    Node *arguments[] = {emit_int(builder, kind), member, kind == LINK_TO_STATIC ? member : call->arguments[0]};
+    Node *target =
+        emit_leaf_call(builder, LEAF_SELECT_MEMBER, IR_INT, LOCATION_ANY, false, COUNT_OF(arguments), arguments);
+    target = emit_check(builder, target, IF_NOT_EQUAL, emit_int(builder, 0), FAILURE_NONE);
+    emit_indirect_call(builder, EMIT(builder, IR_BIT_CAST, IR_METADATA, target), call, type);
+}
+
+void build_dynamic_invoke(Builder *builder) {
+    const Instruction *instruction = current_instruction(builder);
+    const DexUnit *unit = builder->activation->method->unit;
+    const DynamicLink *link = find_link(unit, instruction);
+    if (!link || link->kind == LINK_FAILED) {
+        emit_deoptimize(builder, link ? FAILURE_NONE : unresolved_failure(builder));
+        return;
+    }
+    uint32_t proto_index = opcode_has_proto(instruction->opcode)
+                               ? instruction->proto_index
+                               : dex_call_site(&unit->dex, instruction->index).proto_index;
+    const char *shorty = dex_proto_shorty(&unit->dex, proto_index);
+    IrType type = ir_type_of(*shorty);
+    if (link->kind == LINK_CONSTANT) {
+        builder->path.result = link->is_reference ? emit_root(builder, &link->appendix)
+                                                  : graph_constant(builder->graph, type, link->primitive.as_long);
+        return;
+    }
+    Invocation call = read_arguments(builder, shorty, link->has_receiver);
+    if (link->kind == LINK_INVOKE_BASIC) {
+        invoke_basic(builder, &call, type);
+    } else if (link->kind != LINK_ADAPTER) {
+        invoke_member(builder, link->kind, &call, type);
+    } else {
+        /* The interpreter passes even a null appendix to a target that has room for it. */
+        if (strlen(method_shorty(link->target)) > call.count + 1) {
+            call.arguments[call.count++] = emit_root(builder, &link->appendix);
+        }
+        if (prepare(builder, &call, link->target, type)) invoke_directly(builder, &call);
+    }
+    if (type == IR_REF && !path_has_ended(builder)) {
+        const char *descriptor = dex_proto_return_descriptor(&unit->dex, proto_index);
+        builder->path.result = emit_at_least(builder, builder->path.result,
+                                             builder_declared_facts(builder, current_class(builder), descriptor));
+    }
+}

@@ -1,0 +1,91 @@
+/* check-cast and instance-of. Comparing an object's class with one other is the cheapest test, and tells the most, so
+ * the profile and the class hierarchy are both asked for that one class. */
+#include "compiler/build/internal.h"
+
+TypeProfile find_type_profile(const Builder *builder, const Node *object) {
+    const Activation *activation = builder->activation;
+    if (!activation->is_mature) return (TypeProfile){0};
+    TypeProfile profile = profile_types(activation->method, activation->step->pc);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < profile.class_count; i++) {
+        if (facts_decide_type(&object->facts, profile.classes[i], true) == NEVER) continue;
+        profile.classes[kept] = profile.classes[i];
+        profile.counts[kept++] = profile.counts[i];
+    }
+    profile.class_count = kept;
+    return profile;
+}
+
+static Class *find_sole_class(const Builder *builder, const Node *object, bool *has_seen_null) {
+    if (object->facts.is_exact || builder_has_failed(builder, FAILURE_TYPE)) return NULL;
+    TypeProfile profile = find_type_profile(builder, object);
+    *has_seen_null = profile.has_seen_null;
+    return profile.class_count == 1 && !profile.other_count ? profile.classes[0] : NULL;
+}
+
+Node *speculate_on_class(Builder *builder, Node *object) {
+    bool has_seen_null;
+    Class *class = find_sole_class(builder, object, &has_seen_null);
+    return class ? improve_registers(builder, object, emit_check_type(builder, object, class, true, FAILURE_TYPE))
+                 : object;
+}
+
+/* Whether every instance of the class is of that very class. Code for all apps cannot know that of the JDK's. */
+static bool is_leaf(const Builder *builder, Class *class) {
+    if (facts_of_class(class).is_exact) return true;
+    if (class->access_flags & (ACC_ABSTRACT | ACC_INTERFACE) || (is_ahead_of_time(builder) && class->is_from_jdk)) {
+        return false;
+    }
+    return compilation_assume(builder->compilation, (Assumption){ASSUME_NO_SUBCLASS, .class = class});
+}
+
+static bool is_decided(const Node *object, const Class *class) {
+    return node_is_constant(object, 0) || facts_decide_type(&object->facts, class, false) != UNDECIDED;
+}
+
+/* The interpreter resolves the class only for an object that is not null. */
+static void check_null_for_unresolved(Builder *builder, Node *object) {
+    emit_check(builder, object, IF_EQUAL, emit_null(builder), unresolved_failure(builder));
+}
+
+void build_check_cast(Builder *builder, Class *class) {
+    uint32_t number = current_instruction(builder)->a;
+    Node *object = read_register(builder, number, IR_REF);
+    if (!class) {
+        check_null_for_unresolved(builder, object);
+        write_register(builder, number, emit_null(builder));
+        return;
+    }
+    if (!is_decided(object, class) && !facts_of_class(class).is_exact && !builder_has_failed(builder, FAILURE_THROWS)) {
+        object = speculate_on_class(builder, object);
+    }
+    bool is_exact = !is_decided(object, class) && is_leaf(builder, class);
+    write_register(builder, number, emit_cast_check(builder, object, class, is_exact));
+}
+
+Node *emit_instance_of(Builder *builder, Node *object, Class *class, bool is_exact) {
+    compilation_use_class(builder->compilation, class);
+    Node *test = NODE_NEW(builder->graph, IR_INSTANCE_OF, IR_INT, object);
+    test->class = class;
+    test->flags = is_exact ? NODE_IS_EXACT : 0;
+    return emit(builder, test);
+}
+
+void build_instance_of(Builder *builder, Class *class) {
+    const Instruction *instruction = current_instruction(builder);
+    Node *object = read_register(builder, instruction->b, IR_REF);
+    if (!class) {
+        check_null_for_unresolved(builder, object);
+        write_register(builder, instruction->a, emit_int(builder, 0));
+        return;
+    }
+    bool is_exact = !is_decided(object, class) && is_leaf(builder, class), has_seen_null;
+    if (!is_exact && !is_decided(object, class) && find_sole_class(builder, object, &has_seen_null)) {
+        if (!has_seen_null) {
+            object = improve_registers(builder, object,
+                                       emit_check(builder, object, IF_NOT_EQUAL, emit_null(builder), FAILURE_TYPE));
+        }
+        object = speculate_on_class(builder, object);
+    }
+    write_register(builder, instruction->a, emit_instance_of(builder, object, class, is_exact));
+}

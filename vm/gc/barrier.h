@@ -5,11 +5,12 @@
 
 enum { CARD_SHIFT = 9, CARD_BYTES = 1 << CARD_SHIFT, CARD_DIRTY = 1 };
 
-/* One byte for each CARD_BYTES of heap, at a fixed address after it. */
-#define CARD_TABLE_BASE (HEAP_BASE + HEAP_RESERVED_BYTES)
+/* One byte for each CARD_BYTES of heap. At this address, a slot's card is at HEAP_BASE + (slot >> CARD_SHIFT), which
+ * compiled code reaches from its base register. */
+#define CARD_TABLE_BASE (HEAP_BASE + (HEAP_BASE >> CARD_SHIFT))
 
 static inline uint8_t *card_of(const void *address) {
-    return (uint8_t *)(CARD_TABLE_BASE - (HEAP_BASE >> CARD_SHIFT) + ((uintptr_t)address >> CARD_SHIFT));
+    return (uint8_t *)(HEAP_BASE + ((uintptr_t)address >> CARD_SHIFT));
 }
 
 /* For a slot that the caller has written by other means, such as compare-and-swap. */

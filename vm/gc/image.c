@@ -8,9 +8,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* It lies where null points. The first words are zero, so reading through null finds no layout. */
+/* It lies where null points. */
 typedef struct {
-    uint64_t unused[7];
+    uint8_t zeros[NULL_OBJECT_BYTES];
     uint64_t objects_end; /* as an offset from HEAP_BASE */
 } ImageHeader;
 

@@ -12,6 +12,8 @@
 /* A reference as fields and registers hold it: (address - HEAP_BASE) >> 3. Null is 0. */
 typedef uint32_t Ref;
 enum { REF_SHIFT = 3, OBJECT_ALIGNMENT = 1 << REF_SHIFT };
+/* So much is zero where null points. Compiled type tests rely on it: null has the layout 0, which is as empty. */
+enum { NULL_OBJECT_BYTES = 120 };
 
 typedef struct {
     MetadataId layout;  /* its ObjectLayout, which is the start of its Class */

@@ -72,6 +72,10 @@ typedef enum __attribute__((packed)) {
     CLASS_STATE_INITIALIZED,
 } ClassState;
 
+/* A display has a class's first ancestors by depth, and at its end the class itself. A value of class C is a T if
+ * C.display[T.display_index] is T. Unless that index is DISPLAY_SELF, it is one only then. */
+enum { DISPLAY_SELF = 7 };
+
 struct Class {
     ObjectLayout layout; /* first: an object's header names this */
     ClassState state;
@@ -86,6 +90,7 @@ struct Class {
     bool declares_defaults;   /* an interface with a method that is neither abstract nor static */
     bool has_subclass;        /* for these two, see code/assumptions.h */
     bool has_new_targets;
+    uint8_t display_index;  /* its depth; DISPLAY_SELF if deeper, or an interface, an array or a primitive */
     uint32_t access_flags;  /* the class file's own; an inner class's modifiers are in its attributes */
     uint16_t depth;         /* how many superclasses it has */
     uint16_t vtable_count;  /* for an interface, how many of its own methods are virtual */
@@ -93,6 +98,7 @@ struct Class {
     InterfaceEntry *itable; /* every interface that it implements, supertypes before subtypes */
     uint32_t itable_count;
     uint32_t interface_count;
+    MetadataId display[DISPLAY_SELF + 1];
     Class **interfaces; /* those that it names, in order */
     Class *super;       /* Object for interfaces and arrays; NULL for Object and primitives */
     Class *component;   /* of an array */

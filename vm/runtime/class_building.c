@@ -90,6 +90,15 @@ static void read_members(Class *class) {
     read_methods(class, &members, is_privileged ? &notes : NULL);
 }
 
+static void fill_display(Class *class) {
+    for (uint32_t depth = 0; depth <= class->depth && depth < DISPLAY_SELF; depth++) {
+        class->display[depth] = metadata_id(class->ancestors[depth]);
+    }
+    class->display[DISPLAY_SELF] = metadata_id(class);
+    bool is_ordinary = class->descriptor[0] == 'L' && !class_is_interface(class);
+    class->display_index = is_ordinary ? MIN(class->depth, DISPLAY_SELF) : DISPLAY_SELF;
+}
+
 /* Moves a draft to its place, which cannot be chosen until the size of the vtable is known. */
 static Class *settle(const Class *draft, const DispatchTables *tables) {
     Arena *records = &draft->group->records;
@@ -110,6 +119,7 @@ static Class *settle(const Class *draft, const DispatchTables *tables) {
     class->depth = class->super ? class->super->depth + 1 : 0;
     class->ancestors = ARENA_ARRAY(records, Class *, class->depth + 1U);
     for (Class *ancestor = class; ancestor; ancestor = ancestor->super) class->ancestors[ancestor->depth] = ancestor;
+    fill_display(class);
     return class;
 }
 

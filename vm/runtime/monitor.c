@@ -9,8 +9,7 @@
 #include <pthread.h>
 
 #define WORD_HASHED 0x80000000U
-#define WORD_FAT 0x40000000U
-enum { OWNER_MASK = 0xffff, RECURSION_SHIFT = 16, ONE_RECURSION = 1 << RECURSION_SHIFT };
+enum { OWNER_MASK = 0xffff };
 enum { CHUNK_MONITORS = 1024, CHUNK_LIMIT = 1 << 16, SPIN_LIMIT = 64 };
 enum { UNLOCKED, LOCKED, CONTENDED }; /* Monitor.lock */
 
@@ -35,11 +34,11 @@ static uint32_t load_word(const Object *object) {
 }
 
 static bool is_thin(uint32_t word) {
-    return word < WORD_FAT;
+    return word < LOCK_WORD_FAT;
 }
 
 static bool is_fat(uint32_t word) {
-    return (word & (WORD_HASHED | WORD_FAT)) == WORD_FAT;
+    return (word & (WORD_HASHED | LOCK_WORD_FAT)) == LOCK_WORD_FAT;
 }
 
 static Monitor *monitor_at(uint32_t index) {
@@ -60,7 +59,7 @@ static Monitor *take_monitor(void) {
 /* Gives the object a monitor that carries on whatever its lock word said. */
 static Monitor *inflate(Object *object) {
     uint32_t word = load_word(object);
-    if (is_fat(word)) return monitor_at(word - WORD_FAT);
+    if (is_fat(word)) return monitor_at(word - LOCK_WORD_FAT);
     pthread_mutex_lock(&table_lock);
     for (; !is_fat(word); word = load_word(object)) {
         Monitor *monitor = take_monitor();
@@ -70,16 +69,16 @@ static Monitor *inflate(Object *object) {
         } else if (word) {
             monitor->lock = LOCKED;
             monitor->owner = word & OWNER_MASK;
-            monitor->recursions = word >> RECURSION_SHIFT;
+            monitor->recursions = word >> LOCK_RECURSION_SHIFT;
         }
-        if (lock_word_swap(object, word, WORD_FAT + monitor->index)) {
+        if (lock_word_swap(object, word, LOCK_WORD_FAT + monitor->index)) {
             VECTOR_PUSH(&in_use, monitor);
         } else {
             VECTOR_PUSH(&spare, monitor);
         }
     }
     pthread_mutex_unlock(&table_lock);
-    return monitor_at(word - WORD_FAT);
+    return monitor_at(word - LOCK_WORD_FAT);
 }
 
 static uint32_t owner_of(const Monitor *monitor) {
@@ -125,7 +124,8 @@ static void release(Monitor *monitor) {
 void monitor_enter_slowly(Thread *self, Object *object) {
     uint32_t word = load_word(object);
     bool is_own_thin = is_thin(word) && (word & OWNER_MASK) == self->lock_id;
-    if (is_own_thin && is_thin(word + ONE_RECURSION) && lock_word_swap(object, word, word + ONE_RECURSION)) return;
+    if (is_own_thin && is_thin(word + LOCK_ONE_RECURSION) && lock_word_swap(object, word, word + LOCK_ONE_RECURSION))
+        return;
     Monitor *monitor = inflate(object);
     if (owner_of(monitor) == self->lock_id) {
         monitor->recursions++;
@@ -137,7 +137,7 @@ void monitor_enter_slowly(Thread *self, Object *object) {
 uint32_t monitor_owner(const Object *object) {
     uint32_t word = load_word(object);
     if (is_thin(word)) return word & OWNER_MASK;
-    return is_fat(word) ? owner_of(monitor_at(word - WORD_FAT)) : 0;
+    return is_fat(word) ? owner_of(monitor_at(word - LOCK_WORD_FAT)) : 0;
 }
 
 bool monitor_is_held(const Thread *self, const Object *object) {
@@ -156,7 +156,8 @@ static bool check_held(Thread *self, const Object *object) {
 bool monitor_exit_slowly(Thread *self, Object *object) {
     if (!check_held(self, object)) return false;
     uint32_t word = load_word(object);
-    if (is_thin(word) && lock_word_swap(object, word, word < ONE_RECURSION ? 0 : word - ONE_RECURSION)) return true;
+    if (is_thin(word) && lock_word_swap(object, word, word < LOCK_ONE_RECURSION ? 0 : word - LOCK_ONE_RECURSION))
+        return true;
     Monitor *monitor = inflate(object);
     if (monitor->recursions) {
         monitor->recursions--;
@@ -208,7 +209,7 @@ bool monitor_notify(Thread *self, Object *object, bool all) {
     if (!check_held(self, object)) return false;
     uint32_t word = load_word(object);
     if (is_thin(word)) return true;
-    Monitor *monitor = monitor_at(word - WORD_FAT);
+    Monitor *monitor = monitor_at(word - LOCK_WORD_FAT);
     while (monitor->first_waiter) {
         Thread *waiter = monitor->first_waiter;
         remove_waiter(monitor, waiter);

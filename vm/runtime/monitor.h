@@ -11,6 +11,9 @@
 #include "gc/embedder.h"
 #include "runtime/thread.h"
 
+#define LOCK_WORD_FAT 0x40000000U
+enum { LOCK_RECURSION_SHIFT = 16, LOCK_ONE_RECURSION = 1 << LOCK_RECURSION_SHIFT };
+
 void monitor_enter_slowly(Thread *self, Object *object);
 MUST_CHECK bool monitor_exit_slowly(Thread *self, Object *object);
 

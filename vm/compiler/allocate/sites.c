@@ -132,6 +132,36 @@ static void describe_roots(const Step *step, SiteDescription *site, Arena *arena
     site->roots = roots;
 }
 
+static bool is_same_place(SiteValue one, SiteValue other) {
+    return one.kind == other.kind && one.number == other.number;
+}
+
+static bool state_has(const SiteDescription *site, SiteValue root) {
+    for (const SiteFrame *frame = site->frames; frame < site->frames + site->frame_count; frame++) {
+        for (uint32_t i = 0; i < frame->method->register_count; i++) {
+            if (is_same_place(frame->registers[i], root)) return true;
+        }
+    }
+    for (const SiteObject *object = site->objects; object < site->objects + site->object_count; object++) {
+        for (uint32_t i = 0; i < object->field_count; i++) {
+            if (is_same_place(object->fields[i].value, root)) return true;
+        }
+    }
+    return false;
+}
+
+/* Nothing but the state outlives a deoptimisation. So checks with one state can share an exit, whatever else is live.
+ */
+static void keep_roots_of_state(SiteDescription *site, Arena *arena) {
+    SiteValue *kept = ARENA_ARRAY(arena, SiteValue, site->root_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < site->root_count; i++) {
+        if (state_has(site, site->roots[i])) kept[count++] = site->roots[i];
+    }
+    site->roots = kept;
+    site->root_count = count;
+}
+
 SiteDescription allocation_describe_site(const Allocation *allocation, const Node *node, Arena *arena) {
     const Allocator *allocator = allocation->allocator;
     const Step *step = allocator->steps[node->id];
@@ -153,6 +183,7 @@ void allocation_add_site(const Allocation *allocation, const Node *node, SiteKin
     CHECK(kind != SITE_CALL || step_is_call(allocation->allocator, allocation->allocator->steps[node->id]));
     SCOPED_ARENA(arena);
     SiteDescription site = allocation_describe_site(allocation, node, &arena);
+    if (kind == SITE_DEOPTIMIZE) keep_roots_of_state(&site, &arena);
     site.kind = kind;
     site.has_floating_result = kind == SITE_CALL && type_is_floating(node->type);
     site.return_offset = return_offset;

@@ -123,10 +123,6 @@ void slow_monitor_exit(Thread *self) {
     if (monitor_exit(self, object_argument(self))) self->slow_values[0] = NO_VALUE;
 }
 
-int32_t leaf_is_subtype(MetadataId class, MetadataId target) {
-    return class_is_assignable(metadata_at(class), metadata_at(target));
-}
-
 void leaf_fill_array(Array *array, MetadataId method, uint32_t pc_units) {
     ArrayData data = payload_array_data(((const Method *)metadata_at(method))->instructions + pc_units);
     memcpy(array->elements, data.elements, (size_t)data.count * data.element_bytes);

@@ -20,7 +20,5 @@ StubOutcome slow_call_run(Thread *self, MachineFrame *stub, SlowCall call);
 /* `frame` holds a method's arguments. Returns NULL if the call is to go on, or else the frame to return from. */
 MachineFrame *slow_call_enter(Thread *self, MachineFrame *stub, Frame *frame);
 
-/* It gives a whole int, as compiled code expects. */
-int32_t leaf_is_subtype(MetadataId class, MetadataId target);
 void leaf_fill_array(Array *array, MetadataId method, uint32_t pc_units);
 MetadataId leaf_select_member(LinkKind kind, const Object *member_name, const Object *receiver);

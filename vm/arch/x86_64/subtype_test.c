@@ -1,0 +1,57 @@
+#include "arch/x86_64/subtype_test.h"
+
+#include "runtime/class.h"
+
+/* It follows class_is_assignable, with the class in RAX and the target in RCX. */
+__attribute__((naked)) void leaf_test_subtype(void) {
+    __asm__("    push %%rax\n"
+            "    push %%rcx\n"
+            "    push %%rdx\n"
+            "    movslq 40(%%rsp), %%rax\n"
+            "    movslq 32(%%rsp), %%rcx\n"
+            "    test %%eax, %%eax\n"
+            "    jz .Lis_not\n"
+            "    add %%r14, %%rax\n"
+            "    add %%r14, %%rcx\n"
+            ".Lcomponents:\n"
+            "    cmp %%rax, %%rcx\n"
+            "    je .Ldone\n"
+            "    mov %c[component](%%rcx), %%rdx\n"
+            "    test %%rdx, %%rdx\n"
+            "    jz .Lelement\n"
+            "    mov %%rdx, %%rcx\n"
+            "    mov %c[component](%%rax), %%rax\n"
+            "    test %%rax, %%rax\n"
+            "    jnz .Lcomponents\n"
+            ".Lis_not:\n"
+            "    test %%rsp, %%rsp\n"
+            "    jmp .Ldone\n"
+            ".Lelement:\n"
+            "    testl %[interface], %c[flags](%%rcx)\n"
+            "    jnz .Linterface\n"
+            "    movzwl %c[depth](%%rcx), %%edx\n"
+            "    cmp %c[depth](%%rax), %%dx\n"
+            "    ja .Ldone\n"
+            "    mov %c[ancestors](%%rax), %%rax\n"
+            "    cmp (%%rax, %%rdx, 8), %%rcx\n"
+            "    jmp .Ldone\n"
+            ".Linterface:\n"
+            "    mov %c[itable_count](%%rax), %%edx\n"
+            "    mov %c[itable](%%rax), %%rax\n"
+            ".Lnext:\n"
+            "    sub $1, %%edx\n"
+            "    jb .Ldone\n"
+            "    add %[entry_bytes], %%rax\n"
+            "    cmp -%c[entry_bytes](%%rax), %%rcx\n"
+            "    jne .Lnext\n"
+            ".Ldone:\n"
+            "    pop %%rdx\n"
+            "    pop %%rcx\n"
+            "    pop %%rax\n"
+            "    ret $16\n"
+            :
+            : [component] "i"(offsetof(Class, component)), [flags] "i"(offsetof(Class, access_flags)),
+              [interface] "i"(ACC_INTERFACE), [depth] "i"(offsetof(Class, depth)),
+              [ancestors] "i"(offsetof(Class, ancestors)), [itable] "i"(offsetof(Class, itable)),
+              [itable_count] "i"(offsetof(Class, itable_count)), [entry_bytes] "i"(sizeof(InterfaceEntry)));
+}

@@ -12,6 +12,11 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(UNIT_SUPPORT_ARCHIVE) 
 unit-%: $(BUILD)/tests/%_test
 	$<
 
+# This one reaches into the runtime, so it needs all of the VM.
+$(BUILD)/tests/code_space_test: private EXTRA_LIBRARIES = $(shell pkg-config --libs check)
+$(BUILD)/tests/code_space_test: $(BUILD)/obj/tests/unit/code_space_test.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS)
+	$(LINK_VM_PROGRAM)
+
 $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o
 
 $(BUILD)/tests/android_request_test: private UNIT_LIBRARIES += -lcap

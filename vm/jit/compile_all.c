@@ -75,7 +75,7 @@ static void on_failure(Thread *self, const Code *code, Method *method, uint32_t 
         SCOPED_ARENA(arena);
         report("failure %d at 0x%x in %s", failure, pc_units, method_full_name(&arena, method));
     }
-    code_retire(code);
+    if (failure != FAILURE_NONE) code_retire(code);
 }
 
 void compile_all_start(Thread *self, uint64_t first, uint64_t last) {

@@ -22,4 +22,7 @@ $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o
 $(BUILD)/tests/android_request_test: private UNIT_LIBRARIES += -lcap
 $(BUILD)/tests/android_request_test: $(call objects_of,zygote/system/android_request.c zygote/system/identity.c)
 
-$(BUILD)/tests/allocate_test: $(COMPILER_ARCHIVE)
+# Its made-up target comes first on the command line, and so takes the real one's place.
+$(BUILD)/tests/allocate_test: private EXTRA_LIBRARIES = -Wl,--allow-multiple-definition $(shell pkg-config --libs check)
+$(BUILD)/tests/allocate_test: $(BUILD)/obj/tests/unit/allocate_test.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS)
+	$(LINK_VM_PROGRAM)

@@ -33,6 +33,8 @@ static const Pass passes[] = {
     {"values", number_values, false}, /* again, with the ranges of loop counters that the first found */
     {"control", simplify_control, false},
     {"dead-code", remove_dead_code, false},
+    {"escape", replace_scalars, false},
+    {"boxes", expand_boxes, true},
     {"hoist", hoist_invariants, false},
     {"copy-loops", copy_loops, false},
     {"after-copy-loops", tidy_loops, false},

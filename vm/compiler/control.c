@@ -61,6 +61,7 @@ static void make_check(Graph *graph, Node *branch, uint32_t failing) {
     check->condition = failing ? branch->condition : condition_negate(branch->condition, a->type);
     check->state = state_map(graph, exit->state, before_block, exit->block);
     check->failure = exit->failure;
+    check->flags = NODE_WAS_BRANCH;
     take_only(graph, branch->block, 1 - failing);
 }
 

@@ -195,6 +195,7 @@ static Facts facts_of_reference(const Node *node) {
     Facts made = {.is_exact = true, .is_non_null = true};
     switch (node->op) {
     case IR_OBJECT: made.class = node->object->class; return made;
+    case IR_BOX:
     case IR_NEW: made.class = node->class; return made;
     case IR_NEW_ARRAY: {
         const Node *class = node_origin(node_input(node, 0));

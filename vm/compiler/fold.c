@@ -8,6 +8,7 @@
 #include "compiler/fold.h"
 
 #include "compiler/passes.h"
+#include "runtime/code/boxes.h"
 
 typedef struct {
     Node *a, *b;
@@ -245,6 +246,8 @@ static Node *fold_load(Graph *graph, Node *load) {
     }
     if (origin->op == IR_NEW_ARRAY && load->memory.location == LOCATION_CLASS) return node_input(origin, 0);
     if (origin->op == IR_NEW_ARRAY && load->memory.location == LOCATION_LENGTH) return node_input(origin, 1);
+    if (origin->op == IR_BOX && load->memory.location == metadata_id(box_field(origin->class)))
+        return node_input(origin, 1);
     Node *constant = graph->is_lowered ? NULL : build_constant_load(graph, load);
     return constant ? constant : load;
 }

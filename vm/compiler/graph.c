@@ -37,7 +37,7 @@ Location node_written_location(const Node *node) {
 }
 
 bool node_is_removable(const Node *node) {
-    if (node->op == IR_NEW) return true;
+    if (node->op == IR_NEW || node->op == IR_BOX) return true;
     if (node->op == IR_NEW_ARRAY) { /* a program may count on a huge one to run out of memory */
         enum { SURELY_FITS = 1 << 16 };
         return node_input(node, 1)->facts.maximum <= SURELY_FITS;

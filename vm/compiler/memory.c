@@ -111,8 +111,7 @@ static void note_reads(Contents *contents, const Node *node) {
     }
 }
 
-/* The value as a load would give it. */
-static Node *as_loaded(Graph *graph, Node *load, Node *value) {
+Node *value_as_loaded(Graph *graph, Node *load, Node *value) {
     if (access_size_shift(load->access) < 2) {
         value = node_insert_before(load, NODE_NEW(graph, IR_NARROW, IR_INT, value));
         value->access = load->access;
@@ -127,7 +126,7 @@ static Node *as_loaded(Graph *graph, Node *load, Node *value) {
 static void visit(Graph *graph, Contents *contents, Node *node) {
     Content *known = is_tracked(node) ? find(contents, node) : NULL;
     if (known && node->op == IR_LOAD) {
-        node_replace(node, as_loaded(graph, node, node_resolve(&known->value)));
+        node_replace(node, value_as_loaded(graph, node, node_resolve(&known->value)));
         return;
     }
     if (known && node_origin(node_resolve(&known->value)) == node_origin(node_input(node, 2))) {

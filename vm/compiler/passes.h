@@ -13,6 +13,8 @@ void thread_jumps(Graph *graph); /* a part of simplify_control */
 void number_values(Graph *graph);
 void forward_memory(Graph *graph);
 void remove_dead_code(Graph *graph);
+void replace_scalars(Graph *graph);
+void expand_boxes(Graph *graph);
 void hoist_invariants(Graph *graph);
 void copy_loops(Graph *graph);
 void hoist_range_checks(Graph *graph);
@@ -20,6 +22,8 @@ void convert_to_selects(Graph *graph);
 void remove_polls(Graph *graph);
 void remove_barriers(Graph *graph);
 
+/* For passes: a stored value as the load would give it. Any new nodes go before the load. */
+Node *value_as_loaded(Graph *graph, Node *load, Node *value);
 /* For passes: `regions` has, by block id, a number for the blocks of each region and 0 for any other. A region has one
  * entry. Its new phis that have one input last until the graph is next analysed. */
 void close_regions(Graph *graph, const uint32_t *regions);

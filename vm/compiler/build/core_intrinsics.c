@@ -1,5 +1,6 @@
 /* The intrinsics that are more than a matter of speed, and those that method handles need in order to fold away. */
 #include "compiler/build/builder.h"
+#include "runtime/loader.h"
 
 INTRINSIC(get_class) {
     return intrinsic_yield(builder, emit_mirror(builder, emit_class_of(builder, call->arguments[0])));
@@ -45,7 +46,26 @@ INTRINSIC(profile_boolean) {
     return intrinsic_yield(builder, call->arguments[0]);
 }
 
+/* It stays one node until escape analysis has seen it, which could do nothing with a phi of a cached and a new object.
+ */
+INTRINSIC(value_of) {
+    Class *class = call->method->class;
+    const char *name = strrchr(class_name(builder->arena, class), '.') + 1;
+    Class *holder =
+        loader_find_class(VM->boot_loader, arena_format(builder->arena, "Ljava/lang/%s$%sCache;", name, name));
+    if (!holder || !class_is_initialized(holder) || !class_is_initialized(class)) return false;
+    Node *cache =
+        emit_load_field(builder, emit_initialized(builder, holder), class_find_declared_field(holder, "cache", NULL));
+    Node *box = NODE_NEW(builder->graph, IR_BOX, IR_REF, cache, call->arguments[0]);
+    box->class = class;
+    return intrinsic_yield(builder, emit(builder, box));
+}
+
 const Intrinsic core_intrinsics[] = {
+    {"java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;", value_of, 0},
+    {"java/lang/Long", "valueOf", "(J)Ljava/lang/Long;", value_of, 0},
+    {"java/lang/Short", "valueOf", "(S)Ljava/lang/Short;", value_of, 0},
+    {"java/lang/Character", "valueOf", "(C)Ljava/lang/Character;", value_of, 0},
     {"java/lang/Object", "getClass", NULL, get_class, 0},
     {"java/lang/ref/Reference", "reachabilityFence", NULL, keep_alive, 0},
     {"java/security/AccessController", "ensureMaterializedForStackWalk", NULL, keep_alive, 0},

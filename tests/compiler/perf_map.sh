@@ -3,10 +3,10 @@
 source "$(dirname "$0")/../lib.sh"
 java_class classes Named <<'END'
 public class Named {
-    static int twice(int n) { return 2 * n; }
+    static int count(int n) { return n == 0 ? 0 : count(n - 1) + 1; }
 
     public static void main(String[] args) {
-        System.out.println(twice((int) ProcessHandle.current().pid()) / 2);
+        System.out.println(ProcessHandle.current().pid() + count(100) - 100);
         if (args.length > 0) Runtime.getRuntime().halt(0);
     }
 }
@@ -17,7 +17,7 @@ check_map() {
     run "$ROEVM" --compile-all -cp "$WORK/classes" "$@"
     assert_status 0
     mv "/tmp/perf-$(<"$STDOUT").map" map
-    assert grep -qE '^0x[0-9a-f]{16} 0x[0-9a-f]{16} int Named.twice\(int\)$' map
+    assert grep -qE '^0x[0-9a-f]{16} 0x[0-9a-f]{16} int Named.count\(int\)$' map
     assert_equal "" "$(grep -vE '^0x[0-9a-f]{16} 0x[0-9a-f]{16} .+' map)"
 }
 

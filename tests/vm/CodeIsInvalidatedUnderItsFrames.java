@@ -61,11 +61,10 @@ public class CodeIsInvalidatedUnderItsFrames {
 
     /* A thread that spins, and one that waits for a lock. */
 
-    interface Signal { boolean isSet(); }
-    static class Unset implements Signal { public boolean isSet() { return false; } }
-    static class Set implements Signal { public boolean isSet() { return true; } }
+    static class Signal { boolean isSet() { return false; } }
+    static class Set extends Signal { boolean isSet() { return true; } }
 
-    static volatile Signal signal = new Unset();
+    static volatile Signal signal = new Signal();
     static final Object lock = new Object();
 
     static String spin(long turns, CountDownLatch started) {

@@ -176,6 +176,7 @@ static void weigh(const Analysis *analysis) {
         const Block *block = &body->code.blocks[*index];
         for (const Step *step = block->first; step <= block->last; step++) {
             body->weight += step->instruction.opcode > OP_MOVE_EXCEPTION;
+            body->makes_calls |= step_info(step)->flow & FLOW_INVOKES;
         }
     }
 }

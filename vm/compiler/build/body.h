@@ -38,6 +38,7 @@ typedef struct {
     uint32_t *order; /* the reachable blocks: each after all that lead to it but by a back edge, a loop's together */
     uint32_t order_count, loop_count;
     uint32_t weight;          /* instructions that do something, leaving out those that only lead to a throw */
+    bool makes_calls;         /* among those */
     bool *has_floating_array; /* by step, for an aget or an aput */
     const char *refusal;      /* why it cannot be compiled, in which case the rest is incomplete */
 } Body;

@@ -23,6 +23,8 @@ static const struct {
     float warm, hot;
 } bars[] = {{1000, 0.002F, 0.05F}, {2000, 0.02F, 0.4F}, {3500, 0.2F, 3}, {5000, 1, 30}, {8000, 10, 1000}};
 
+/* Below this, only an accessor is inlined: a trivial callee's own calls would add up. */
+static const float COLD_FREQUENCY = 0.001F;
 /* A site whose method has no profile is hot only in a loop. */
 static const float UNPROFILED_HOT_FREQUENCY = 3;
 
@@ -40,12 +42,13 @@ static bool is_favoured(const Method *method) {
     return method->access_flags & ACC_CONSTRUCTOR || method->class->is_hidden || text_after(method->name, "lambda$");
 }
 
-static uint32_t allowed_weight(const Builder *builder, const Method *method, float frequency) {
+static bool is_cold(const Builder *builder, const Method *method, float frequency) {
     const Activation *caller = builder->activation;
-    if (method->access_flags & ACC_CONSTRUCTOR && class_is_subclass(method->class, known_class(CLASS_THROWABLE))) {
-        return 0;
-    }
-    if (caller->body->blocks[caller->block].only_throws) return TRIVIAL_WEIGHT;
+    return frequency < COLD_FREQUENCY || caller->body->blocks[caller->block].only_throws ||
+           (method->access_flags & ACC_CONSTRUCTOR && class_is_subclass(method->class, known_class(CLASS_THROWABLE)));
+}
+
+static uint32_t allowed_weight(const Builder *builder, const Method *method, float frequency) {
     for (size_t i = 0; i < COUNT_OF(bars); i++) {
         if (builder->graph->node_count >= bars[i].node_count) continue;
         /* A callee with no profile would bring all its rare paths along. */
@@ -70,12 +73,12 @@ const Body *choose_inlining(Builder *builder, Method *method, float frequency) {
     bool has_room = (uintptr_t)__builtin_frame_address(0) > builder->compilation->self->stack_limit;
     if (frame_count >= FORCED_DEPTH_LIMIT || !has_room) return NULL;
     uint32_t weight = UINT16_MAX;
+    bool wants_accessor = !method->forces_inlining && is_cold(builder, method, frequency);
     if (!method->forces_inlining) {
         if (recursion >= RECURSION_LIMIT) return NULL;
-        weight = allowed_weight(builder, method, frequency);
-        if (depth >= DEPTH_LIMIT) weight = MIN(weight, TRIVIAL_WEIGHT);
+        weight = wants_accessor || depth >= DEPTH_LIMIT ? TRIVIAL_WEIGHT : allowed_weight(builder, method, frequency);
     }
     if (method_code(method)->insns_size > weight * UNITS_PER_WEIGHT) return NULL;
     const Body *body = find_body(builder, method);
-    return !body->refusal && body->weight <= weight ? body : NULL;
+    return !body->refusal && body->weight <= weight && !(wants_accessor && body->makes_calls) ? body : NULL;
 }

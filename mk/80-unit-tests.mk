@@ -26,3 +26,5 @@ $(BUILD)/tests/android_request_test: $(call objects_of,zygote/system/android_req
 $(BUILD)/tests/allocate_test: private EXTRA_LIBRARIES = -Wl,--allow-multiple-definition $(shell pkg-config --libs check)
 $(BUILD)/tests/allocate_test: $(BUILD)/obj/tests/unit/allocate_test.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
+
+$(BUILD)/tests/assembler_test: $(call objects_of,vm/arch/x86_64/compiler/assembler.c vm/arch/x86_64/compiler/layout.c)

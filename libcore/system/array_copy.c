@@ -1,6 +1,6 @@
 /* System.arraycopy, with HotSpot's order of checks and its messages. */
-#include "libcore/system/elements.h"
 #include "runtime/exception.h"
+#include "runtime/kernels.h"
 #include "runtime/natives.h"
 #include "runtime/object.h"
 
@@ -79,24 +79,12 @@ static NO_INLINE bool copy_checking_elements(Thread *self, ArrayCopy copy) {
 
 static bool copy_array(Thread *self, ArrayCopy copy) {
     if (!copy.source || !copy.target) return throw_null_pointer(self);
+    if (kernel_try_to_copy(copy.source, copy.source_index, copy.target, copy.target_index, copy.count)) return true;
     const Class *source = object_class(copy.source), *target = object_class(copy.target);
-    bool has_references = holds_references(source);
-    if (has_references ? !holds_references(target) : source != target || !class_is_array(source)) {
+    if (holds_references(source) ? !holds_references(target) : source != target || !class_is_array(source)) {
         return throw_wrong_classes(self, source, target);
     }
-    if (!check_range(self, copy)) return false;
-    if (source != target && !class_is_assignable(source, target)) return copy_checking_elements(self, copy);
-
-    unsigned shift = source->layout.element_shift;
-    uint8_t *to = ARRAY_ELEMENTS(uint8_t, copy.target) + ((size_t)copy.target_index << shift);
-    const uint8_t *from = ARRAY_ELEMENTS(uint8_t, copy.source) + ((size_t)copy.source_index << shift);
-    if (shift == 0) {
-        memmove(to, from, (size_t)copy.count);
-    } else {
-        elements_move(to, from, (size_t)copy.count << shift);
-        if (has_references) barrier_mark_range((Ref *)to, (size_t)copy.count);
-    }
-    return true;
+    return check_range(self, copy) && copy_checking_elements(self, copy);
 }
 
 NATIVE(array_copy) {

@@ -1,4 +1,5 @@
 /* The arithmetic that HotSpot does natively even when it interprets. StrictMath's inexact functions stay libjava's. */
+#include "runtime/kernels.h"
 #include "runtime/natives.h"
 
 #include <math.h>
@@ -11,16 +12,16 @@ NATIVE(same_words) {
     return argument_wide(arguments, 0);
 }
 
-#define UNARY(function)                                                       \
-    NATIVE(math_##function) {                                                 \
-        return value_double((double)function(argument_double(arguments, 0))); \
+#define UNARY(function)                                               \
+    NATIVE(math_##function) {                                         \
+        return value_double(function(argument_double(arguments, 0))); \
     }
 UNARY(sqrt)
 UNARY(sin)
 UNARY(cos)
 UNARY(tan)
 UNARY(log)
-UNARY(log10l) /* glibc's log10 can be two units out in the last place, and Java allows one */
+UNARY(kernel_logarithm_10)
 UNARY(exp)
 UNARY(fabs)
 UNARY(floor)
@@ -28,12 +29,7 @@ UNARY(ceil)
 UNARY(rint)
 
 NATIVE(math_pow) {
-    double base = argument_double(arguments, 0), exponent = argument_double(arguments, 2);
-    if (exponent == 2) return value_double(base * base);
-    /* As on HotSpot. glibc's pow is sometimes one unit out. */
-    if (exponent == 0.5 && base > 0) return value_double(sqrt(base));
-    if (fabs(base) == 1 && !isfinite(exponent)) return value_double(NAN); /* C says 1 */
-    return value_double(pow(base, exponent));
+    return value_double(kernel_power(argument_double(arguments, 0), argument_double(arguments, 2)));
 }
 
 NATIVE(math_fma) {
@@ -55,7 +51,7 @@ NATIVE_METHODS(math_natives) = {
     {"java/lang/Math", "cos", NULL, math_cos},
     {"java/lang/Math", "tan", NULL, math_tan},
     {"java/lang/Math", "log", NULL, math_log},
-    {"java/lang/Math", "log10", NULL, math_log10l},
+    {"java/lang/Math", "log10", NULL, math_kernel_logarithm_10},
     {"java/lang/Math", "exp", NULL, math_exp},
     {"java/lang/Math", "pow", NULL, math_pow},
     {"java/lang/Math", "abs", "(D)D", math_fabs},

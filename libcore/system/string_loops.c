@@ -4,32 +4,20 @@
  * threads share can get past those checks, so they are made again here. */
 #include "libcore/system/unsafe.h"
 #include "runtime/exception.h"
+#include "runtime/kernels.h"
 #include "runtime/object.h"
 
-typedef uint8_t Latin1;
-typedef uint16_t Utf16;
+enum { LATIN1 = 1, UTF16 = 2 }; /* bytes to a unit */
 
-/* The start of `count` units in the array that `word` holds, whatever its own elements are. Out of range, it throws
- * and gives NULL. */
-static void *units_at(Thread *self, const uint32_t *arguments, size_t word, int32_t start, int32_t count,
-                      size_t unit_bytes) {
-    Array *array = (Array *)ref_decode_nonnull(arguments[word]);
-    size_t length = ((size_t)array->length << object_layout(&array->object)->element_shift) / unit_bytes;
-    if (count <= 0) return array->elements;
-    if (start >= 0 && (size_t)start + (size_t)count <= length) return array->elements + (size_t)start * unit_bytes;
-    throw_index_out_of_bounds(self, start < 0 ? start : MAX(start, (int32_t)length), (int32_t)length);
-    return NULL;
+static Array *array_at(const uint32_t *arguments, size_t word) {
+    return (Array *)ref_decode_nonnull(arguments[word]);
 }
 
-#define UNITS(Unit, word, start, count) ((Unit *)units_at(self, arguments, word, start, count, sizeof(Unit)))
-
-/* The index of the first byte that differs, or `size_bytes`. */
-static size_t mismatch(const uint8_t *left, const uint8_t *right, size_t size_bytes) {
-    size_t at = 0;
-    while (size_bytes - at >= sizeof(uint64_t) && memcmp(left + at, right + at, sizeof(uint64_t)) == 0)
-        at += sizeof(uint64_t);
-    while (at < size_bytes && left[at] == right[at]) at++;
-    return at;
+/* Throws unless the array has these units, whatever its own elements are. `count` is positive. */
+static bool has_units(Thread *self, const Array *array, int32_t start, int32_t count, size_t unit_bytes) {
+    size_t length = ((size_t)array->length << object_layout(&array->object)->element_shift) / unit_bytes;
+    return (start >= 0 && (size_t)start + (size_t)count <= length) ||
+           throw_index_out_of_bounds(self, start < 0 ? start : MAX(start, (int32_t)length), (int32_t)length);
 }
 
 NATIVE(string_equals) {
@@ -41,77 +29,74 @@ NATIVE(string_equals) {
     }
     const Array *left = (Array *)object_get_object(string, FIELD_STRING_VALUE);
     const Array *right = (Array *)object_get_object(other, FIELD_STRING_VALUE);
-    return value_int(left->length == right->length &&
-                     memcmp(left->elements, right->elements, (size_t)left->length) == 0);
+    return value_int(left->length == right->length && kernel_bytes_equal(left, right));
 }
 
-#define DEFINE_HASH(name, Unit)                                                                \
-    NATIVE(name) {                                                                             \
-        const Object *value = ref_decode_nonnull(arguments[0]);                                \
-        int32_t hash = 0, count = array_length(value) / (int32_t)sizeof(Unit);                 \
-        for (int32_t i = 0; i < count; i++) hash = 31 * hash + ARRAY_ELEMENTS(Unit, value)[i]; \
-        return value_int(hash);                                                                \
-    }
-DEFINE_HASH(hash_latin1, Latin1)
-DEFINE_HASH(hash_utf16, Utf16)
+NATIVE(hash_latin1) {
+    return value_int(kernel_hash_latin1(array_at(arguments, 0)));
+}
+
+NATIVE(hash_utf16) {
+    return value_int(kernel_hash_utf16(array_at(arguments, 0)));
+}
 
 /* (left, right, left length, right length) */
 NATIVE(compare_latin1) {
+    const Array *left = array_at(arguments, 0), *right = array_at(arguments, 1);
     int32_t left_count = argument_int(arguments, 2), right_count = argument_int(arguments, 3);
-    int32_t count = MAX(MIN(left_count, right_count), 0);
-    const Latin1 *left = UNITS(Latin1, 0, 0, count), *right = left ? UNITS(Latin1, 1, 0, count) : NULL;
-    if (!right) return NO_VALUE;
-    size_t at = mismatch(left, right, (size_t)count);
-    return value_int(at < (size_t)count ? left[at] - right[at] : left_count - right_count);
-}
-
-static Value find_latin1(Thread *self, const uint32_t *arguments, int32_t start, int32_t end, const Latin1 *wanted,
-                         int32_t wanted_count) {
-    const Latin1 *text = start < end ? UNITS(Latin1, 0, start, end - start) : NULL;
-    const Latin1 *found = text ? memmem(text, (size_t)(end - start), wanted, (size_t)wanted_count) : NULL;
-    return value_int(found ? start + (int32_t)(found - text) : -1);
+    int32_t count = MIN(left_count, right_count);
+    if (count <= 0) return value_int(left_count - right_count);
+    if (!has_units(self, left, 0, count, LATIN1) || !has_units(self, right, 0, count, LATIN1)) return NO_VALUE;
+    return value_int(kernel_compare_latin1(left, right, left_count, right_count));
 }
 
 /* (text, character, start, end) */
 NATIVE(find_character_latin1) {
-    Latin1 wanted = (Latin1)arguments[1];
-    return find_latin1(self, arguments, argument_int(arguments, 2), argument_int(arguments, 3), &wanted, 1);
+    const Array *text = array_at(arguments, 0);
+    int32_t start = argument_int(arguments, 2), end = argument_int(arguments, 3);
+    if (start >= end || !has_units(self, text, start, end - start, LATIN1)) return value_int(-1);
+    return value_int(kernel_find_byte(text, start, end - start, argument_int(arguments, 1)));
 }
 
 /* (text, end, wanted, its length, start) */
 NATIVE(find_text_latin1) {
-    int32_t wanted_count = argument_int(arguments, 3);
-    const Latin1 *wanted = UNITS(Latin1, 2, 0, wanted_count);
-    if (!wanted) return NO_VALUE;
-    return find_latin1(self, arguments, argument_int(arguments, 4), argument_int(arguments, 1), wanted, wanted_count);
+    const Array *text = array_at(arguments, 0), *wanted = array_at(arguments, 2);
+    int32_t start = argument_int(arguments, 4), end = argument_int(arguments, 1),
+            wanted_count = argument_int(arguments, 3);
+    if (start >= end || wanted_count < 0 || !has_units(self, wanted, 0, wanted_count, LATIN1) ||
+        !has_units(self, text, start, end - start, LATIN1)) {
+        return value_int(-1);
+    }
+    return value_int(kernel_find_bytes(text, start, end - start, wanted, wanted_count));
 }
 
 /* (bytes, start, count) */
 NATIVE(has_negatives) {
-    int32_t count = argument_int(arguments, 2);
-    const Latin1 *bytes = UNITS(Latin1, 0, argument_int(arguments, 1), count);
-    Latin1 all = 0;
-    for (int32_t i = 0; bytes && i < count; i++) all |= bytes[i];
-    return value_int(all >> 7);
+    const Array *bytes = array_at(arguments, 0);
+    int32_t start = argument_int(arguments, 1), count = argument_int(arguments, 2);
+    return value_int(count > 0 && has_units(self, bytes, start, count, LATIN1) &&
+                     kernel_has_negatives(bytes, start, count));
 }
 
 /* These take (source, start, target, start, count). */
 
-NATIVE(widen) {
+static bool can_convert(Thread *self, const uint32_t *arguments, size_t source_unit_bytes, size_t target_unit_bytes) {
     int32_t count = argument_int(arguments, 4);
-    const Latin1 *from = UNITS(Latin1, 0, argument_int(arguments, 1), count);
-    Utf16 *to = from ? UNITS(Utf16, 2, argument_int(arguments, 3), count) : NULL;
-    for (int32_t i = 0; to && i < count; i++) to[i] = from[i];
+    return count > 0 && has_units(self, array_at(arguments, 0), argument_int(arguments, 1), count, source_unit_bytes) &&
+           has_units(self, array_at(arguments, 2), argument_int(arguments, 3), count, target_unit_bytes);
+}
+
+NATIVE(widen) {
+    if (!can_convert(self, arguments, LATIN1, UTF16)) return NO_VALUE;
+    kernel_widen(array_at(arguments, 0), argument_int(arguments, 1), array_at(arguments, 2), argument_int(arguments, 3),
+                 argument_int(arguments, 4));
     return NO_VALUE;
 }
 
-/* Returns how many characters came before the first one above `highest`. */
-static int32_t narrow(Thread *self, const uint32_t *arguments, Utf16 highest) {
-    int32_t count = argument_int(arguments, 4), done = 0;
-    const Utf16 *from = UNITS(Utf16, 0, argument_int(arguments, 1), count);
-    Latin1 *to = from ? UNITS(Latin1, 2, argument_int(arguments, 3), count) : NULL;
-    for (; to && done < count && from[done] <= highest; done++) to[done] = (Latin1)from[done];
-    return done;
+static int32_t narrow(Thread *self, const uint32_t *arguments, int32_t highest) {
+    if (!can_convert(self, arguments, UTF16, LATIN1)) return 0;
+    return kernel_narrow(array_at(arguments, 0), argument_int(arguments, 1), array_at(arguments, 2),
+                         argument_int(arguments, 3), argument_int(arguments, 4), highest);
 }
 
 NATIVE(narrow_to_ascii) {
@@ -131,7 +116,7 @@ NATIVE(narrow_all_or_nothing) {
 NATIVE(first_difference) {
     int32_t shift = argument_int(arguments, 7);
     size_t size_bytes = (size_t)argument_int(arguments, 6) << shift;
-    size_t at = mismatch(unsafe_address(arguments, 0), unsafe_address(arguments, 3), size_bytes);
+    size_t at = kernel_mismatch(unsafe_address(arguments, 0), unsafe_address(arguments, 3), size_bytes);
     return value_int(at < size_bytes ? (int32_t)(at >> shift) : -1);
 }
 

@@ -1,8 +1,8 @@
 /* Unsafe's blocks of memory. Java code has checked the sizes, and that a base is an array of primitives. */
 #include "base/texts.h"
 #include "libcore/system/by_name.h"
-#include "libcore/system/elements.h"
 #include "libcore/system/unsafe.h"
+#include "runtime/elements.h"
 #include "runtime/object.h"
 #include "runtime/stack.h"
 

@@ -162,4 +162,5 @@ static inline bool intrinsic_yield(Builder *builder, Node *result) {
 }
 
 /* The tables, each ending in a zeroed row. intrinsics.c lists them too. */
-extern const Intrinsic core_intrinsics[];
+extern const Intrinsic core_intrinsics[], number_intrinsics[], text_intrinsics[], object_intrinsics[],
+    unsafe_intrinsics[];

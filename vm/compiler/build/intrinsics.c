@@ -4,7 +4,8 @@
 
 #include <pthread.h>
 
-static const Intrinsic *const tables[] = {core_intrinsics};
+static const Intrinsic *const tables[] = {core_intrinsics, number_intrinsics, text_intrinsics, object_intrinsics,
+                                          unsafe_intrinsics};
 
 static HashTable rows_by_name;
 

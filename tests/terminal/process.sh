@@ -42,7 +42,7 @@ test_threads_that_are_no_daemons_finish_before_the_hooks() {
 
 test_xss_covers_the_main_thread() {
     assert_like_hotspot -Xss200m "${TALK[@]}" recurse=500000
-    assert_like_hotspot -Xss300k "${TALK[@]}" recurse=20000
+    assert_like_hotspot -Xss300k "${TALK[@]}" recurse=500000
     assert_stderr_contains StackOverflowError
 }
 

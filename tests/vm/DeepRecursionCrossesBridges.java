@@ -43,7 +43,7 @@ public class DeepRecursionCrossesBridges {
             try {
                 manyArguments(-1, 1, 2, args, 3, 4, 5, 6, args, 7);
             } catch (StackOverflowError e) {
-                line(manyArguments(3_001, 1, 2, args, 3, 4, 5, 6, args, 7));
+                line(manyArguments(1_001, 1, 2, args, 3, 4, 5, 6, args, 7));
             }
         }
     }

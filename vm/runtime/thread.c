@@ -41,8 +41,9 @@ void thread_set_default_stack_bytes(size_t size_bytes) {
 }
 
 size_t thread_stack_bytes_for(size_t java_bytes) {
-    /* Twice the size, so that a recursion which fits in HotSpot's small compiled frames fits here too. */
-    return align_up(2 * MIN(java_bytes, 2 * GIB) + NATIVE_RESERVE_BYTES, PAGE_BYTES);
+    /* Three times the size, so that a recursion which fits in HotSpot's small frames fits here too, also if it goes to
+     * and fro between compiled code and the interpreter. */
+    return align_up(3 * MIN(java_bytes, 2 * GIB) + NATIVE_RESERVE_BYTES, PAGE_BYTES);
 }
 
 void thread_set_stack(Thread *self, uintptr_t lowest_address) {

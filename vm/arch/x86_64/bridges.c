@@ -9,7 +9,10 @@
 #include <alloca.h>
 
 enum { INTEGER_REGISTERS = 5, FLOAT_REGISTERS = 8 };
-enum { IS_WIDE = 1, IS_FLOATING = 2, KIND_BITS = 2, KIND_MASK = 3, SHAPED_ARGUMENTS = 32 / KIND_BITS - 1 };
+
+/* Method.call_shape:  | the kind of each of the first 14 arguments: 2 | unused: 1 | SHAPE_IS_MIXED | result's kind: 2 |
+ */
+enum { IS_WIDE = 1, IS_FLOATING = 2, KIND_BITS = 2, KIND_MASK = 3, ARGUMENTS_SHIFT = 4, SHAPED_ARGUMENTS = 14 };
 
 typedef struct {
     uint64_t integers[INTEGER_REGISTERS];
@@ -20,6 +23,7 @@ typedef struct {
 _Static_assert(offsetof(ArgumentRegisters, floats) == BRIDGE_FLOATS, "the assembly knows this layout");
 _Static_assert(offsetof(ArgumentRegisters, method) == BRIDGE_METHOD, "the assembly knows this layout");
 _Static_assert(sizeof(ArgumentRegisters) == BRIDGE_REGISTERS_BYTES, "the assembly knows this size");
+_Static_assert(offsetof(Method, call_shape) == METHOD_CALL_SHAPE, "the assembly knows this layout");
 _Static_assert(offsetof(Method, entry_point) == 0, "the assembly calls through the Method's first word");
 
 /* In rax and xmm0. */
@@ -35,6 +39,9 @@ Value bridge_to_compiled_plainly(Method *method, Thread *self, const uint32_t *w
 /* Called from there, with the registers just below the stub's frame pointer. */
 StubOutcome bridge_interpret(Method *method, Thread *self, ArgumentRegisters *registers);
 MachineFrame *bridge_enter(Method *method, Thread *self, ArgumentRegisters *registers);
+/* Also from there, for a shape that is not mixed. The words stay in the registers in which they came. */
+StubOutcome bridge_interpret_plainly(Method *method, uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_t e,
+                                     Thread *self, MachineFrame *stub);
 
 /* Shapes */
 
@@ -46,19 +53,15 @@ uint32_t bridges_call_shape(const Method *method) {
     const char *type = method_shorty(method);
     uint32_t shape = kind_of(*type++);
     for (uint32_t position = !method_is_static(method); *type && position < SHAPED_ARGUMENTS; position++) {
-        shape |= kind_of(*type++) << (1 + position) * KIND_BITS;
+        shape |= kind_of(*type++) << (ARGUMENTS_SHIFT + position * KIND_BITS);
     }
-    return shape;
+    return shape >> ARGUMENTS_SHIFT || method->argument_words > INTEGER_REGISTERS ? shape | SHAPE_IS_MIXED : shape;
 }
 
 static uint32_t argument_kind(const Method *method, uint32_t position) {
-    if (LIKELY(position < SHAPED_ARGUMENTS)) return method->call_shape >> (1 + position) * KIND_BITS & KIND_MASK;
+    if (LIKELY(position < SHAPED_ARGUMENTS))
+        return method->call_shape >> (ARGUMENTS_SHIFT + position * KIND_BITS) & KIND_MASK;
     return kind_of(method_shorty(method)[position + method_is_static(method)]);
-}
-
-/* Each word has an integer register to itself. */
-static bool has_plain_arguments(const Method *method) {
-    return method->call_shape >> KIND_BITS == 0 && method->argument_words <= INTEGER_REGISTERS;
 }
 
 /* Places */
@@ -100,7 +103,7 @@ static uint64_t *stack_arguments(ArgumentRegisters *registers) {
     return (uint64_t *)(stub_of(registers) + 1);
 }
 
-static NO_INLINE void gather_by_kinds(const Method *method, ArgumentRegisters *registers, uint32_t *words) {
+static void gather(const Method *method, ArgumentRegisters *registers, uint32_t *words) {
     Places places = {.registers = registers, .stack = stack_arguments(registers)};
     const uint32_t *end = words + method->argument_words;
     for (uint32_t position = 0; words < end; position++) {
@@ -109,14 +112,6 @@ static NO_INLINE void gather_by_kinds(const Method *method, ArgumentRegisters *r
         *words++ = (uint32_t)bits;
         if (kind & IS_WIDE) *words++ = (uint32_t)(bits >> 32);
     }
-}
-
-/* `words` has room for INTEGER_REGISTERS at least. */
-static ALWAYS_INLINE void gather(const Method *method, ArgumentRegisters *registers, uint32_t *words) {
-    if (UNLIKELY(!has_plain_arguments(method))) return gather_by_kinds(method, registers, words);
-        /* Wider loads would have to wait for the stub's stores. */
-#pragma GCC unroll 5
-    for (size_t i = 0; i < INTEGER_REGISTERS; i++) words[i] = (uint32_t)((volatile uint64_t *)registers->integers)[i];
 }
 
 /* Into compiled code */
@@ -135,7 +130,7 @@ static NO_INLINE Value call_by_kinds(Thread *self, Method *method, const uint32_
 }
 
 Value bridge_call_entry_point(Thread *self, Method *method, const uint32_t *words) {
-    if (!has_plain_arguments(method) || method->call_shape & IS_FLOATING) return call_by_kinds(self, method, words);
+    if (method->call_shape & (SHAPE_IS_MIXED | IS_FLOATING)) return call_by_kinds(self, method, words);
     return bridge_to_compiled_plainly(method, self, words, HEAP_BASE);
 }
 
@@ -146,33 +141,41 @@ Value bridge_call_with_address(Thread *self, Method *method, const void *entry, 
 
 /* Out of it */
 
-#define FRAME_FOR(method) alloca((method)->frame_bytes + INTEGER_REGISTERS * sizeof(uint32_t))
-
-static NO_INLINE Value call_direct_native(Thread *self, Method *method, ArgumentRegisters *registers) {
-    Frame *frame = FRAME_FOR(method);
+/* The arguments are in Thread.call_words. */
+static NO_INLINE Value call_direct_native(Thread *self, Method *method) {
+    Frame *frame = alloca(method->frame_bytes);
     frame->caller = self->top_frame;
     frame->method = method;
-    gather(method, registers, frame->registers);
+    /* Wider loads would have to wait for the stores that were just made. */
+    const volatile uint32_t *words = self->call_words;
+    for (size_t i = 0, end = method->argument_words; i < end; i++) frame->registers[i] = words[i];
     self->top_frame = frame;
     return native_methods_start[method->native_index].function(self, frame->registers);
 }
 
-StubOutcome bridge_interpret(Method *method, Thread *self, ArgumentRegisters *registers) {
-    Frame marker = {.caller = self->top_frame, .machine_frame = stub_of(registers)};
+static ALWAYS_INLINE StubOutcome call_with_words(Thread *self, Method *method, MachineFrame *stub) {
+    Frame marker = {.caller = self->top_frame, .machine_frame = stub};
     self->top_frame = &marker;
-    Value result;
-    if (method->kind == METHOD_IS_DIRECT_NATIVE) {
-        result = call_direct_native(self, method, registers);
-    } else {
-        gather(method, registers, self->call_words);
-        result = interpreter_call(self, method, self->call_words);
-    }
+    Value result = method->kind == METHOD_IS_DIRECT_NATIVE ? call_direct_native(self, method)
+                                                           : interpreter_call(self, method, self->call_words);
     if (!(method->call_shape & IS_WIDE)) result.bits = (uint32_t)result.bits;
     return (StubOutcome){result, stack_leave_marker(self, &marker)};
 }
 
+StubOutcome bridge_interpret(Method *method, Thread *self, ArgumentRegisters *registers) {
+    gather(method, registers, self->call_words);
+    return call_with_words(self, method, stub_of(registers));
+}
+
+StubOutcome bridge_interpret_plainly(Method *method, uint32_t a, uint32_t b, uint32_t c, uint32_t d, uint32_t e,
+                                     Thread *self, MachineFrame *stub) {
+    volatile uint32_t *words = self->call_words;
+    words[0] = a, words[1] = b, words[2] = c, words[3] = d, words[4] = e;
+    return call_with_words(self, method, stub);
+}
+
 MachineFrame *bridge_enter(Method *method, Thread *self, ArgumentRegisters *registers) {
-    Frame *frame = FRAME_FOR(method);
+    Frame *frame = alloca(method->frame_bytes);
     frame->method = method;
     gather(method, registers, frame_arguments(frame));
     MachineFrame *returning = slow_call_enter(self, stub_of(registers), frame);

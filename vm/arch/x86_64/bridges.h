@@ -17,6 +17,10 @@
 #define BRIDGE_METHOD 104
 #define BRIDGE_REGISTERS_BYTES 112
 
+/* A bit of Method.call_shape: some argument word does not get an integer register to itself. */
+#define METHOD_CALL_SHAPE 52
+#define SHAPE_IS_MIXED 4
+
 /* Where a slow call's stub keeps the registers, from its frame pointer. */
 #define SAVED_INTEGERS (-16 * 8)
 #define SAVED_VECTOR_BYTES 32
@@ -53,14 +57,15 @@ static inline void machine_frame_redirect(MachineFrame *frame) {
 
 static inline void *machine_frame_saved_register(MachineFrame *stub, unsigned number) {
     ptrdiff_t position = number % 16;
-    return (uint8_t *)stub + (number < 16 ? SAVED_INTEGERS + position * 8 : SAVED_VECTORS + position * SAVED_VECTOR_BYTES);
+    return (uint8_t *)stub +
+           (number < 16 ? SAVED_INTEGERS + position * 8 : SAVED_VECTORS + position * SAVED_VECTOR_BYTES);
 }
 
 static inline Value machine_frame_saved_result(MachineFrame *stub, bool is_floating) {
     return *(Value *)machine_frame_saved_register(stub, is_floating ? 16 : 0);
 }
 
-/* For Method.call_shape: two bits for the result, and then two for each of the first arguments. */
+/* For Method.call_shape, which spares the bridges the shorty. The method has its argument_words. */
 uint32_t bridges_call_shape(const Method *method);
 /* Calls a method at its entry point, with its argument words. It may read a few words beyond them. */
 Value bridge_call_entry_point(Thread *self, Method *method, const uint32_t *words);

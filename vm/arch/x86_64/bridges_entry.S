@@ -124,7 +124,13 @@ END bridge_to_compiled_plainly
 
 /* The entry point of every method that is not compiled. */
 FUNCTION bridge_from_compiled
-        CALL_WITH_ARGUMENTS bridge_interpret
+        test byte ptr [rdi + METHOD_CALL_SHAPE], SHAPE_IS_MIXED
+        jnz 1f
+        push rbp
+        push r15
+        call bridge_interpret_plainly
+        RETURN_OUTCOME
+1:      CALL_WITH_ARGUMENTS bridge_interpret
         RETURN_OUTCOME
 END bridge_from_compiled
 

@@ -252,6 +252,10 @@ void x86_set_if(Assembler *code, ConditionCode condition, Register to) {
     x86_encode(code, MAP_0F | (0x90 + condition) | BYTE_OPERAND, 0, direct(to));
 }
 
+void x86_exchange(Assembler *code, Size size, Operand one, Register other) {
+    x86_encode(code, opcode_sized(0x87, size), other, one);
+}
+
 void x86_compare_exchange(Assembler *code, Size size, Operand address, Register desired) {
     put(code, X86_LOCK);
     x86_encode(code, opcode_sized(MAP_0F | 0xb1, size), desired, address);

@@ -202,6 +202,7 @@ void x86_multiply_immediate(Assembler *code, Size size, Register to, Operand fro
 void x86_swap_bytes(Assembler *code, Size size, Register target);
 void x86_move_if(Assembler *code, ConditionCode condition, Size size, Register to, Operand from);
 void x86_set_if(Assembler *code, ConditionCode condition, Register to);
+void x86_exchange(Assembler *code, Size size, Operand one, Register other);
 /* Locked, and against RAX. */
 void x86_compare_exchange(Assembler *code, Size size, Operand address, Register desired);
 void x86_push(Assembler *code, Operand operand);

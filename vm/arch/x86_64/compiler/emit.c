@@ -75,11 +75,24 @@ static void emit_frame(Emitter *emitter) {
         x86_alu(code, ALU_SUBTRACT, SIZE_64, direct(RSP), immediate((int32_t)emitter->frame_bytes));
 }
 
+static bool has_only_its_end(const BasicBlock *block) {
+    return !block->last->previous || block->last->previous->op == IR_PHI;
+}
+
+/* A return is no longer than a jump to one. */
+static const Node *shortcut_end(const Emitter *emitter, const Node *node, const BasicBlock *following) {
+    if (node->op != IR_GOTO) return NULL;
+    const BasicBlock *target = node->block->successors.items[0];
+    bool only_returns = target->last->op == IR_RETURN && has_only_its_end(target);
+    return only_returns && target != following && placement_of(emitter, target->last)->move_count <= 1 ? target->last
+                                                                                                       : NULL;
+}
+
 static bool is_empty(const Emitter *emitter, const BasicBlock *block) {
     const Node *last = block->last;
     if (last->op != IR_GOTO || placement_of(emitter, last)->move_count || block == emitter->graph->entry) return false;
     /* A loop may be empty all through, so its header always stays. */
-    return (!last->previous || last->previous->op == IR_PHI) && !block_is_loop_header(block);
+    return has_only_its_end(block) && !block_is_loop_header(block);
 }
 
 static void name_blocks(Emitter *emitter) {
@@ -104,19 +117,30 @@ static uint8_t loop_alignment(const Emitter *emitter, const Loop *loop) {
     return 16;
 }
 
+static void emit_block(Emitter *emitter, const BasicBlock *block, const BasicBlock *following) {
+    BLOCK_FOR_EACH_NODE (node, block) {
+        const Node *end = shortcut_end(emitter, node, following);
+        if (end) emitter_move_all(emitter, placement_of(emitter, node));
+        emit_node(emitter, end ? end : node);
+    }
+}
+
 static void emit_blocks(Emitter *emitter) {
     bool *has_begun = ARENA_ARRAY(emitter->graph->arena, bool, emitter->graph->block_count); /* by a loop's header */
     const BasicBlock *previous = NULL;
-    VECTOR_FOR_EACH (place, &emitter->allocation->layout) {
-        const BasicBlock *block = *place;
-        if (is_empty(emitter, block)) continue;
+    BlockList blocks = {0};
+    VECTOR_FOR_EACH (block, &emitter->allocation->layout) {
+        if (!is_empty(emitter, *block)) VECTOR_PUSH_IN(emitter->graph->arena, &blocks, *block);
+    }
+    for (size_t i = 0; i < blocks.count; i++) {
+        const BasicBlock *block = blocks.items[i];
         const Loop *loop = block->loop;
         bool begins_loop = loop && loop->is_innermost && !has_begun[loop->header->id];
         if (begins_loop) has_begun[loop->header->id] = true;
         label_bind_aligned(emitter->code, emitter->block_labels[block->id],
                            begins_loop ? loop_alignment(emitter, loop) : 1);
         if (block->predecessors.count != 1 || block->predecessors.items[0] != previous) emitter->flags.position = 0;
-        BLOCK_FOR_EACH_NODE (node, block) emit_node(emitter, node);
+        emit_block(emitter, block, i + 1 < blocks.count ? blocks.items[i + 1] : NULL);
         previous = block;
     }
 }

@@ -1,4 +1,4 @@
-/* The IR as target_select leaves it, and the registers' roles. docs/compiler.md shows the code for each operation. */
+/* The IR as target_select leaves it, and the registers' roles. docs/machine-code.md shows the code that results. */
 #pragma once
 
 #include "arch/x86_64/compiler/assembler.h"

@@ -89,17 +89,20 @@ static void emit_write(Emitter *emitter, const Node *node, Operand address) {
 }
 
 static void emit_atomic(Emitter *emitter, const Node *node, Operand address) {
-    enum { EXCHANGE = 0x87, EXCHANGE_ADD = MAP_0F | 0xc1 };
+    enum { EXCHANGE_ADD = MAP_0F | 0xc1 };
     CHECK(!type_is_in_vector_bank(node->type));
     Assembler *code = emitter->code;
     Register output = output_of(emitter, node);
     Size size = size_of_access(node->access);
     if (node->op == IR_COMPARE_EXCHANGE) {
         x86_compare_exchange(code, size, address, input_register(emitter, node, VALUE + 1));
+    } else if (node->op == IR_EXCHANGE) {
+        emitter_load(emitter, node->type, output, input_operand(emitter, node, VALUE));
+        x86_exchange(code, size, address, output);
     } else {
         emitter_load(emitter, node->type, output, input_operand(emitter, node, VALUE));
-        if (node->op == IR_FETCH_ADD) x86_single(code, X86_LOCK, SIZE_32);
-        x86_encode(code, opcode_sized(node->op == IR_FETCH_ADD ? EXCHANGE_ADD : EXCHANGE, size), output, address);
+        x86_single(code, X86_LOCK, SIZE_32);
+        x86_encode(code, opcode_sized(EXCHANGE_ADD, size), output, address);
     }
     emitter_access(emitter, node->access, output, direct(output));
 }

@@ -104,14 +104,41 @@ void emitter_store_input(Emitter *emitter, const Node *node, uint32_t position, 
     move(emitter, input->type, to, from, true);
 }
 
+static bool is_general_register(Place place) {
+    return place.kind == PLACE_REGISTER && place.number < XMM0;
+}
+
+/* If the moves start with a cycle among general registers, how many of them make it up. Otherwise 0. */
+static uint32_t measure_cycle(const Move *moves, uint32_t count) {
+    if (moves->to.kind != PLACE_SCRATCH) return 0;
+    for (uint32_t i = 1; i < count && is_general_register(moves[i - 1].from); i++) {
+        if (!is_general_register(moves[i].to) || moves[i].to.number != moves[i - 1].from.number) return 0;
+        if (moves[i].from.kind == PLACE_SCRATCH) return i + 1;
+    }
+    return 0;
+}
+
+/* Exchanging is quicker than a trip through the other bank. */
+static void rotate_registers(Emitter *emitter, const Move *cycle, uint32_t length) {
+    for (const Move *next = cycle + 1; next < cycle + length - 1; next++) {
+        x86_exchange(emitter->code, MAX(size_of(cycle->type), size_of(next->type)), place_operand(next->to),
+                     (Register)next->from.number);
+    }
+}
+
 void emitter_move_all(Emitter *emitter, const Placement *placement) {
-    uint32_t scratch_reads = 0;
-    for (uint32_t i = 0; i < placement->move_count; i++)
-        scratch_reads += placement->moves[i].from.kind == PLACE_SCRATCH;
+    bool is_scratch_free = true;
     for (uint32_t i = 0; i < placement->move_count; i++) {
         const Move *next = &placement->moves[i];
-        move(emitter, next->type, place_operand(next->to), next->from, scratch_reads == 0);
-        scratch_reads -= next->from.kind == PLACE_SCRATCH;
+        uint32_t cycle_length = measure_cycle(next, placement->move_count - i);
+        if (cycle_length) {
+            rotate_registers(emitter, next, cycle_length);
+            i += cycle_length - 1;
+        } else {
+            move(emitter, next->type, place_operand(next->to), next->from, is_scratch_free);
+            if (next->to.kind == PLACE_SCRATCH) is_scratch_free = false;
+            if (next->from.kind == PLACE_SCRATCH) is_scratch_free = true;
+        }
         emitter->can_share_exit = false;
     }
 }

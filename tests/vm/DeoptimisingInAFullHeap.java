@@ -2,7 +2,10 @@
 
 import static support.Show.line;
 
-/** A frame gives up its speculation when there is no room for the objects that it did without. Its locks are released. */
+/**
+ * A frame gives up its speculation when there is no room for the objects that it did without, and its handlers still run.
+ * HotSpot gives this output only with -Xint.
+ */
 public class DeoptimisingInAFullHeap {
     static final Object outer = new Object(), inner = new Object();
     static boolean fills;
@@ -51,7 +54,7 @@ public class DeoptimisingInAFullHeap {
             work(2, table);
         } catch (OutOfMemoryError | ArrayIndexOutOfBoundsException expected) {
             ballast = null;
-            line(total, Thread.holdsLock(outer), Thread.holdsLock(inner));
+            line(total, Thread.holdsLock(outer), Thread.holdsLock(inner), finished);
         }
     }
 }

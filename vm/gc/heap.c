@@ -108,6 +108,12 @@ Object *heap_allocate_anyway(AllocationBuffer *buffer, LayoutKind kind, size_t s
     return use_claim(buffer, claim_memory(kind, size_bytes, true), size_bytes);
 }
 
+Object *heap_overdraw(AllocationBuffer *buffer, size_t size_bytes) {
+    size_t claimed_bytes = MAX(size_bytes, PAGE_BYTES);
+    uint8_t *start = space_take(&spaces.eden, claimed_bytes);
+    return use_claim(buffer, claim_of(start, claimed_bytes, spaces.eden.written_end), size_bytes);
+}
+
 void heap_retire_buffer(AllocationBuffer *buffer) {
     if (!buffer->end) return;
     pthread_mutex_lock(&heap.lock);

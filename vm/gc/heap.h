@@ -65,6 +65,8 @@ typedef enum {
 /* Collects with rising effort until the allocation succeeds, clearing soft references last.
  * NULL means OutOfMemoryError. The object's header must be written before the world restarts. */
 MUST_CHECK Object *heap_collect_and_allocate(AllocationBuffer *buffer, LayoutKind kind, size_t size_bytes);
+/* After that has failed: allocates a small object beyond the maximum, and leaves room in the buffer for a few more. */
+MUST_CHECK Object *heap_overdraw(AllocationBuffer *buffer, size_t size_bytes);
 void heap_collect_nursery(CollectionCause cause);
 /* Collects the app's own spaces. On a large heap it only starts marking, or finishes a marking that has started. */
 void heap_collect_partially(CollectionCause cause);

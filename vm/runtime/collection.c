@@ -106,13 +106,14 @@ void await_pending_references(Thread *self) {
 }
 
 /* No other collection can start before the caller's next safepoint, so it may write the header after this returns. */
-static NO_INLINE Object *collect_and_allocate(Thread *self, LayoutKind kind, size_t size_bytes) {
+static NO_INLINE Object *collect_and_allocate(Thread *self, LayoutKind kind, size_t size_bytes, bool may_overdraw) {
     uint32_t seen = __atomic_load_n(&collection_count, __ATOMIC_RELAXED);
     world_stop(self);
     Object *object = seen == collection_count ? NULL : heap_allocate(&self->allocation, kind, size_bytes);
     if (!object) {
         prepare_collection();
         object = heap_collect_and_allocate(&self->allocation, kind, size_bytes);
+        if (!object && may_overdraw) object = heap_overdraw(&self->allocation, size_bytes);
         finish_collection();
     }
     world_resume(self);
@@ -120,11 +121,19 @@ static NO_INLINE Object *collect_and_allocate(Thread *self, LayoutKind kind, siz
     return object;
 }
 
-Object *object_allocate(Thread *self, const Class *class, size_t size_bytes) {
+static ALWAYS_INLINE Object *allocate(Thread *self, const Class *class, size_t size_bytes, bool may_overdraw) {
     Object *object = heap_allocate(&self->allocation, class->layout.kind, size_bytes);
-    if (UNLIKELY(!object)) object = collect_and_allocate(self, class->layout.kind, size_bytes);
+    if (UNLIKELY(!object)) object = collect_and_allocate(self, class->layout.kind, size_bytes, may_overdraw);
     if (LIKELY(object)) object->layout = metadata_id(class);
     return object;
+}
+
+Object *object_allocate(Thread *self, const Class *class, size_t size_bytes) {
+    return allocate(self, class, size_bytes, false);
+}
+
+Object *object_allocate_surely(Thread *self, const Class *class, size_t size_bytes) {
+    return allocate(self, class, size_bytes, true);
 }
 
 Bytes vm_freeze(Thread *self, const Ref *hot, size_t hot_count) {

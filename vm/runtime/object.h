@@ -19,6 +19,8 @@ MUST_CHECK Object *array_from_bytes(Thread *self, Bytes bytes);
 MUST_CHECK Object *object_clone(Thread *self, Handle original);
 /* Zeroed, with its header set. For an array or a mirror, the caller sets its size at once. */
 MUST_CHECK Object *object_allocate(Thread *self, const Class *class, size_t size_bytes);
+/* The same for a small object that the program believes it has already. It goes beyond a full heap rather than fail. */
+MUST_CHECK Object *object_allocate_surely(Thread *self, const Class *class, size_t size_bytes);
 MUST_CHECK bool object_register_finalizer(Thread *self, Object *object);
 
 /* System.gc. */

@@ -96,8 +96,7 @@ static Frame *fill_frames(const CompiledFrame *compiled, const Handle *objects, 
     return innermost;
 }
 
-/* Returns the innermost of the new frames, or NULL if the heap has no room for the frame's objects. `result` is that of
- * the instruction, if it is over. */
+/* Returns the innermost of the new frames. `result` is that of the instruction, if it is over. */
 static NO_INLINE Frame *rebuild(Thread *self, const CompiledFrame *compiled, const Value *result, uint8_t *room,
                                 Frame *replaced) {
     HANDLE_SCOPE(self);
@@ -107,7 +106,7 @@ static NO_INLINE Frame *rebuild(Thread *self, const CompiledFrame *compiled, con
     Handle held_result = handle_new(self, is_object ? value_as_object(*result) : NULL);
     Handle exception = handle_new(self, exception_take(self));
     Handle objects[virtual_objects_count(&compiled->site) + 1];
-    if (!virtual_objects_make(self, compiled, objects)) return NULL;
+    virtual_objects_make(self, compiled, objects);
     Frame *innermost = fill_frames(compiled, objects, room, replaced, self->top_frame);
     if (result) complete_instruction(innermost, is_object ? value_object(handle_get(held_result)) : *result);
     throw_object(self, handle_get(exception));
@@ -131,9 +130,7 @@ static void deoptimize(Thread *self, const CompiledFrame *compiled, const Value 
     Frame *replaced = replacement ? replacement->replaced : NULL;
     uint8_t *chunk = alloca(SPARE_BYTES + bytes_of_frames(&compiled->site) + FRAME_READ_BEYOND_BYTES);
     Frame *innermost = rebuild(self, compiled, result, chunk + SPARE_BYTES, replaced);
-    if (!innermost) virtual_objects_abandon_frame(self, compiled);
     marker->machine_frame = compiled->own;
-    if (!innermost) return;
     self->slow_values[0] = run_frames(self, innermost, replaced ? replaced : marker, (uintptr_t)chunk);
     if (replacement) replacement->is_given_back = true;
 }

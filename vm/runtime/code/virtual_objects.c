@@ -1,6 +1,5 @@
 #include "runtime/code/virtual_objects.h"
 
-#include "dex/instruction.h"
 #include "runtime/code/boxes.h"
 #include "runtime/monitor.h"
 #include "runtime/object.h"
@@ -38,25 +37,27 @@ static Object *find_cached_box(const CompiledFrame *frame, const SiteObject *obj
     return index < (uint64_t)array_length(boxes) ? array_get_object(boxes, (int32_t)index) : NULL;
 }
 
-static bool allocate_all(Thread *self, const CompiledFrame *frame, SiteValues list, Handle *objects) {
+static Object *allocate(Thread *self, const SiteObject *object) {
+    const ObjectLayout *layout = &object->class->layout;
+    if (!layout_is_array(layout)) return object_allocate_surely(self, object->class, layout->instance_bytes);
+    Array *array = (Array *)object_allocate_surely(self, object->class, layout_array_bytes(layout, object->length));
+    array->length = object->length;
+    return &array->object;
+}
+
+static void allocate_all(Thread *self, const CompiledFrame *frame, SiteValues list, Handle *objects) {
     for (uint32_t i = 0; i < list.left; i++) {
         SiteObject object = read_object(&list.at);
-        Class *class = object.class;
-        Object *made = find_cached_box(frame, &object, list.at);
-        if (!made)
-            made = class_is_array(class) ? array_new(self, class, object.length)
-                                         : object_allocate(self, class, class->layout.instance_bytes);
-        if (!made) return false;
-        objects[i] = handle_new(self, made);
+        const Object *cached = find_cached_box(frame, &object, list.at);
+        objects[i] = handle_new(self, cached ? cached : allocate(self, &object));
         for (uint32_t field = 0; field < object.field_count; field++) read_field(&list.at);
     }
-    return true;
 }
 
 /* They may refer to one another, so all are allocated before any is filled. */
-bool virtual_objects_make(Thread *self, const CompiledFrame *frame, Handle *objects) {
+void virtual_objects_make(Thread *self, const CompiledFrame *frame, Handle *objects) {
     SiteValues list = site_values(&frame->site, frame->site.objects);
-    if (!allocate_all(self, frame, list, objects)) return false;
+    allocate_all(self, frame, list, objects);
     for (uint32_t i = 0; i < list.left; i++) {
         SiteObject object = read_object(&list.at);
         Object *made = handle_get(objects[i]);
@@ -69,42 +70,5 @@ bool virtual_objects_make(Thread *self, const CompiledFrame *frame, Handle *obje
                         virtual_objects_read(frame, objects, field.value));
         }
         for (; object.lock_count; object.lock_count--) monitor_enter(self, made); /* no other thread can contend */
-    }
-    return true;
-}
-
-/* The handler that takes every exception thrown there, or DEX_NO_INDEX. */
-static uint32_t last_resort(const Method *method, uint32_t pc_units) {
-    DexHandlers handlers = dex_code_handlers(method_code(method), pc_units);
-    for (DexHandler handler; dex_handlers_next(&handlers, &handler);) {
-        if (handler.type_index == DEX_NO_INDEX) return handler.pc;
-    }
-    return DEX_NO_INDEX;
-}
-
-static bool only_moves(Opcode opcode) {
-    return opcode <= OP_MOVE_EXCEPTION;
-}
-
-/* Each lock that a method holds has a handler that starts by releasing it, and that lies within the next outer one's
- * range, as the code of a `finally` does. */
-static void release_locks(Thread *self, const CompiledFrame *frame, const Scope *scope) {
-    const uint16_t *instructions = scope->method->instructions;
-    for (uint32_t pc = scope->pc_units, handler; (handler = last_resort(scope->method, pc)) != DEX_NO_INDEX;) {
-        if (handler <= pc) return;
-        for (pc = handler; only_moves(instruction_opcode(instructions + pc));) {
-            pc += instruction_size_units(instructions + pc);
-        }
-        if (instruction_opcode(instructions + pc) != OP_MONITOR_EXIT) continue;
-        Object *object = value_as_object(compiled_frame_read_register(frame, scope, instructions[pc++] >> 8));
-        if (object && monitor_is_held(self, object)) CHECK(monitor_exit(self, object));
-    }
-}
-
-void virtual_objects_abandon_frame(Thread *self, const CompiledFrame *frame) {
-    for (uint32_t place = frame->site.scope; place;) {
-        Scope scope = site_scope(&frame->site, place);
-        release_locks(self, frame, &scope);
-        place = scope.caller;
     }
 }

@@ -5,10 +5,8 @@
 
 uint32_t virtual_objects_count(const Site *site);
 /* Fills `objects` with new handles to them, with their fields and locks as the site has them. The frame is still on the
- * stack. Returns false with an OutOfMemoryError pending. May collect. */
-MUST_CHECK bool virtual_objects_make(Thread *self, const CompiledFrame *frame, Handle *objects);
-/* For a frame that has to be dropped because that failed: releases the locks that its methods hold. May collect. */
-void virtual_objects_abandon_frame(Thread *self, const CompiledFrame *frame);
+ * stack. May collect. */
+void virtual_objects_make(Thread *self, const CompiledFrame *frame, Handle *objects);
 
 static inline Value virtual_objects_read(const CompiledFrame *frame, const Handle *objects, SiteValue value) {
     return value.kind == SITE_VALUE_VIRTUAL ? value_object(handle_get(objects[value.number]))

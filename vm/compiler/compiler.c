@@ -33,6 +33,7 @@ static const Pass passes[] = {
     {"values", number_values, false}, /* again, with the ranges of loop counters that the first found */
     {"control", simplify_control, false},
     {"dead-code", remove_dead_code, false},
+    {"flatten", flatten_array_loops, false},
     {"escape", replace_scalars, false},
     {"boxes", expand_boxes, true},
     {"hoist", hoist_invariants, false},

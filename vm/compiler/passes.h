@@ -13,6 +13,7 @@ void thread_jumps(Graph *graph); /* a part of simplify_control */
 void number_values(Graph *graph);
 void forward_memory(Graph *graph);
 void remove_dead_code(Graph *graph);
+void flatten_array_loops(Graph *graph);
 void replace_scalars(Graph *graph);
 void expand_boxes(Graph *graph);
 void hoist_invariants(Graph *graph);

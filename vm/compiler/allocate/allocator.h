@@ -108,7 +108,6 @@ typedef struct {
 
     /* Of a loop's header */
     RegisterSet contested; /* those that the loop's hot nodes insist on */
-    bool was_retried;
     LifetimeList left_out; /* values that did not keep their registers all the way round */
 } BlockPlan;
 

@@ -175,6 +175,14 @@ static RegisterSet register_of_input(const Step *step, uint32_t input) {
     return step->inputs[input].kind == PLACE_REGISTER ? register_bit(step->inputs[input].number) : 0;
 }
 
+/* An argument of the coming call may as well be computed in its register, if the call would evict the holder anyway. */
+static void vacate_for_argument(Allocator *allocator, const Step *step, int wanted, RegisterSet allowed) {
+    if (!(allowed & allocator->occupied & register_bit(wanted)) || step->output_use != step->next_call) return;
+    if (allocator->holders[wanted]->next_use > step->next_call) {
+        registers_release(allocator, register_bit(wanted));
+    }
+}
+
 static int choose_output(Assignment *assignment, const Lifetime *output) {
     Allocator *allocator = assignment->allocator;
     const Step *step = assignment->step;
@@ -187,7 +195,9 @@ static int choose_output(Assignment *assignment, const Lifetime *output) {
         if (node_is(step->node, COMMUTES)) best |= register_of_input(step, 0) | register_of_input(step, 1);
         good = best | ~assignment->read; /* writing over another input would take the target a detour */
     }
-    int number = registers_find_free(allocator, allowed & good & register_bit(registers_wanted(output)), output);
+    int wanted = registers_wanted(output);
+    vacate_for_argument(allocator, step, wanted, allowed & good);
+    int number = registers_find_free(allocator, allowed & good & register_bit(wanted), output);
     if (number == NO_REGISTER) number = registers_find_free(allocator, allowed & best, output);
     if (number == NO_REGISTER) number = registers_find_free(allocator, allowed & good, output);
     return number != NO_REGISTER ? number : claim_register(allocator, allowed, output);

@@ -1,12 +1,12 @@
 /* Walks the blocks in order, and decides what the registers hold as each is entered.
  *
  * A loop's header takes in advance all that the loop will soon want, and keeps the rest where it is. If some of that
- * proves not to last until the back edge, the loop is scanned once more without it. So a value that the loop has no
+ * proves not to last until the back edge, the loop is scanned again without it. So a value that the loop has no
  * room for is evicted before the loop rather than in it. */
 #include "compiler/allocate/allocator.h"
 
-/* Loops are scanned again only until that has cost this many scans of the whole graph. */
-enum { RETRY_LIMIT = 3 };
+/* Loops are scanned again only until that has cost this many scans of the whole graph, and this many nodes more. */
+enum { RETRY_LIMIT = 3, RETRY_ALLOWANCE = 2000 };
 
 /* A merge drops a value that is not needed soon, if this share of arrivals would have to reload it. */
 static const float RELOAD_SHARE_LIMIT = 0.3F;
@@ -189,7 +189,7 @@ static void scan_block(Scan *scan, BasicBlock *block) {
 /* Leaves out of the header whatever the back edge would have to reload. Returns whether there is any. */
 static bool leave_out_lost_values(Allocator *allocator, const BasicBlock *header) {
     BlockPlan *plan = allocator_plan(allocator, header);
-    if (plan->was_retried) return false;
+    size_t known_count = plan->left_out.count;
     Snapshot returning = allocator_plan(allocator, header->predecessors.items[1])->exit;
     REGISTERS_FOR_EACH (number, plan->entry.occupied) {
         Lifetime *value = snapshot_holder(plan->entry, (int)number);
@@ -198,13 +198,13 @@ static bool leave_out_lost_values(Allocator *allocator, const BasicBlock *header
             VECTOR_PUSH_IN(allocator->arena, &plan->left_out, value);
         }
     }
-    return plan->was_retried = plan->left_out.count > 0;
+    return plan->left_out.count > known_count;
 }
 
 void allocator_scan(Allocator *allocator) {
     Scan scan = {.allocator = allocator};
     const BlockList *blocks = &allocator->graph->blocks;
-    int64_t retry_budget = RETRY_LIMIT * (int64_t)allocator->plans[blocks->count - 1].end;
+    int64_t retry_budget = RETRY_ALLOWANCE + RETRY_LIMIT * (int64_t)allocator->plans[blocks->count - 1].end;
     for (uint32_t order = 0; order < blocks->count;) {
         BasicBlock *block = blocks->items[order++];
         scan_block(&scan, block);

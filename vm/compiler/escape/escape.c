@@ -133,8 +133,7 @@ static void apply_edits(Escape *escape) {
     }
 }
 
-/* What was loaded from the objects is now in plain sight. */
-static void tidy(Graph *graph) {
+void escape_tidy(Graph *graph) {
     static void (*const steps[])(Graph *) = {number_values, simplify_control, forward_memory,
                                              number_values, simplify_control, remove_dead_code};
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
@@ -143,11 +142,12 @@ static void tidy(Graph *graph) {
     }
 }
 
-void replace_scalars(Graph *graph) {
+/* Returns whether another run may remove more. */
+static bool run(Graph *graph) {
     SCOPED_ARENA(arena);
     Escape escape = {.graph = graph, .arena = &arena, .node_count = graph->node_count};
     escape_find_liveness(&escape);
-    if (!escape.references.count) return;
+    if (!escape.references.count) return false;
     escape.candidates = ARENA_ARRAY(&arena, Candidate *, escape.node_count);
     escape.forced = ARENA_ARRAY(&arena, CandidateList, escape.node_count);
     escape.aliases = ARENA_ARRAY(&arena, Candidate *, escape.node_count);
@@ -157,10 +157,16 @@ void replace_scalars(Graph *graph) {
     for (int walks = 0; walks < WALK_LIMIT; walks++) {
         escape.pins_on_conflict = walks >= PATIENT_WALK_LIMIT;
         walk(&escape);
-        if (!pin_futile_objects(&escape)) return;
+        if (!pin_futile_objects(&escape)) break;
         if (escape.has_conflict) continue;
         apply_edits(&escape);
-        tidy(graph);
-        return;
+        escape_tidy(graph);
+        return escape.has_nested_merge;
     }
+    return false;
+}
+
+/* Objects that met in the slot of another had to be real. Once that one is gone, they meet in a plain phi. */
+void replace_scalars(Graph *graph) {
+    if (run(graph)) run(graph);
 }

@@ -81,6 +81,7 @@ typedef struct {
     CandidateList all;
     CandidateList *forced; /* by node id: the objects to make real just before it */
     bool pins_on_conflict;
+    bool has_nested_merge; /* an object was made real for the phi of a slot */
 
     /* From escape_find_liveness */
     NodeList references; /* the nodes that might be aliases */
@@ -113,6 +114,9 @@ static inline const Version *version_find(const Version *versions, const Candida
     while (versions && versions->object != object) versions = versions->older;
     return versions;
 }
+
+/* escape.c: folds what a change has brought into plain sight. */
+void escape_tidy(Graph *graph);
 
 /* objects.c */
 

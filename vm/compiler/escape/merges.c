@@ -46,7 +46,9 @@ static Node *real_object_on_edge(Merge *merge, Candidate *object, uint32_t edge)
 
 static Node *real_value_on_edge(Merge *merge, Node *value, uint32_t edge) {
     Candidate *object = escape_token_object(merge->escape, value);
-    return object ? real_object_on_edge(merge, object, edge) : value;
+    if (!object) return value;
+    merge->escape->has_nested_merge |= !version_find(edge_path(merge, edge)->versions, object)->real;
+    return real_object_on_edge(merge, object, edge);
 }
 
 static bool fits_phi(const Version *version, const Shape *shape) {

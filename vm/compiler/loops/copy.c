@@ -68,7 +68,7 @@ static void unswitch(Graph *graph, const Loop *loop, const Node *branch, Arena *
     enter_copy(graph, loop, &copy, preheader->successors.items[1]);
 }
 
-static void peel(Graph *graph, const Loop *loop, Arena *scratch) {
+void loop_peel(Graph *graph, const Loop *loop, Arena *scratch) {
     LoopCopy copy = loop_copy(graph, loop, scratch);
     BasicBlock *preheader = loop_preheader(loop);
     BLOCK_FOR_EACH_PHI (phi, loop->header) SWAP(phi->inputs[0], copy.nodes[phi->id]->inputs[0]);
@@ -95,7 +95,7 @@ void copy_loops(Graph *graph) {
         if ((*test)->op == IR_IF) {
             unswitch(graph, (*test)->block->loop, *test, &arena);
         } else {
-            peel(graph, (*test)->block->loop, &arena);
+            loop_peel(graph, (*test)->block->loop, &arena);
         }
     }
 }

@@ -70,3 +70,5 @@ typedef struct {
 } LoopCopy;
 
 LoopCopy loop_copy(Graph *graph, const Loop *loop, Arena *scratch);
+/* Puts a copy of one iteration before the loop, after close_regions. It may be done again before the next analysis. */
+void loop_peel(Graph *graph, const Loop *loop, Arena *scratch);

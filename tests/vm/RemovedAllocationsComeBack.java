@@ -56,6 +56,41 @@ public class RemovedAllocationsComeBack {
         return cell.small + cell.letter + cell.half + cell.count > 0 ? "" : null;
     }
 
+    static Object narrowFields(long n) {
+        Cell cell = new Cell();
+        int wide = (int) n * 100_001;
+        cell.small = (byte) wide;
+        cell.letter = (char) wide;
+        cell.half = (short) wide;
+        return cell.small + cell.letter + cell.half;
+    }
+
+    static int weigh(int... numbers) {
+        int total = 0;
+        for (int number : numbers) total = 3 * total + 100 / number;
+        return total;
+    }
+
+    static Object loopOverArguments(long n) {
+        try {
+            return weigh() + weigh(5) + weigh(1, (int) n + 2, 3);
+        } catch (ArithmeticException e) {
+            return "zero";
+        }
+    }
+
+    static Object nestedInLoop(long n) {
+        Cell cell = new Cell();
+        cell.payload = new Point(1, n);
+        for (int i = 0; i < 5; i++) {
+            Point old = (Point) cell.payload;
+            cell = new Cell();
+            cell.payload = old.plus(old);
+            if (i == -n) return cell + " " + old;
+        }
+        return ((Point) cell.payload).x > 0 ? "" : null;
+    }
+
     static Object cycle(long n) {
         Cell one = new Cell(), other = new Cell();
         one.next = other;
@@ -179,6 +214,9 @@ public class RemovedAllocationsComeBack {
 
     public static void main(String[] arguments) {
         run("fields", RemovedAllocationsComeBack::everyKindOfField);
+        run("narrow", RemovedAllocationsComeBack::narrowFields);
+        run("arguments", RemovedAllocationsComeBack::loopOverArguments);
+        run("nested", RemovedAllocationsComeBack::nestedInLoop);
         run("cycle", RemovedAllocationsComeBack::cycle);
         run("locks", RemovedAllocationsComeBack::heldLocks);
         run("sum", RemovedAllocationsComeBack::sumInLoop);

@@ -24,7 +24,7 @@ static bool is_settled(const Builder *builder, Node *holder, Field *field) {
 
 Node *emit_load_field(Builder *builder, Node *holder, Field *field) {
     Node *known = memos_find_field(builder, holder, field);
-    if (known) return known;
+    if (known) return emit_narrow(builder, known, access_of(*field->descriptor)); /* folding widens what is stored */
     Node *load = new_access(builder, IR_LOAD, holder, field, NULL);
     if (load->type == IR_REF) load->facts = builder_declared_facts(builder, field->class, field->descriptor);
     if (is_settled(builder, holder, field)) load->flags |= NODE_IS_FINAL;

@@ -12,9 +12,10 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/unit/%_test.o $(UNIT_SUPPORT_ARCHIVE) 
 unit-%: $(BUILD)/tests/%_test
 	$<
 
-# This one reaches into the runtime, so it needs all of the VM.
-$(BUILD)/tests/code_space_test: private EXTRA_LIBRARIES = $(shell pkg-config --libs check)
-$(BUILD)/tests/code_space_test: $(BUILD)/obj/tests/unit/code_space_test.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS)
+# These reach into the runtime, so they need all of the VM.
+RUNTIME_TESTS := $(addprefix $(BUILD)/tests/,code_layer_test code_space_test)
+$(RUNTIME_TESTS): private EXTRA_LIBRARIES = $(shell pkg-config --libs check)
+$(RUNTIME_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS) | $(BOOT_ODEX)
 	$(LINK_VM_PROGRAM)
 
 $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o

@@ -330,6 +330,51 @@ START_TEST(concurrent_marking_sees_what_the_app_does_meanwhile) {
 }
 END_TEST
 
+/* Each node is only weakly held when marking starts, and is then stored in an array that has been traced. */
+START_TEST(concurrent_marking_reads_the_cards_of_an_array_again) {
+    enum { BALLAST, WEAK, NODE, STRIDE = 1001, NODE_COUNT = 300 };
+    start((HeapOptions){.check = true});
+    vm.roots[WEAK] = allocate(LAYOUT_REFERENCE_ARRAY, NODE_COUNT);
+    vm.roots[BALLAST] = allocate(LAYOUT_REFERENCE_ARRAY, NODE_COUNT);
+    for (uint32_t i = 0; i < NODE_COUNT; i++) {
+        vm.roots[NODE] = new_node(i);
+        barrier_store(&edges_of(vm.roots[BALLAST])[i], vm.roots[NODE]);
+        new_reference(NODE + 1, LAYOUT_WEAK_REFERENCE, NODE);
+        barrier_store(&edges_of(vm.roots[WEAK])[i], vm.roots[NODE + 1]);
+    }
+    vm.roots[NODE] = 0;
+    collect_fully(false);
+    start_marking(BALLAST);
+    for (size_t i = 0; i < NODE_COUNT; i++) {
+        if (i % 100 == 0)
+            while (heap_mark_a_while()) continue;
+        const ReferenceObject *weak = (ReferenceObject *)ref_decode(edges_of(vm.roots[WEAK])[i]);
+        barrier_store(&edges_of(vm.roots[BALLAST])[i * STRIDE], weak->referent);
+        if (i % 150 == 0) collect_nursery();
+    }
+    finish_marking();
+    ck_assert_uint_eq(take_pending(), 0);
+    for (size_t i = 0; i < NODE_COUNT; i++)
+        ck_assert_uint_eq(node_at(edges_of(vm.roots[BALLAST])[i * STRIDE])->number, i);
+}
+END_TEST
+
+START_TEST(a_growing_old_space_has_its_pages_supplied_and_trimmed) {
+    start((HeapOptions){.initial_bytes = 256 * MIB});
+    while (!heap_wants_pages()) ck_assert(push_node(0, 0) && heap_space(SPACE_OLD).used_bytes < 64 * MIB);
+    PageRun pages = heap_next_pages_to_supply();
+    HeapSpace old = heap_space(SPACE_OLD);
+    ck_assert_uint_ge((uintptr_t)pages.start, old.start + old.used_bytes);
+    heap_supply_pages(pages);
+    unsigned char is_resident = 0;
+    ck_assert(mincore(pages.start, PAGE_BYTES, &is_resident) == 0 && is_resident & 1);
+    vm.roots[0] = 0;
+    collect_fully(false);
+    ck_assert(mincore(pages.start, PAGE_BYTES, &is_resident) == 0 && !(is_resident & 1));
+    ck_assert_uint_eq(heap_next_pages_to_supply().size_bytes, 0);
+}
+END_TEST
+
 START_TEST(a_dirty_card_keeps_no_referent_from_concurrent_marking) {
     enum { BALLAST, REFERENT, EARLY, LATE };
     start((HeapOptions){.check = true});
@@ -568,6 +613,8 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_random_graph_matches_its_model, 0, 4);
     tcase_add_test(tests, large_objects_stay_in_place_and_go_back_to_the_kernel);
     tcase_add_test(tests, concurrent_marking_sees_what_the_app_does_meanwhile);
+    tcase_add_test(tests, concurrent_marking_reads_the_cards_of_an_array_again);
+    tcase_add_test(tests, a_growing_old_space_has_its_pages_supplied_and_trimmed);
     tcase_add_test(tests, a_dirty_card_keeps_no_referent_from_concurrent_marking);
     tcase_add_test(tests, gaps_are_filled_again_and_compacted_when_they_are_too_small);
     tcase_add_test(tests, a_big_array_finds_a_gap_behind_much_live_data);

@@ -14,11 +14,24 @@
 
 enum { CARD_CLEAN = 0, CARD_REMEMBERED = 2 };
 
+enum { CACHE_LINE_BYTES = 64, SLOTS_PER_CARD = CARD_BYTES / sizeof(Ref) };
+
+/* Whether any of a cache line of cards has a bit of `mask`. */
+static ALWAYS_INLINE bool cards_line_has(const uint8_t *cards, uint64_t mask) {
+    typedef uint64_t Pair __attribute__((vector_size(16)));
+    const Pair *pairs = (const Pair *)cards;
+    Pair any = pairs[0] | pairs[1] | pairs[2] | pairs[3];
+    return (any[0] | any[1]) & mask;
+}
+
 /* Returns the first card from `index` up to `end` that has a bit of `states`, or `end`. */
 static inline size_t cards_find(size_t index, size_t end, uint8_t states) {
     const uint8_t *cards = (const uint8_t *)CARD_TABLE_BASE;
     uint64_t mask = states * UINT64_C(0x0101010101010101);
-    for (uint64_t word = 0; index < end; index += sizeof word) {
+    for (uint64_t word = 0; index < end; index = align_down(index + sizeof word, sizeof word)) {
+        while (index % CACHE_LINE_BYTES == 0 && index < end && !cards_line_has(cards + index, mask)) {
+            index += CACHE_LINE_BYTES;
+        }
         memcpy(&word, cards + index, sizeof word);
         word = le64toh(word) & mask;
         if (word) return MIN(index + (size_t)__builtin_ctzll(word) / 8, end);
@@ -39,39 +52,62 @@ static inline void cards_remember(const Ref *slot) {
     *card_of(slot) |= cards_state_for(slot);
 }
 
-/* In a large heap the dirty cards lie far apart, and each would otherwise be a wait for memory. */
-static ALWAYS_INLINE void cards_prefetch(const Space *space, size_t card) {
-    enum { CACHE_LINE_BYTES = 64 };
-    __builtin_prefetch(&space->object_starts[card]);
-    for (size_t offset = 0; offset < CARD_BYTES; offset += CACHE_LINE_BYTES)
-        __builtin_prefetch(card_start(card) + offset);
+/* Yields the cards of a space that have a bit of `states`. In a large heap they lie far apart, and each would be a wait
+ * for memory, so it finds and prefetches them a few turns early. */
+typedef struct {
+    size_t ahead[4]; /* a ring, in which `end` stands for no card */
+    size_t turn, last_found, end;
+    const Space *space;
+    const uint8_t *top; /* the space's, when the walk began */
+    uint8_t states;
+} CardWalk;
+
+static ALWAYS_INLINE size_t cards_walk_on(CardWalk *walk) {
+    size_t *place = &walk->ahead[walk->turn++ % COUNT_OF(walk->ahead)];
+    size_t card = *place;
+    *place = walk->last_found = cards_find(walk->last_found + 1, walk->end, walk->states);
+    __builtin_prefetch(&walk->space->object_starts[*place]);
+    for (size_t offset = 0; offset < CARD_BYTES; offset += CACHE_LINE_BYTES) {
+        __builtin_prefetch(card_start(*place) + offset);
+    }
+    return card;
 }
 
-/* Visits every slot in the cards of `space` that have a bit of `states`. With `cleans`, each card is cleaned first, for
- * the visitors to call cards_remember. Objects added meanwhile may be visited. */
-static ALWAYS_INLINE void cards_visit_by_strength(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
-                                                  RootVisitor *visit_referent, void *context) {
-    uint8_t *top = space->top;
-    if (top == space->start) return;
-    size_t end = card_index(top - 1) + 1;
-    for (size_t card = cards_find(card_index(space->start), end, states), following; card < end; card = following) {
-        following = cards_find(card + 1, end, states);
-        cards_prefetch(space, following);
-        const uint8_t *card_end = MIN(card_start(card + 1), top);
-        SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)card_end - 1};
-        if (cleans) *card_of(card_start(card)) = CARD_CLEAN;
-        uint8_t *next = space_skip_gap(space, card_start(card), card_end);
-        if (next == card_start(card)) next = word_start(space->object_starts[card]);
-        while (next < card_end) {
-            slots_visit_strong((Object *)next, range, visit, context);
-            slots_visit_referent((Object *)next, range, visit_referent, context);
-            next = space_skip_gap(space, next + object_size_bytes((Object *)next), card_end);
-        }
+static ALWAYS_INLINE CardWalk cards_walk(const Space *space, uint8_t states) {
+    size_t first = card_index(space->start), end = space->top > space->start ? card_index(space->top - 1) + 1 : first;
+    CardWalk walk = {.last_found = first - 1, .end = end, .space = space, .top = space->top, .states = states};
+    for (size_t i = 0; i < COUNT_OF(walk.ahead); i++) cards_walk_on(&walk);
+    return walk;
+}
+
+/* Whether the whole of a card is elements of one reference array. */
+static ALWAYS_INLINE bool cards_holds_only_elements(const CardWalk *walk, size_t card) {
+    if (walk->space->gap_bytes && GAPS[card]) return false;
+    const Array *array = (Array *)word_start(walk->space->object_starts[card]);
+    return object_layout(&array->object)->kind == LAYOUT_REFERENCE_ARRAY && array->elements <= card_start(card) &&
+           array->elements + (size_t)array->length * sizeof(Ref) >= card_start(card + 1);
+}
+
+static ALWAYS_INLINE void cards_visit_one(const CardWalk *walk, size_t card, RootVisitor *visit,
+                                          RootVisitor *visit_referent, void *context) {
+    const uint8_t *card_end = MIN((const uint8_t *)card_start(card + 1), walk->top);
+    SlotRange range = {(uintptr_t)card_start(card), (uintptr_t)card_end - 1};
+    uint8_t *next = space_skip_gap(walk->space, card_start(card), card_end);
+    if (next == card_start(card)) next = word_start(walk->space->object_starts[card]);
+    while (next < card_end) {
+        slots_visit_strong((Object *)next, range, visit, context);
+        slots_visit_referent((Object *)next, range, visit_referent, context);
+        next = space_skip_gap(walk->space, next + object_size_bytes((Object *)next), card_end);
     }
 }
 
-/* The same, with referents as any other slot. */
+/* Visits every slot in the cards of `space` that have a bit of `states`. With `cleans`, each card is cleaned first, for
+ * the visitor to call cards_remember. Objects added meanwhile may be visited. */
 static ALWAYS_INLINE void cards_visit(const Space *space, uint8_t states, bool cleans, RootVisitor *visit,
                                       void *context) {
-    cards_visit_by_strength(space, states, cleans, visit, visit, context);
+    CardWalk walk = cards_walk(space, states);
+    for (size_t card; (card = cards_walk_on(&walk)) < walk.end;) {
+        if (cleans) *card_of(card_start(card)) = CARD_CLEAN;
+        cards_visit_one(&walk, card, visit, visit, context);
+    }
 }

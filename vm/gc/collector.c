@@ -7,6 +7,7 @@
 #include "gc/log.h"
 #include "gc/mark.h"
 #include "gc/state.h"
+#include "gc/supply.h"
 #include "gc/sweep.h"
 
 #include <time.h>
@@ -35,7 +36,6 @@ static struct {
     Collection marking;
     unsigned remark_attempts;
     uint64_t resumed_nanoseconds; /* when the last sticky collection ended */
-    uint64_t partial_nanoseconds; /* what the last larger one cost */
     uint64_t stress_steps;
 } collector;
 
@@ -60,12 +60,11 @@ static Collection begin_collection(CollectionCause cause, CollectionKind kind) {
 
 static void end_collection(Collection *collection, uint64_t pause_start_nanoseconds) {
     large_trim(policy_large_reserve_bytes(&heap.policy));
+    supply_plan_old_space(false);
     heap.outside_nursery_bytes = 0;
     collection->after = log_take_census(false);
     CollectionTotals *totals = &heap.statistics.collections[collection->kind];
     totals->count++;
-    heap_note_collected(collection->kind == COLLECTION_FULL ? SPACE_ZYGOTE : SPACE_NURSERY,
-                        collection->kind == COLLECTION_STICKY ? SPACE_NURSERY : SPACE_LARGE_OBJECT);
     embedder_collection_finished(collection->kind == COLLECTION_STICKY);
     collection->end_nanoseconds = now_nanoseconds();
     collection->pause_nanoseconds += collection->end_nanoseconds - pause_start_nanoseconds;
@@ -75,13 +74,8 @@ static void end_collection(Collection *collection, uint64_t pause_start_nanoseco
 
     const Census *before = &collection->before, *after = &collection->after;
     size_t freed_bytes = before->size_bytes + before->large_bytes - after->size_bytes - after->large_bytes;
-    double yield = (double)freed_bytes / (double)(cost_nanoseconds + 1);
-    if (collection->kind == COLLECTION_STICKY) {
-        heap.policy.sticky_yield = (heap.policy.sticky_yield + yield) / 2;
-    } else {
-        heap.policy.partial_yield = yield;
-        collector.partial_nanoseconds = cost_nanoseconds;
-    }
+    policy_note_yield(&heap.policy, collection->kind, freed_bytes, cost_nanoseconds);
+    heap_note_collected(collection);
     if (heap.options.verbose) log_collection(collection);
     if (heap.options.check) check_heap("after a collection", false);
 }
@@ -91,6 +85,7 @@ static void end_collection(Collection *collection, uint64_t pause_start_nanoseco
 /* Returns the bytes that it copied. */
 static size_t collect_nursery(CollectionCause cause, size_t survivor_bytes) {
     Collection collection = begin_collection(cause, COLLECTION_STICKY);
+    const uint8_t *old_top = spaces.old.top;
     Survival survival = scavenge(survivor_bytes, collector.is_marking);
     end_collection(&collection, collection.start_nanoseconds);
     if (cause == CAUSE_ALLOCATION && !heap.options.stress) {
@@ -98,6 +93,7 @@ static size_t collect_nursery(CollectionCause cause, size_t survivor_bytes) {
         policy_note_sticky_collection(&heap.policy, survival, running_nanoseconds, collection.pause_nanoseconds);
         heap_consider_huge_pages(MAX(heap.policy.eden_bytes, space_used_bytes(&spaces.old)));
     }
+    supply_plan_old_space(cause == CAUSE_ALLOCATION && spaces.old.top > old_top);
     collector.resumed_nanoseconds = collection.end_nanoseconds;
     return survival.copied_bytes;
 }
@@ -112,6 +108,7 @@ static void abandon_marking(void) {
     if (!collector.is_marking) return;
     collector.is_marking = false;
     mark_abandon();
+    supply_plan_bitmaps(false);
     const Collection *marking = &collector.marking;
     heap.statistics.collections[COLLECTION_PARTIAL].nanoseconds +=
         marking->first_pause_nanoseconds + marking->pause_nanoseconds + marking->beside_nanoseconds;
@@ -152,6 +149,7 @@ static void start_marking(CollectionCause cause) {
     collector.marking = begin_collection(cause, COLLECTION_PARTIAL);
     collector.marking.is_concurrent = collector.is_marking = true;
     collector.remark_attempts = 0;
+    supply_plan_bitmaps(spaces.uses_huge_pages);
     mark_start(OLD_BASE, discovery_for(SOFT_KEEP_RECENT));
     mark_shade_roots();
     collector.marking.first_pause_nanoseconds = now_nanoseconds() - collector.marking.start_nanoseconds;
@@ -190,6 +188,7 @@ static void remark(size_t budget_bytes) {
     }
     mark_finish();
     collector.is_marking = false;
+    supply_plan_bitmaps(false);
     heap_note_peaks();
     marking->before = log_take_census(false);
     embedder_sweep_weak(false, mark_find_live, NULL);
@@ -213,6 +212,7 @@ static void help_marking(size_t budget_bytes) {
 
 static void collect_partially(CollectionCause cause, size_t size_bytes) {
     if (policy_wants_concurrency(&heap.policy)) {
+        if (cause == CAUSE_ALLOCATION) policy_note_marking_started(&heap.policy);
         start_marking(cause == CAUSE_ALLOCATION ? CAUSE_BACKGROUND : cause);
         return;
     }
@@ -312,7 +312,7 @@ uint64_t heap_idle_delay_nanoseconds(void) {
         heap.policy.eden_bytes + space_extent_bytes(&spaces.old) + spaces.large_bytes + large_stale_bytes();
     pthread_mutex_unlock(&heap.lock);
     if (held_bytes < WORTH_TRIMMING_BYTES) return 0;
-    return MAX(IDLE_NANOSECONDS, IDLE_PER_COLLECTION_TIME * collector.partial_nanoseconds);
+    return MAX(IDLE_NANOSECONDS, IDLE_PER_COLLECTION_TIME * heap.policy.partial_nanoseconds);
 }
 
 /* The shared spaces */

@@ -1,4 +1,4 @@
-/* Hands out memory, and tells how much is in use. */
+/* Hands out memory. */
 #include "gc/heap.h"
 
 #include "gc/large.h"
@@ -129,80 +129,6 @@ void heap_prefault(size_t size_bytes) {
     /* Only advice: where the kernel lacks it, the pages fault in as they are used. */
     madvise(start, size_bytes, MADV_POPULATE_WRITE);
     madvise(cards, (size_t)(card_of(start + size_bytes) - cards), MADV_POPULATE_WRITE);
-}
-
-/* Seeing it */
-
-/* What the policy allows is shared out in the order nursery, old space, within the maximum. */
-static HeapSpace describe(SpaceKind kind) {
-    const Policy *policy = &heap.policy;
-    uintptr_t zygote = (uintptr_t)spaces.zygote.start, nursery = (uintptr_t)spaces.nursery_base;
-    uintptr_t large = (uintptr_t)spaces.large_base;
-    size_t image_bytes = space_used_bytes(&spaces.image) + space_used_bytes(&spaces.app_image);
-    size_t young_bytes = spaces_nursery_bytes(), old_bytes = space_used_bytes(&spaces.old);
-    size_t free_bytes = policy->maximum_bytes - MIN(spaces_used_bytes(), policy->maximum_bytes);
-    size_t young_free_bytes =
-        MIN(policy->eden_bytes - MIN(space_used_bytes(&spaces.eden), policy->eden_bytes), free_bytes);
-    size_t tenured_free_bytes = policy->tenured_bytes - MIN(old_bytes + spaces.large_bytes, policy->tenured_bytes);
-    size_t old_free_bytes = MIN(MAX(tenured_free_bytes, spaces.old.gap_bytes), free_bytes - young_free_bytes);
-    const struct {
-        const char *name;
-        uintptr_t start, end;
-        size_t used_bytes, committed_bytes;
-    } all[] = {
-        {"image", HEAP_BASE, zygote, image_bytes, align_up(image_bytes, PAGE_BYTES)},
-        {"zygote", zygote, nursery, space_used_bytes(&spaces.zygote), nursery - zygote},
-        {"nursery", nursery, (uintptr_t)OLD_BASE, young_bytes, young_bytes + young_free_bytes},
-        {"old", (uintptr_t)OLD_BASE, large, old_bytes, old_bytes + old_free_bytes},
-        {"large object", large, (uintptr_t)HEAP_END, spaces.large_bytes, spaces.large_bytes},
-    };
-    return (HeapSpace){all[kind].name,
-                       all[kind].start,
-                       all[kind].end,
-                       all[kind].used_bytes,
-                       all[kind].committed_bytes,
-                       MAX(heap.peak_bytes[kind], all[kind].used_bytes),
-                       heap.collected_bytes[kind]};
-}
-
-void heap_note_peaks(void) {
-    for (SpaceKind kind = 0; kind < SPACE_KIND_COUNT; kind++) heap.peak_bytes[kind] = describe(kind).peak_used_bytes;
-}
-
-void heap_note_collected(SpaceKind first, SpaceKind last) {
-    for (SpaceKind kind = first; kind <= last; kind++) heap.collected_bytes[kind] = describe(kind).used_bytes;
-}
-
-void heap_forget_statistics(void) {
-    heap.statistics = (HeapStatistics){0};
-    memset(heap.peak_bytes, 0, sizeof heap.peak_bytes);
-    memset(heap.collected_bytes, 0, sizeof heap.collected_bytes);
-}
-
-void heap_reset_peak(SpaceKind kind) {
-    pthread_mutex_lock(&heap.lock);
-    heap.peak_bytes[kind] = 0;
-    pthread_mutex_unlock(&heap.lock);
-}
-
-HeapSpace heap_space(SpaceKind kind) {
-    pthread_mutex_lock(&heap.lock);
-    HeapSpace space = describe(kind);
-    pthread_mutex_unlock(&heap.lock);
-    return space;
-}
-
-HeapStatistics heap_statistics(void) {
-    pthread_mutex_lock(&heap.lock);
-    HeapStatistics statistics = heap.statistics;
-    statistics.maximum_bytes = heap.policy.maximum_bytes;
-    statistics.used_bytes = MIN(spaces_used_bytes(), statistics.maximum_bytes);
-    size_t committed_bytes = 0;
-    for (SpaceKind kind = SPACE_NURSERY; kind < SPACE_KIND_COUNT; kind++)
-        committed_bytes += describe(kind).committed_bytes;
-    statistics.committed_bytes = MIN(committed_bytes, statistics.maximum_bytes);
-    pthread_mutex_unlock(&heap.lock);
-    return statistics;
 }
 
 void heap_visit_objects(void (*visit)(Object *object, void *context), void *context) {

@@ -81,6 +81,19 @@ void heap_try_to_finish_marking(void);
 bool heap_is_marking(void);
 /* Marks for a fraction of a millisecond. Returns false when it is time for heap_try_to_finish_marking. */
 bool heap_mark_a_while(void);
+
+typedef struct {
+    uint8_t *start;
+    size_t size_bytes;
+} PageRun;
+
+/* Whether the old space is about to grow into pages that the kernel has yet to supply. The world is stopped. */
+bool heap_wants_pages(void);
+/* The first of those, or of the pages that marking will need. Empty if there are none. */
+PageRun heap_next_pages_to_supply(void);
+/* Has the kernel supply them. That takes milliseconds, so unlike the rest this may run while the world is stopped. */
+void heap_supply_pages(PageRun pages);
+
 /* How long the app should be idle before a collection with CAUSE_IDLE, or 0 if that would not be worth a thread. */
 uint64_t heap_idle_delay_nanoseconds(void);
 
@@ -146,6 +159,26 @@ typedef struct {
 /* Thread-safe. */
 HeapSpace heap_space(SpaceKind kind);
 void heap_reset_peak(SpaceKind kind);
+
+typedef struct {
+    size_t used_bytes, committed_bytes;
+} Usage;
+
+typedef struct {
+    CollectionKind kind;
+    CollectionCause cause;
+    uint64_t number;                             /* among those of its kind, from 1 */
+    uint64_t start_nanoseconds, end_nanoseconds; /* by CLOCK_MONOTONIC */
+    /* Around the pause in which it freed memory: each space, and then class metadata. */
+    Usage before[SPACE_KIND_COUNT + 1], after[SPACE_KIND_COUNT + 1];
+} CollectionReport;
+
+/* Thread-safe. */
+Usage heap_metadata_usage(void);
+/* Its number is 0 if there has been none. The caller keeps collections from running. */
+CollectionReport heap_last_collection(CollectionKind kind);
+/* `observe` is then called at the end of each collection, while the world is stopped. */
+void heap_observe_collections(void (*observe)(const CollectionReport *report));
 
 /* Visits every object in every space. Some may be dead, unless a full collection has just run, but their references
  * all lead to objects that are visited too. The world is stopped. */

@@ -2,6 +2,8 @@
 
 #include "gc/cards.h"
 
+#include <stdlib.h>
+
 enum {
     PREFETCH_DEPTH = 16,   /* objects wait this many turns between being prefetched and being read */
     SLICE_ELEMENTS = 1024, /* a longer array is traced in slices, so that the marker can stop soon */
@@ -16,12 +18,18 @@ static struct __attribute__((aligned(128))) {
     Ref floor;
     VECTOR(Ref) stack; /* objects whose first word is marked, and which have not been read */
     VECTOR(Elements) arrays;
+    uint64_t *deferred_cards; /* a bit for each card that the old space had at the start */
+    size_t card_count, deferred_count, next_card;
     Discovery discovery;
     size_t traced_bytes, live_bytes, object_count;
 } marker;
 
 void mark_start(const uint8_t *floor, Discovery discovery) {
     marker = (__typeof__(marker)){.floor = (Ref)word_index(floor), .discovery = discovery};
+    if (floor != OLD_BASE) return;
+    marker.card_count = space_extent_bytes(&spaces.old) / CARD_BYTES;
+    marker.deferred_cards = calloc(marker.card_count / BITMAP_WORD_BITS + 1, sizeof *marker.deferred_cards);
+    if (!marker.deferred_cards) marker.card_count = 0;
 }
 
 static ALWAYS_INLINE void shade(Ref ref) {
@@ -37,6 +45,14 @@ void mark_shade(Ref ref) {
 static ALWAYS_INLINE void shade_slot(Ref *slot, void *unused) { // NOLINT(readability-non-const-parameter)
     (void)unused;
     shade(__atomic_load_n(slot, __ATOMIC_ACQUIRE));
+}
+
+bool mark_defer_card(size_t card) {
+    size_t index = card - card_index(OLD_BASE);
+    if (index >= marker.card_count) return false;
+    marker.deferred_count += !bitmap_test(marker.deferred_cards, index);
+    bitmap_fill(marker.deferred_cards, index, index + 1, true);
+    return true;
 }
 
 void mark_shade_roots(void) {
@@ -97,11 +113,25 @@ static void trace_slice(void) {
     if (array->next == array->end) marker.arrays.count--;
 }
 
+static void trace_deferred_card(void) {
+    size_t index = bitmap_find(marker.deferred_cards, marker.next_card, marker.card_count, true);
+    if (index == marker.card_count) index = bitmap_find(marker.deferred_cards, 0, marker.next_card, true);
+    bitmap_fill(marker.deferred_cards, index, index + 1, false);
+    marker.deferred_count--;
+    marker.next_card = index;
+    slots_visit_run((Ref *)(OLD_BASE + index * CARD_BYTES), SLOTS_PER_CARD, EVERY_SLOT, shade_slot, NULL);
+    marker.traced_bytes += CARD_BYTES;
+}
+
 /* The budget is for all that has been traced since `traced_bytes` was last zeroed. */
 static bool trace_up_to(size_t limit_bytes) {
-    while (marker.stack.count || marker.arrays.count) {
+    while (marker.stack.count || marker.arrays.count || marker.deferred_count) {
         if (marker.traced_bytes >= limit_bytes) return false;
-        if (!marker.stack.count) trace_slice();
+        if (!marker.stack.count && marker.arrays.count) {
+            trace_slice();
+        } else if (!marker.stack.count) {
+            trace_deferred_card();
+        }
         trace_stack(limit_bytes);
     }
     return true;
@@ -133,6 +163,8 @@ static void finish_tracing(void *unused) {
 static void free_queues(void) {
     VECTOR_FREE(&marker.stack);
     VECTOR_FREE(&marker.arrays);
+    free(marker.deferred_cards);
+    marker.deferred_cards = NULL;
     VECTOR_FREE(&marker.discovery.found);
 }
 

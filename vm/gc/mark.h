@@ -3,8 +3,9 @@
  *
  * A marking of the old space can run beside the app, by incremental update. It passes over young objects. Whatever the
  * app stores meanwhile dirties a card, so each sticky collection shades what the cards that it cleans refer to, and
- * all that it promotes, but leaves weak referents to be settled. Marking is complete in a pause that has emptied the
- * nursery, shaded the roots, and left nothing to trace. Marking and sticky collections never run at the same time. */
+ * all that it promotes, but leaves weak referents to be settled and defers the cards of arrays. Marking is complete in
+ * a pause that has emptied the nursery, shaded the roots, and left nothing to trace. Marking and sticky collections
+ * never run at the same time. */
 #pragma once
 
 #include "gc/references.h"
@@ -14,6 +15,9 @@
 void mark_start(const uint8_t *floor, Discovery discovery);
 /* Queues an object for tracing, unless it is marked. */
 void mark_shade(Ref ref);
+/* Takes over the shading of a dirty card of the old space that holds only array elements, unless it returns false. The
+ * card is read when nothing else is left to trace, and so once for the many times that it is dirtied until then. */
+bool mark_defer_card(size_t card);
 /* Shades the runtime's roots, and what the shared spaces below the floor refer to. The world is stopped. */
 void mark_shade_roots(void);
 /* Traces about `budget_bytes` of objects. Returns whether that left none queued. It may run beside the app. */

@@ -13,6 +13,10 @@
 /* An old space below this is compacted in a pause about as short as a sticky one. */
 #define CONCURRENT_OLD_BYTES (8 * MIB)
 #define FIRST_OLD_BYTES (16 * MIB)
+/* Below this, pages that are supplied ahead of need would add too much to the peak. */
+#define SUPPLIED_OLD_BYTES (32 * MIB)
+/* No partial collection comes before this much more is tenured. */
+#define LEAST_GROWTH_BYTES (8 * MIB)
 #define HEADROOM_BYTES (256 * KIB)
 /* Under a limit on the process: what a small app needs outside the heap, and the room that huge pages need. */
 #define OUTSIDE_HEAP_BYTES (4 * MIB)
@@ -25,6 +29,7 @@ enum {
     NEARLY_FULL_SHARE = 50,                 /* HotSpot's overhead limit also wants 2% free */
     FUTILE_COLLECTION_LIMIT = 3,
     HASTY_COLLECTIONS = 15,
+    STICKY_PER_PARTIAL_TIME = 3,
 };
 
 /* The nursery keeps its pages however full the old space is, so it and its survivors get half of the spare room. */
@@ -129,12 +134,54 @@ static size_t tenured_now_bytes(void) {
     return space_used_bytes(&spaces.old) + spaces.large_bytes;
 }
 
-/* Once sticky collections free less for their time than the last partial one did, that kind comes early. */
+/* Enough for one sticky collection, and only what the heap may fill anyway before it is swept. */
+size_t policy_supplied_ahead_bytes(const Policy *policy) {
+    if (space_extent_bytes(&spaces.old) < SUPPLIED_OLD_BYTES) return 0;
+    size_t held_bytes = space_extent_bytes(&spaces.old) + spaces.large_bytes;
+    size_t allowed_bytes =
+        MIN(policy->trigger_bytes - MIN(held_bytes, policy->trigger_bytes), policy_room_bytes(policy));
+    return MIN(allowed_bytes, PAUSE_COPY_BYTES);
+}
+
+void policy_note_yield(Policy *policy, CollectionKind kind, size_t freed_bytes, uint64_t cost_nanoseconds) {
+    if (kind == COLLECTION_STICKY) {
+        policy->sticky_yield = (policy->sticky_yield + (double)freed_bytes / (double)(cost_nanoseconds + 1)) / 2;
+        policy->sticky_nanoseconds += cost_nanoseconds;
+        return;
+    }
+    size_t kept_bytes = policy->live_bytes - MIN(policy->former_live_bytes, policy->live_bytes);
+    policy->dead_share = (policy->dead_share + (double)freed_bytes / (double)(freed_bytes + kept_bytes + 1)) / 2;
+    policy->former_live_bytes = policy->live_bytes;
+    policy->partial_nanoseconds = cost_nanoseconds;
+    policy->sticky_nanoseconds = 0;
+}
+
+/* ART's rule: sticky collections go on while their yield keeps up with a partial one's. Here that is the yield which it
+ * would have now, since the two are not due at the same times. They also go on until they have cost a few times what it
+ * will, or an app whose objects all outlive the nursery would be marked without a break. */
+static bool is_partial_worth_more(const Policy *policy, size_t tenured_bytes) {
+    size_t grown_bytes = tenured_bytes - MIN(policy->live_bytes, tenured_bytes);
+    if (grown_bytes < LEAST_GROWTH_BYTES ||
+        policy->sticky_nanoseconds < STICKY_PER_PARTIAL_TIME * policy->partial_nanoseconds) {
+        return false;
+    }
+    return (double)grown_bytes * policy->dead_share > policy->sticky_yield * (double)policy->partial_nanoseconds;
+}
+
+/* Near the maximum it is left to compaction, and below -Xms the user has asked for none. */
 bool policy_wants_partial_collection(const Policy *policy, size_t added_bytes) {
-    size_t due_bytes = policy->trigger_bytes;
-    bool is_early = policy->sticky_yield < policy->partial_yield && due_bytes < policy->maximum_bytes;
-    if (is_early) due_bytes -= (due_bytes - MIN(policy->live_bytes, due_bytes)) / 4;
-    return tenured_now_bytes() + added_bytes > due_bytes;
+    size_t tenured_bytes = tenured_now_bytes() + added_bytes;
+    if (tenured_bytes > policy->trigger_bytes) return true;
+    return policy->trigger_bytes < policy->maximum_bytes && tenured_bytes > policy->initial_bytes &&
+           is_partial_worth_more(policy, tenured_bytes);
+}
+
+/* All that is tenured during a marking outlives it, so one that starts early must end early too. */
+void policy_note_marking_started(Policy *policy) {
+    size_t early_bytes = policy->trigger_bytes - MIN(tenured_now_bytes(), policy->trigger_bytes);
+    if (policy->trigger_bytes == policy->maximum_bytes) return;
+    policy->trigger_bytes -= early_bytes;
+    policy->tenured_bytes -= early_bytes;
 }
 
 bool policy_wants_concurrency(const Policy *policy) {

@@ -19,7 +19,13 @@ typedef struct {
     size_t extent_bytes;  /* of the old space, then */
     size_t trigger_bytes; /* a partial collection is due when this much is tenured */
     size_t tenured_bytes; /* and should be over before this much is */
-    double sticky_yield, partial_yield;
+
+    double sticky_yield;          /* a running mean */
+    uint64_t sticky_nanoseconds;  /* spent since the last larger collection */
+    uint64_t partial_nanoseconds; /* what that one cost */
+    double dead_share;        /* of what was tenured between such collections, how much they freed: a running mean */
+    size_t former_live_bytes; /* `live_bytes` when that was last measured */
+
     bool is_fragmented;
     unsigned futile_collections; /* compactions in a row that left almost no room */
 } Policy;
@@ -35,6 +41,8 @@ size_t policy_outside_nursery_bytes(const Policy *policy);
 /* How much of the large objects' freed memory to keep for the next ones. */
 size_t policy_large_reserve_bytes(const Policy *policy);
 bool policy_allows_huge_pages(const Policy *policy);
+/* How far beyond a growing old space its pages should be ready. */
+size_t policy_supplied_ahead_bytes(const Policy *policy);
 /* Whether an object is too large to be worth copying. */
 bool policy_allocates_in_old(const Policy *policy, size_t size_bytes);
 
@@ -54,6 +62,10 @@ bool policy_gives_up(Policy *policy, size_t size_bytes);
 /* `running_nanoseconds` is how long the app ran before this pause. */
 void policy_note_sticky_collection(Policy *policy, Survival survival, uint64_t running_nanoseconds,
                                    uint64_t pause_nanoseconds);
+/* After every collection, and after policy_note_live_data. */
+void policy_note_yield(Policy *policy, CollectionKind kind, size_t freed_bytes, uint64_t cost_nanoseconds);
+/* For a concurrent marking that policy_wants_partial_collection asked for. */
+void policy_note_marking_started(Policy *policy);
 /* Just before the old space is swept. */
 void policy_judge_fragmentation(Policy *policy);
 /* After a partial or full collection. `size_bytes` are about to be allocated. */

@@ -75,6 +75,40 @@ static void evacuate_from_shared(Ref *slot, void *scavenger) {
     cards_remember(slot);
 }
 
+/* Most elements of a large array lead to the old space, so they are sifted many at a time. */
+static ALWAYS_INLINE void scan_card_of_elements(Scavenger *scavenger, Ref *slots) {
+    typedef Ref Refs __attribute__((vector_size(16)));
+    typedef uint64_t Pair __attribute__((vector_size(16)));
+    enum { GROUP_SLOTS = CACHE_LINE_BYTES / sizeof(Ref) };
+    Ref nursery = (Ref)word_index(spaces.nursery_base), nursery_words = (Ref)word_index(OLD_BASE) - nursery;
+    Ref below_large = (Ref)(word_index(spaces.large_base) - 1);
+    for (Ref *group = slots; group < slots + SLOTS_PER_CARD; group += GROUP_SLOTS) {
+        Pair may_be_young = {0};
+#pragma GCC unroll 4
+        for (const Refs *refs = (Refs *)group; refs < (Refs *)(group + GROUP_SLOTS); refs++) {
+            may_be_young |= (Pair)((*refs - nursery < nursery_words) | (*refs > below_large));
+        }
+        if (!(may_be_young[0] | may_be_young[1])) continue;
+        for (size_t i = 0; i < GROUP_SLOTS; i++) evacuate_from_old(&group[i], scavenger);
+    }
+}
+
+/* The referents in dirty cards count as strong, which starves nothing: a Reference is younger than its referent, so it
+ * is promoted first only when the survivor space overflows. */
+static NO_INLINE void scan_old_cards(Scavenger *scavenger) {
+    CardWalk walk = cards_walk(&spaces.old, CARD_DIRTY);
+    for (size_t card; (card = cards_walk_on(&walk)) < walk.end;) {
+        *card_of(card_start(card)) = CARD_CLEAN;
+        if (cards_holds_only_elements(&walk, card) && (!scavenger->is_marking || mark_defer_card(card))) {
+            scan_card_of_elements(scavenger, (Ref *)card_start(card));
+        } else if (scavenger->is_marking) {
+            cards_visit_one(&walk, card, evacuate_and_shade, evacuate_referent, scavenger);
+        } else {
+            cards_visit_one(&walk, card, evacuate_from_old, evacuate_from_old, scavenger);
+        }
+    }
+}
+
 static ALWAYS_INLINE void scan_copy(Scavenger *scavenger, Object *object, RootVisitor *visit) {
     if (UNLIKELY(layout_is_reference(object_layout(object)))) {
         ReferenceObject *reference = (ReferenceObject *)object;
@@ -115,13 +149,7 @@ Survival scavenge(size_t survivor_bytes, bool is_marking) {
         .discovery = {.soft_policy = SOFT_KEEP_ALL},
         .survival.aged_bytes = space_used_bytes(&spaces.survivor),
     };
-    /* The referents in dirty cards count as strong, which starves nothing: a Reference is younger than its referent,
-     * so it is promoted first only when the survivor space overflows. */
-    if (is_marking) {
-        cards_visit_by_strength(&spaces.old, CARD_DIRTY, true, evacuate_and_shade, evacuate_referent, &scavenger);
-    } else {
-        cards_visit(&spaces.old, CARD_DIRTY, true, evacuate_from_old, &scavenger);
-    }
+    scan_old_cards(&scavenger);
     cards_visit(&spaces.image, CARD_DIRTY, true, evacuate_from_shared, &scavenger);
     cards_visit(&spaces.app_image, CARD_DIRTY, true, evacuate_from_shared, &scavenger);
     cards_visit(&spaces.zygote, CARD_DIRTY, true, evacuate_from_shared, &scavenger);

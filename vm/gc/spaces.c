@@ -3,7 +3,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define HUGE_PAGE_BYTES (2 * MIB)
 /* Under stress, eden creeps through this much memory before it uses an address again. */
 #define STRESSED_EDEN_BYTES (8 * MIB)
 /* As a reference or a layout, this leads far from anything in use. */

@@ -12,6 +12,7 @@
 #include "gc/barrier.h"
 #include "gc/bitmap.h"
 
+#define HUGE_PAGE_BYTES (2 * MIB)
 #define EDEN_LIMIT_BYTES (256 * MIB)
 #define SURVIVOR_LIMIT_BYTES (64 * MIB)
 #define SURVIVOR_BASE ((uint8_t *)(HEAP_BASE + IMAGE_LIMIT_BYTES + EDEN_LIMIT_BYTES))

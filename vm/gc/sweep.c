@@ -89,6 +89,6 @@ void sweep_release_gaps(void) {
 }
 
 void sweep_forget_gaps(void) {
-    if (gaps_end) table_release(GAPS, sizeof *GAPS, &spaces.old);
+    table_release(GAPS, sizeof *GAPS, &spaces.old);
     spaces.old.gap_bytes = gaps_end = 0;
 }

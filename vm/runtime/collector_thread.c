@@ -25,8 +25,16 @@ static void try_to_finish(CollectionCause cause) {
     heap_try_to_finish_marking();
 }
 
+static void supply_pages(Thread *self) {
+    for (PageRun pages; (pages = heap_next_pages_to_supply()).size_bytes;) {
+        thread_leave_vm(self);
+        heap_supply_pages(pages);
+        thread_enter_vm(self);
+    }
+}
+
 static void mark(Thread *self) {
-    while (heap_is_marking()) {
+    for (supply_pages(self); heap_is_marking(); supply_pages(self)) {
         if (!heap_mark_a_while()) collect_with(self, try_to_finish, CAUSE_BACKGROUND);
         thread_poll(self);
     }
@@ -80,7 +88,8 @@ void collector_thread_allow(void) {
 }
 
 void collector_thread_notify(void) {
-    if (!is_allowed || (!heap_is_marking() && (is_watching || !heap_idle_delay_nanoseconds()))) return;
+    bool has_work = heap_is_marking() || heap_wants_pages();
+    if (!is_allowed || (!has_work && (is_watching || !heap_idle_delay_nanoseconds()))) return;
     if (!is_started) is_started = start();
     is_watching = is_started;
     futex_announce(&wakeups);

@@ -1,5 +1,7 @@
 /* The natives behind the memory, pool and collector beans. There is a pool for each space and one for class metadata,
  * and a collector for each kind of collection. A bean is told from its fellows by its name. */
+#include "libcore/management/memory_beans.h"
+
 #include "base/texts.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/clock.h"
@@ -8,17 +10,13 @@
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/natives.h"
-#include "runtime/stack.h"
 #include "runtime/string.h"
 
 #define MEMORY "sun/management/MemoryImpl"
-#define POOL "sun/management/MemoryPoolImpl"
 #define MANAGER "sun/management/MemoryManagerImpl"
 #define COLLECTOR "sun/management/GarbageCollectorImpl"
-#define EXTENDED_COLLECTOR "com/sun/management/internal/GarbageCollectorExtImpl"
 
-/* Pools are numbered as spaces are, and managers as kinds of collection. */
-enum { METADATA_POOL = SPACE_KIND_COUNT, POOL_COUNT };
+/* Managers are numbered as kinds of collection are. */
 enum { IMAGE_MANAGER = COLLECTION_KIND_COUNT, MANAGER_COUNT };
 
 #define ONLY(number) (1U << (number))
@@ -51,30 +49,36 @@ static bool is_heap(size_t pool) {
     return pool == SPACE_NURSERY || pool == SPACE_OLD || pool == SPACE_LARGE_OBJECT;
 }
 
-static size_t receiver_among(Thread *self, const uint32_t *arguments, const char *const *names, size_t count) {
+static size_t bean_among(const Object *bean, const char *const *names, size_t count) {
     SCOPED_ARENA(arena);
-    const Field *field = class_find_field(self->top_frame->method->class, "name", "Ljava/lang/String;");
-    const char *name = string_to_utf8(&arena, value_as_object(field_get(field, argument_object(arguments, 0))));
+    const Field *field = class_find_field(object_class(bean), "name", "Ljava/lang/String;");
+    const char *name = string_to_utf8(&arena, value_as_object(field_get(field, bean)));
     size_t number = 0;
     while (number < count - 1 && !text_equals(name, names[number])) number++;
     return number;
 }
 
-static size_t receiving_pool(Thread *self, const uint32_t *arguments) {
-    return receiver_among(self, arguments, pool_names, POOL_COUNT);
+size_t pool_of_bean(const Object *bean) {
+    return bean_among(bean, pool_names, POOL_COUNT);
 }
 
-static size_t receiving_manager(Thread *self, const uint32_t *arguments) {
-    return receiver_among(self, arguments, manager_names, MANAGER_COUNT);
+CollectionKind collector_of_bean(const Object *bean) {
+    return (CollectionKind)bean_among(bean, manager_names, COLLECTION_KIND_COUNT);
+}
+
+const char *collector_name(CollectionKind kind) {
+    return manager_names[kind];
 }
 
 /* Making beans */
 
 static Object *pool_new(Thread *self, size_t pool) {
-    const int64_t no_threshold = -1;
+    /* A threshold of -1 is not supported. As on HotSpot, the nursery has none for usage, since it is always filling. */
+    int64_t usage_threshold = pool >= SPACE_OLD ? 0 : -1, collection_threshold = is_heap(pool) ? 0 : -1;
     Method *constructor = boot_method_named(self, "L" POOL ";", "<init>", "(Ljava/lang/String;ZJJ)V");
     Object *name = constructor ? string_from_utf8(self, pool_names[pool]) : NULL;
-    return name ? invoke_constructor(self, constructor, name, is_heap(pool), no_threshold, no_threshold) : NULL;
+    return name ? invoke_constructor(self, constructor, name, is_heap(pool), usage_threshold, collection_threshold)
+                : NULL;
 }
 
 static Object *manager_new(Thread *self, size_t manager) {
@@ -115,14 +119,14 @@ NATIVE(all_managers) {
 }
 
 NATIVE(pools_of_manager) {
-    size_t manager = receiving_manager(self, arguments);
+    size_t manager = bean_among(argument_object(arguments, 0), manager_names, MANAGER_COUNT);
     uint32_t pools = 0;
     for (size_t pool = 0; pool < POOL_COUNT; pool++) pools |= managers_of[pool] & ONLY(manager) ? ONLY(pool) : 0;
     return beans_new(self, POOL_BEAN, pool_new, pools);
 }
 
 NATIVE(managers_of_pool) {
-    return beans_new(self, MANAGER_BEAN, manager_new, managers_of[receiving_pool(self, arguments)]);
+    return beans_new(self, MANAGER_BEAN, manager_new, managers_of[pool_of_bean(argument_object(arguments, 0))]);
 }
 
 /* Usage */
@@ -141,17 +145,22 @@ static Value usage_new(Thread *self, size_t initial_bytes, size_t used_bytes, si
 
 static HeapSpace measure(size_t pool) {
     if (pool != METADATA_POOL) return heap_space((SpaceKind)pool);
-    size_t peak_bytes = metadata_space_used_bytes(); /* what is freed is kept for reuse */
-    return (HeapSpace){.used_bytes = MIN(metadata_space_live_bytes(), peak_bytes),
-                       .peak_used_bytes = peak_bytes,
-                       .committed_bytes = align_up(peak_bytes, PAGE_BYTES)};
+    Usage usage = heap_metadata_usage();
+    return (HeapSpace){.used_bytes = usage.used_bytes,
+                       .peak_used_bytes = metadata_space_used_bytes(),
+                       .committed_bytes = usage.committed_bytes};
+}
+
+Usage pool_usage(size_t pool) {
+    HeapSpace space = measure(pool);
+    return (Usage){space.used_bytes, space.committed_bytes};
 }
 
 /* Any of the old and large objects may take all of the heap. */
-static Value pool_usage_new(Thread *self, size_t pool, size_t used_bytes, size_t committed_bytes) {
+Object *pool_usage_new(Thread *self, size_t pool, Usage usage) {
     int64_t maximum_bytes = pool == METADATA_POOL ? (int64_t)METADATA_RESERVED_BYTES : UNDEFINED;
     if (pool == SPACE_OLD || pool == SPACE_LARGE_OBJECT) maximum_bytes = (int64_t)heap_statistics().maximum_bytes;
-    return usage_new(self, 0, used_bytes, committed_bytes, maximum_bytes);
+    return value_as_object(usage_new(self, 0, usage.used_bytes, usage.committed_bytes, maximum_bytes));
 }
 
 /* (boolean isHeap) */
@@ -171,44 +180,44 @@ NATIVE(memory_usage) {
     return usage_new(self, 0, used_bytes, committed_bytes, UNDEFINED);
 }
 
-NATIVE(pool_usage) {
-    size_t pool = receiving_pool(self, arguments);
-    HeapSpace space = measure(pool);
-    return pool_usage_new(self, pool, space.used_bytes, space.committed_bytes);
+NATIVE(pool_current_usage) {
+    size_t pool = pool_of_bean(argument_object(arguments, 0));
+    return value_object(pool_usage_new(self, pool, pool_usage(pool)));
 }
 
 NATIVE(pool_peak_usage) {
-    size_t pool = receiving_pool(self, arguments);
+    size_t pool = pool_of_bean(argument_object(arguments, 0));
     HeapSpace space = measure(pool);
-    return pool_usage_new(self, pool, MAX(space.peak_used_bytes, space.used_bytes), space.committed_bytes);
+    return value_object(
+        pool_usage_new(self, pool, (Usage){MAX(space.peak_used_bytes, space.used_bytes), space.committed_bytes}));
 }
 
 /* Null is how a pool says that it keeps none. */
 NATIVE(pool_collection_usage) {
-    size_t pool = receiving_pool(self, arguments);
+    size_t pool = pool_of_bean(argument_object(arguments, 0));
     if (!is_heap(pool)) return NO_VALUE;
     HeapSpace space = measure(pool);
-    return pool_usage_new(self, pool, space.used_after_collection_bytes, space.committed_bytes);
+    return value_object(pool_usage_new(self, pool, (Usage){space.used_after_collection_bytes, space.committed_bytes}));
 }
 
 NATIVE(reset_pool_peak) {
-    size_t pool = receiving_pool(self, arguments);
+    size_t pool = pool_of_bean(argument_object(arguments, 0));
     if (is_heap(pool)) heap_reset_peak((SpaceKind)pool);
     return NO_VALUE;
 }
 
 /* Collectors */
 
-static CollectionTotals receivers_totals(Thread *self, const uint32_t *arguments) {
-    return heap_statistics().collections[receiver_among(self, arguments, manager_names, COLLECTION_KIND_COUNT)];
+static CollectionTotals receivers_totals(const uint32_t *arguments) {
+    return heap_statistics().collections[collector_of_bean(argument_object(arguments, 0))];
 }
 
 NATIVE(collection_count) {
-    return value_long((int64_t)receivers_totals(self, arguments).count);
+    return value_long((int64_t)receivers_totals(arguments).count);
 }
 
 NATIVE(collection_time) {
-    return value_long((int64_t)receivers_totals(self, arguments).nanoseconds / NS_PER_MS);
+    return value_long((int64_t)receivers_totals(arguments).nanoseconds / NS_PER_MS);
 }
 
 NATIVE(is_verbose) {
@@ -228,12 +237,10 @@ NATIVE_METHODS(memory_bean_natives) = {
     {"sun/management/VMManagementImpl", "getVerboseGC", NULL, is_verbose},
     {MANAGER, "getMemoryPools0", NULL, pools_of_manager},
     {POOL, "getMemoryManagers0", NULL, managers_of_pool},
-    {POOL, "getUsage0", NULL, pool_usage},
+    {POOL, "getUsage0", NULL, pool_current_usage},
     {POOL, "getPeakUsage0", NULL, pool_peak_usage},
     {POOL, "resetPeakUsage0", NULL, reset_pool_peak},
     {POOL, "getCollectionUsage0", NULL, pool_collection_usage},
     {COLLECTOR, "getCollectionCount", NULL, collection_count},
     {COLLECTOR, "getCollectionTime", NULL, collection_time},
-    {EXTENDED_COLLECTOR, "getLastGcInfo", NULL, native_nothing}, /* null says that there is none */
-    {EXTENDED_COLLECTOR, "setNotificationEnabled", NULL, native_unsupported},
 };

@@ -30,7 +30,11 @@ int64_t process_start_time_ms(void) {
 }
 
 int64_t process_uptime_ns(void) {
-    return clock_read_ns(CLOCK_MONOTONIC) - start_ticks_ns;
+    return process_uptime_at_ns(clock_read_ns(CLOCK_MONOTONIC));
+}
+
+int64_t process_uptime_at_ns(int64_t ticks_ns) {
+    return ticks_ns - start_ticks_ns;
 }
 
 int32_t process_processor_count(void) {

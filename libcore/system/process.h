@@ -10,6 +10,8 @@ const AppRequest *process_request(void);
 const JavaOptions *process_options(void);
 int64_t process_start_time_ms(void);
 int64_t process_uptime_ns(void);
+/* The same at another reading of CLOCK_MONOTONIC. */
+int64_t process_uptime_at_ns(int64_t ticks_ns);
 /* Runtime.availableProcessors: -XX:ActiveProcessorCount, or else what affinity and the cgroup's quota allow. */
 int32_t process_processor_count(void);
 

@@ -12,8 +12,6 @@
 #include "runtime/exception.h"
 #include "runtime/futex.h"
 #include "runtime/invoke.h"
-#include "runtime/object.h"
-#include "runtime/string.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -38,19 +36,12 @@ static void fail_to_start(void) {
     }
 }
 
-static bool become_java_thread(Thread *self) {
-    HANDLE_SCOPE(self);
-    Handle name = handle_new(self, string_from_utf8(self, "Signal Dispatcher"));
-    Handle group = handle_new(self, object_get_object(ref_decode(VM->main_thread_group), FIELD_THREAD_GROUP_PARENT));
-    return handle_get(name) && thread_create_peer(self, name, group, true);
-}
-
 static void dispatch(Thread *self, int number) {
     if (number == HEAP_DUMP_REQUEST) { /* it needs no peer, for which the heap may have no room */
         heap_dump_serve_requests(self);
         return;
     }
-    if (!self->peer && !become_java_thread(self)) process_exit(SIGNALLED_STATUS + number);
+    if (!self->peer && !thread_create_system_peer(self, "Signal Dispatcher")) process_exit(SIGNALLED_STATUS + number);
     if (number == SIGQUIT) {
         thread_dump_print(self);
         return;

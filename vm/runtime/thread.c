@@ -167,6 +167,13 @@ bool thread_create_peer(Thread *self, Handle name, Handle group, bool is_daemon)
     return !exception_is_pending(self);
 }
 
+bool thread_create_system_peer(Thread *self, const char *name) {
+    HANDLE_SCOPE(self);
+    Handle text = handle_new(self, string_from_utf8(self, name));
+    Handle group = handle_new(self, object_get_object(ref_decode(VM->main_thread_group), FIELD_THREAD_GROUP_PARENT));
+    return handle_get(text) && thread_create_peer(self, text, group, true);
+}
+
 static void dispatch_uncaught_exception(Thread *self) {
     invoke(self, METHOD_THREAD_DISPATCH_UNCAUGHT, ref_decode(self->peer), exception_take(self));
     if (!exception_is_pending(self)) return;

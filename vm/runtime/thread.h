@@ -116,6 +116,8 @@ void thread_set_stack(Thread *self, uintptr_t lowest_address);
 void thread_bind_peer(Thread *self, Object *peer);
 /* Gives an attached thread a new peer. `name` and `group` may hold null. May collect. */
 MUST_CHECK bool thread_create_peer(Thread *self, Handle name, Handle group, bool is_daemon);
+/* The same for a daemon of the VM's own, in the system group. */
+MUST_CHECK bool thread_create_system_peer(Thread *self, const char *name);
 /* Dispatches a pending exception as uncaught, runs Thread.exit, wakes joiners, and gives up the record. */
 void thread_detach(Thread *self);
 /* Thread.start0. Throws OutOfMemoryError when the system refuses. May collect. */

@@ -28,6 +28,7 @@ static void clear_set(Liveness *liveness) {
 static void add_to_set(Liveness *liveness, Lifetime *value, uint32_t distance) {
     distance = MIN(distance, DISTANCE_NEVER);
     if (value->mark == liveness->mark) {
+        CHECK(value->index < liveness->set.count && liveness->set.items);
         LiveValue *known = &liveness->set.items[value->index];
         known->distance = MIN(known->distance, distance);
     } else if (!value->is_constant || distance < CONSTANT_REACH) {

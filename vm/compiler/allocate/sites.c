@@ -27,6 +27,7 @@ static void add_if_traced(Allocator *allocator, LifetimeList *live, Lifetime *va
 
 static void remove_if_traced(LifetimeList *live, const Lifetime *value) {
     if (value->spill == SPILL_NEVER || !type_is_traced(value->node->type)) return;
+    CHECK(live->count);
     Lifetime *last = live->items[--live->count];
     live->items[value->index] = last;
     last->index = value->index;

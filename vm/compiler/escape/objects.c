@@ -134,7 +134,7 @@ static Node *materialize(Materializer *materializer, Candidate *object) {
     object->mark = escape->last_mark;
     object->real_frequency += materializer->successor->block->frequency;
     const Shape *shape = &object->shape;
-    Node *values[FIELD_LIMIT];
+    Node *values[FIELD_LIMIT] = {0};
     for (uint32_t i = 0; i < shape->slot_count; i++) {
         Candidate *referent = escape_token_object(escape, version->values[i]);
         values[i] = referent ? materialize(materializer, referent) : version->values[i];

@@ -127,7 +127,8 @@ typedef struct {
     const uint16_t *payload;
     uint32_t case_count;
     uint32_t *ways_by_block; /* a place in `ways` plus 1, or 0 */
-    VECTOR(SwitchWay) ways;  /* the default's first */
+    SwitchWay *ways;         /* the default's first */
+    uint32_t way_count;
 } Switch;
 
 /* `position` is the number of cases for the default. */
@@ -140,10 +141,10 @@ static uint32_t case_block(const Activation *activation, const Switch *table, ui
 static uint32_t add_way(const Builder *builder, Switch *table, uint32_t block, float weight) {
     uint32_t *place = &table->ways_by_block[block == NO_BLOCK ? builder->activation->body->code.block_count : block];
     if (!*place) {
-        VECTOR_PUSH_IN(builder->arena, &table->ways, (SwitchWay){block, 0});
-        *place = (uint32_t)table->ways.count;
+        table->ways[table->way_count].block = block;
+        *place = ++table->way_count;
     }
-    table->ways.items[*place - 1].weight += weight;
+    table->ways[*place - 1].weight += weight;
     return *place - 1;
 }
 
@@ -158,6 +159,7 @@ static SwitchCases *find_ways(const Builder *builder, Switch *table, const Facts
         runs += count;
     }
     bool prunes = may_prune(builder, runs / 4);
+    table->ways = ARENA_ARRAY(builder->arena, SwitchWay, table->case_count + 1);
     table->ways_by_block = ARENA_ARRAY(builder->arena, uint32_t, block_count + 1);
     SwitchCases *cases = arena_allocate(builder->arena, 1, sizeof *cases + table->case_count * sizeof(SwitchCase));
     for (uint32_t turn = 0; turn <= table->case_count; turn++) {
@@ -195,19 +197,19 @@ void build_switch(Builder *builder) {
     }
     const SwitchCases *cases = find_ways(builder, &table, &key->facts);
     if (!cases->count) {
-        follow_way(builder, &table.ways.items[0]);
+        follow_way(builder, &table.ways[0]);
         return;
     }
-    if (cases->count == 1 && table.ways.items[0].block == NO_BLOCK) {
+    if (cases->count == 1 && table.ways[0].block == NO_BLOCK) {
         emit_check(builder, key, IF_EQUAL, emit_int(builder, cases->cases[0].key), FAILURE_BRANCH);
-        follow_way(builder, &table.ways.items[1]);
+        follow_way(builder, &table.ways[1]);
         return;
     }
     Path before = builder->path;
     node_append(before.block, NODE_NEW(builder->graph, IR_SWITCH, IR_VOID, key))->cases = cases;
     float total = 0;
-    VECTOR_FOR_EACH (way, &table.ways) total += way->weight;
-    VECTOR_FOR_EACH (way, &table.ways) {
+    for (uint32_t i = 0; i < table.way_count; i++) total += table.ways[i].weight;
+    for (const SwitchWay *way = table.ways; way < table.ways + table.way_count; way++) {
         BasicBlock *successor = block_new(builder->graph);
         successor->share = way->weight / total;
         block_link(builder->graph, before.block, successor);

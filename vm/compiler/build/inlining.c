@@ -63,6 +63,7 @@ static uint32_t allowed_weight(const Builder *builder, const Method *method, flo
 const Body *choose_inlining(Builder *builder, Method *method, float frequency) {
     if (!has_bytecode(method) || method->forbids_inlining || builder->graph->node_count > FORCED_NODE_LIMIT)
         return NULL;
+    bool wants_accessor = !method->forces_inlining && is_cold(builder, method, frequency);
     uint32_t frame_count = 0, depth = 0, recursion = 0;
     for (const Activation *activation = builder->activation; activation; activation = activation->caller) {
         frame_count++;
@@ -73,7 +74,6 @@ const Body *choose_inlining(Builder *builder, Method *method, float frequency) {
     bool has_room = (uintptr_t)__builtin_frame_address(0) > builder->compilation->self->stack_limit;
     if (frame_count >= FORCED_DEPTH_LIMIT || !has_room) return NULL;
     uint32_t weight = UINT16_MAX;
-    bool wants_accessor = !method->forces_inlining && is_cold(builder, method, frequency);
     if (!method->forces_inlining) {
         if (recursion >= RECURSION_LIMIT) return NULL;
         weight = wants_accessor || depth >= DEPTH_LIMIT ? TRIVIAL_WEIGHT : allowed_weight(builder, method, frequency);

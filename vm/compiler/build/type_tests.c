@@ -43,6 +43,32 @@ static bool is_decided(const Node *object, const Class *class) {
     return node_is_constant(object, 0) || facts_decide_type(&object->facts, class, false) != UNDECIDED;
 }
 
+/* A test for an interface searches a table. Where the profile has a few classes, which all pass or all fail, this
+ * checks for null or one of those, and returns their verdict. */
+static Verdict speculate_on_classes(Builder *builder, Node *object, const Class *interface) {
+    if (!class_is_interface(interface) || is_decided(object, interface) || builder_has_failed(builder, FAILURE_TYPE)) {
+        return UNDECIDED;
+    }
+    TypeProfile profile = find_type_profile(builder, object);
+    uint32_t passing = 0;
+    for (uint32_t i = 0; i < profile.class_count; i++) passing += class_is_assignable(profile.classes[i], interface);
+    if (profile.class_count < 2 || profile.other_count || passing % profile.class_count) return UNDECIDED;
+    Junction matched = {0};
+    builder->path.result = NULL;
+    for (uint32_t i = 0; i + 1 < profile.class_count; i++) {
+        Node *is_match = emit_instance_of(builder, object, profile.classes[i], true);
+        junction_add_path(builder, &matched, emit_branch(builder, is_match, IF_NOT_EQUAL, emit_int(builder, 0), 0.5F));
+    }
+    emit_check_type(builder, object, profile.classes[profile.class_count - 1], true, FAILURE_TYPE);
+    junction_enter(builder, &matched);
+    return passing ? ALWAYS : NEVER;
+}
+
+/* For an object that is known to be null or of the class. */
+static Node *emit_known_cast(Builder *builder, Node *object, Class *class) {
+    return improve_registers(builder, object, emit_pinned(builder, object, (Facts){.class = class}));
+}
+
 /* The interpreter resolves the class only for an object that is not null. */
 static void check_null_for_unresolved(Builder *builder, Node *object) {
     emit_check(builder, object, IF_EQUAL, emit_null(builder), unresolved_failure(builder));
@@ -58,6 +84,10 @@ void build_check_cast(Builder *builder, Class *class) {
     }
     if (!is_decided(object, class) && !facts_of_class(class).is_exact && !builder_has_failed(builder, FAILURE_THROWS)) {
         object = speculate_on_class(builder, object);
+        if (speculate_on_classes(builder, object, class) == ALWAYS) {
+            emit_known_cast(builder, object, class);
+            return;
+        }
     }
     bool is_exact = !is_decided(object, class) && is_leaf(builder, class);
     write_register(builder, number, emit_cast_check(builder, object, class, is_exact));
@@ -87,5 +117,12 @@ void build_instance_of(Builder *builder, Class *class) {
         }
         object = speculate_on_class(builder, object);
     }
-    write_register(builder, instruction->a, emit_instance_of(builder, object, class, is_exact));
+    Verdict verdict = speculate_on_classes(builder, object, class);
+    Node *result = emit_int(builder, 0);
+    if (verdict == ALWAYS) {
+        object = emit_known_cast(builder, object, class);
+        result = emit_select(builder, object, IF_NOT_EQUAL, emit_null(builder), emit_int(builder, 1), result);
+    }
+    write_register(builder, instruction->a,
+                   verdict == UNDECIDED ? emit_instance_of(builder, object, class, is_exact) : result);
 }

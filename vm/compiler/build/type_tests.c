@@ -8,7 +8,9 @@ TypeProfile find_type_profile(const Builder *builder, const Node *object) {
     TypeProfile profile = profile_types(activation->method, activation->step->pc);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < profile.class_count; i++) {
-        if (facts_decide_type(&object->facts, profile.classes[i], true) == NEVER) continue;
+        const Class *class = profile.classes[i]; /* a stored profile may name any */
+        bool has_instances = class_is_array(class) || !(class->access_flags & (ACC_ABSTRACT | ACC_INTERFACE));
+        if (!has_instances || facts_decide_type(&object->facts, class, true) == NEVER) continue;
         profile.classes[kept] = profile.classes[i];
         profile.counts[kept++] = profile.counts[i];
     }

@@ -24,6 +24,13 @@ _Static_assert(offsetof(ArgumentRegisters, floats) == BRIDGE_FLOATS, "the assemb
 _Static_assert(offsetof(ArgumentRegisters, method) == BRIDGE_METHOD, "the assembly knows this layout");
 _Static_assert(sizeof(ArgumentRegisters) == BRIDGE_REGISTERS_BYTES, "the assembly knows this size");
 _Static_assert(offsetof(Method, call_shape) == METHOD_CALL_SHAPE, "the assembly knows this layout");
+_Static_assert(offsetof(Thread, allocation.next) == THREAD_ALLOCATION &&
+                   offsetof(Thread, allocation.end) == THREAD_ALLOCATION + 8 &&
+                   offsetof(Thread, slow_values) == THREAD_SLOW_VALUES &&
+                   offsetof(ObjectLayout, element_shift) == LAYOUT_ELEMENT_SHIFT &&
+                   offsetof(ObjectLayout, instance_bytes) == LAYOUT_INSTANCE_BYTES &&
+                   offsetof(Array, length) == ARRAY_LENGTH_OFFSET && sizeof(Array) == ARRAY_ELEMENTS_OFFSET,
+               "the assembly allocates objects");
 _Static_assert(offsetof(Method, entry_point) == 0, "the assembly calls through the Method's first word");
 
 /* In rax and xmm0. */

@@ -21,6 +21,14 @@
 #define METHOD_CALL_SHAPE 52
 #define SHAPE_IS_MIXED 4
 
+/* For allocating */
+#define THREAD_ALLOCATION 16
+#define THREAD_SLOW_VALUES 72
+#define LAYOUT_ELEMENT_SHIFT 1
+#define LAYOUT_INSTANCE_BYTES 4
+#define ARRAY_LENGTH_OFFSET 8
+#define ARRAY_ELEMENTS_OFFSET 16
+
 /* Where a slow call's stub keeps the registers, from its frame pointer. */
 #define SAVED_INTEGERS (-16 * 8)
 #define SAVED_VECTOR_BYTES 32

@@ -219,8 +219,50 @@ bridge_slow_call:
         ret
 END bridge_slow_call
 
+/* Code that should be short has no fast path of its own, so the stubs for allocation start with one. */
+.macro RETURN_IF_ALLOCATED is_array
+        push rax
+        push rcx
+        movsxd rcx, dword ptr [r15 + THREAD_SLOW_VALUES]
+.if \is_array
+        movzx ecx, byte ptr [r14 + rcx + LAYOUT_ELEMENT_SHIFT]
+        mov eax, [r15 + THREAD_SLOW_VALUES + 8]
+        shl rax, cl
+        add rax, ARRAY_ELEMENTS_OFFSET + 7
+        and rax, -8
+.else
+        mov eax, [r14 + rcx + LAYOUT_INSTANCE_BYTES]
+.endif
+        mov rcx, [r15 + THREAD_ALLOCATION]
+        add rax, rcx
+        cmp rax, [r15 + THREAD_ALLOCATION + 8]
+        ja 1f
+        mov [r15 + THREAD_ALLOCATION], rax
+        mov eax, [r15 + THREAD_SLOW_VALUES]
+        mov [rcx], eax
+.if \is_array
+        mov eax, [r15 + THREAD_SLOW_VALUES + 8]
+        mov [rcx + ARRAY_LENGTH_OFFSET], eax
+.endif
+        sub rcx, r14
+        shr rcx, 3
+        mov [r15 + THREAD_SLOW_VALUES], rcx
+        pop rcx
+        pop rax
+        pop rbp
+        ret
+1:      pop rcx
+        pop rax
+.endm
+
 .macro SLOW_STUB name
 FUNCTION \name
+.ifc \name, bridge_slow_new
+        RETURN_IF_ALLOCATED 0
+.endif
+.ifc \name, bridge_slow_new_array
+        RETURN_IF_ALLOCATED 1
+.endif
         push .Lslow_call
         jmp bridge_slow_call
 END \name

@@ -1,4 +1,4 @@
-/* Writes a method's code: the prologue, the blocks in their order, the slow paths, the exits, and then constants. */
+/* Writes a method's code: the prologue, the blocks with their exits, the slow paths, and then constants. */
 #include "arch/x86_64/compiler/emitter.h"
 
 #include <stdio.h>
@@ -8,8 +8,6 @@ enum {
     SMALL_FRAME_BYTES = 2 * KIB, /* the reserve below the stack's limit has room for one */
     SMALL_METHOD_NODES = 48,
 };
-/* For each entry of the method: how often a loop must run to be worth padding. */
-#define ALIGNED_FREQUENCY 3.0F
 
 static void emit_node(Emitter *emitter, const Node *node) {
     Family family = family_of(node);
@@ -95,6 +93,11 @@ static bool is_empty(const Emitter *emitter, const BasicBlock *block) {
     return has_only_its_end(block) && !block_is_loop_header(block);
 }
 
+static bool is_exit(const Emitter *emitter, const BasicBlock *block) {
+    return block->first->op == IR_DEOPTIMIZE && !placement_of(emitter, block->first)->move_count &&
+           block->predecessors.count == 1 && block->predecessors.items[0]->last->op != IR_GOTO;
+}
+
 static void name_blocks(Emitter *emitter) {
     const Graph *graph = emitter->graph;
     Label *labels = emitter->block_labels = ARENA_ARRAY(graph->arena, Label, graph->block_count);
@@ -107,7 +110,7 @@ static void name_blocks(Emitter *emitter) {
 
 /* For the first block of an innermost loop in the layout, which its back edge leads to. */
 static uint8_t loop_alignment(const Emitter *emitter, const Loop *loop) {
-    if (loop->header->frequency < ALIGNED_FREQUENCY) return 1;
+    if (loop->header->frequency < LOOPING_FREQUENCY) return 1;
     if (!emitter->request->is_ahead_of_time) return 32;
     for (uint32_t i = 0; i < loop->block_count; i++) {
         BLOCK_FOR_EACH_NODE (node, emitter->graph->blocks.items[loop->header->order + i]) {
@@ -123,6 +126,14 @@ static void emit_block(Emitter *emitter, const BasicBlock *block, const BasicBlo
         if (end) emitter_move_all(emitter, placement_of(emitter, node));
         emit_node(emitter, end ? end : node);
     }
+    bool falls_through = false;
+    VECTOR_FOR_EACH (successor, &block->successors) {
+        Label label = emitter->block_labels[(*successor)->id];
+        if (is_exit(emitter, *successor)) emitter_add_exit(emitter, (*successor)->first, label);
+        falls_through |= following && label == emitter->block_labels[following->id];
+    }
+    /* Here the exits are in no one's way, and often within the reach of short jumps. */
+    if (!falls_through && !(block->loop && following && following->loop)) emitter_exits(emitter);
 }
 
 static void emit_blocks(Emitter *emitter) {
@@ -130,7 +141,8 @@ static void emit_blocks(Emitter *emitter) {
     const BasicBlock *previous = NULL;
     BlockList blocks = {0};
     VECTOR_FOR_EACH (block, &emitter->allocation->layout) {
-        if (!is_empty(emitter, *block)) VECTOR_PUSH_IN(emitter->graph->arena, &blocks, *block);
+        if (!is_empty(emitter, *block) && !is_exit(emitter, *block))
+            VECTOR_PUSH_IN(emitter->graph->arena, &blocks, *block);
     }
     for (size_t i = 0; i < blocks.count; i++) {
         const BasicBlock *block = blocks.items[i];
@@ -173,7 +185,6 @@ void target_emit(const Graph *graph, const Allocation *allocation, CodeDraft *dr
     emit_blocks(&emitter);
     if (tests_entry) emit_slow_entry(&emitter, slowly);
     assembler_enter(code, SECTION_COLD);
-    emitter_exits(&emitter);
     x86_single(code, X86_TRAP, SIZE_32); /* so that every return address lies within the code */
 
     assembler_finish(code, &draft->instructions);

@@ -5,6 +5,10 @@
 #include "arch/x86_64/compiler/machine.h"
 #include "runtime/compiled_calls.h"
 
+/* How often a block runs for each entry of the method. */
+#define RARE_FREQUENCY 0.01F
+#define LOOPING_FREQUENCY 3.0F
+
 typedef struct {
     Label label; /* where the call returns, or for an exit where it starts */
     const Node *node;
@@ -170,6 +174,8 @@ Operand slow_value(uint32_t position);
 void emitter_slow_call(Emitter *emitter, const Node *node, SlowCall call);
 /* Where to jump to deoptimise with the node's state. */
 Label exit_label(Emitter *emitter, const Node *node);
+void emitter_add_exit(Emitter *emitter, const Node *node, Label label);
+/* Writes the exits that are still to be written. */
 void emitter_exits(Emitter *emitter);
 
 typedef enum {

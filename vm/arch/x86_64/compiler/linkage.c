@@ -109,6 +109,10 @@ void emitter_slow_call(Emitter *emitter, const Node *node, SlowCall call) {
     }
 }
 
+void emitter_add_exit(Emitter *emitter, const Node *node, Label label) {
+    VECTOR_PUSH_IN(emitter->code->arena, &emitter->exits, (PendingSite){label, node, SITE_DEOPTIMIZE});
+}
+
 /* Checks with one state share the exit of the last. Where that finds a value, it has been since before the first. */
 Label exit_label(Emitter *emitter, const Node *node) {
     if (emitter->can_share_exit) {
@@ -118,10 +122,10 @@ Label exit_label(Emitter *emitter, const Node *node) {
             return last->label;
         }
     }
-    PendingSite exit = {label_new(emitter->code), node, SITE_DEOPTIMIZE};
-    VECTOR_PUSH_IN(emitter->code->arena, &emitter->exits, exit);
+    Label label = label_new(emitter->code);
+    emitter_add_exit(emitter, node, label);
     emitter->can_share_exit = true;
-    return exit.label;
+    return label;
 }
 
 void emitter_exits(Emitter *emitter) {
@@ -129,6 +133,7 @@ void emitter_exits(Emitter *emitter) {
         label_bind(emitter->code, exit->label);
         emitter_slow_call(emitter, exit->node, SLOW_DEOPTIMIZE);
     }
+    emitter->exits.count = 0;
 }
 
 /* Code that does not use VEX is slow while the upper lanes are dirty. */

@@ -42,35 +42,6 @@ static void end_slow_path(Emitter *emitter, const Node *node, SlowCall call, Pat
     end_cold(emitter, paths.done);
 }
 
-/* Takes the memory from `object` up to `end`, which is zeroed, and gives it its class. */
-static void claim(Emitter *emitter, Register object, Register end, Operand class, Label slow) {
-    Assembler *code = emitter->code;
-    x86_compare(code, SIZE_64, direct(end), THREAD_FIELD(allocation.end));
-    x86_jump_if(code, CC_ABOVE, slow);
-    x86_move(code, SIZE_64, THREAD_FIELD(allocation.next), direct(end));
-    x86_move(code, SIZE_32, at(object, offsetof(Object, layout)), class);
-}
-
-static void encode_reference(Emitter *emitter, Register object) {
-    x86_alu(emitter->code, ALU_SUBTRACT, SIZE_64, direct(object), direct(HEAP_REGISTER));
-    x86_shift(emitter->code, SHIFT_RIGHT_UNSIGNED, SIZE_64, object, immediate(REF_SHIFT));
-}
-
-static void emit_new(Emitter *emitter, const Node *node) {
-    Assembler *code = emitter->code;
-    Register object = output_of(emitter, node), end = temporary_of(emitter, node, 0);
-    Operand class = immediate(metadata_id(node->class));
-    Paths paths = paths_new(emitter);
-    x86_move(code, SIZE_64, direct(object), THREAD_FIELD(allocation.next));
-    x86_lea(code, SIZE_64, end, at(object, (int32_t)node->class->layout.instance_bytes));
-    claim(emitter, object, end, class, paths.slow);
-    encode_reference(emitter, object);
-
-    begin_slow_path(emitter, paths);
-    x86_move(code, SIZE_32, slow_value(0), class);
-    end_slow_path(emitter, node, SLOW_NEW, paths);
-}
-
 static void find_array_end(Emitter *emitter, Register end, Register array, Operand length, uint8_t shift) {
     Assembler *code = emitter->code;
     if (length.kind == OPERAND_IMMEDIATE) {
@@ -85,23 +56,46 @@ static void find_array_end(Emitter *emitter, Register end, Register array, Opera
     }
 }
 
-static void emit_new_array(Emitter *emitter, const Node *node) {
+static void allocate_in_line(Emitter *emitter, const Node *node, Operand class, Label slow) {
     Assembler *code = emitter->code;
-    Register array = output_of(emitter, node), end = temporary_of(emitter, node, 0);
-    Operand class = input_operand(emitter, node, 0), length = input_operand(emitter, node, 1);
-    uint8_t shift = access_size_shift(ACCESS_REF);
-    if (class.kind == OPERAND_IMMEDIATE) shift = ((const Class *)metadata_at(class.value))->layout.element_shift;
-    Paths paths = paths_new(emitter);
-    x86_move(code, SIZE_64, direct(array), THREAD_FIELD(allocation.next));
-    find_array_end(emitter, end, array, length, shift);
-    claim(emitter, array, end, class, paths.slow);
-    x86_move(code, SIZE_32, at(array, offsetof(Array, length)), length);
-    encode_reference(emitter, array);
+    Register object = output_of(emitter, node), end = temporary_of(emitter, node, 0);
+    const ObjectLayout *layout = class.kind == OPERAND_IMMEDIATE ? metadata_at(class.value) : NULL;
+    x86_move(code, SIZE_64, direct(object), THREAD_FIELD(allocation.next));
+    if (node->op == IR_NEW) {
+        x86_lea(code, SIZE_64, end, at(object, (int32_t)node->class->layout.instance_bytes));
+    } else {
+        find_array_end(emitter, end, object, input_operand(emitter, node, 1),
+                       layout ? layout->element_shift : access_size_shift(ACCESS_REF));
+    }
+    x86_compare(code, SIZE_64, direct(end), THREAD_FIELD(allocation.end));
+    x86_jump_if(code, CC_ABOVE, slow);
+    x86_move(code, SIZE_64, THREAD_FIELD(allocation.next), direct(end));
+    x86_move(code, SIZE_32, at(object, offsetof(Object, layout)), class);
+    if (node->op == IR_NEW_ARRAY) {
+        x86_move(code, SIZE_32, at(object, offsetof(Array, length)), input_operand(emitter, node, 1));
+    }
+    x86_alu(code, ALU_SUBTRACT, SIZE_64, direct(object), direct(HEAP_REGISTER));
+    x86_shift(code, SHIFT_RIGHT_UNSIGNED, SIZE_64, object, immediate(REF_SHIFT));
+}
 
+static void allocate_by_call(Emitter *emitter, const Node *node, Operand class) {
+    x86_move(emitter->code, SIZE_32, slow_value(0), class);
+    if (node->op == IR_NEW_ARRAY) x86_move(emitter->code, SIZE_32, slow_value(1), input_operand(emitter, node, 1));
+    emitter_slow_call(emitter, node, node->op == IR_NEW ? SLOW_NEW : SLOW_NEW_ARRAY);
+}
+
+/* The call's stub has a fast path too. It takes a few cycles more, and the code is a quarter of the size. */
+static void emit_allocation(Emitter *emitter, const Node *node) {
+    Operand class = node->op == IR_NEW ? immediate(metadata_id(node->class)) : input_operand(emitter, node, 0);
+    if (node->block->frequency < (emitter->request->is_ahead_of_time ? LOOPING_FREQUENCY : RARE_FREQUENCY)) {
+        allocate_by_call(emitter, node, class);
+        return;
+    }
+    Paths paths = paths_new(emitter);
+    allocate_in_line(emitter, node, class, paths.slow);
     begin_slow_path(emitter, paths);
-    x86_move(code, SIZE_32, slow_value(0), class);
-    x86_move(code, SIZE_32, slow_value(1), length);
-    end_slow_path(emitter, node, SLOW_NEW_ARRAY, paths);
+    allocate_by_call(emitter, node, class);
+    end_cold(emitter, paths.done);
 }
 
 /* With the lock word in RAX: counts a thin lock of our own up or down. Otherwise it goes on. */
@@ -168,8 +162,8 @@ static void emit_poll(Emitter *emitter, const Node *node) {
 
 void emit_service(Emitter *emitter, const Node *node) {
     switch (node->op) {
-    case IR_NEW: emit_new(emitter, node); break;
-    case IR_NEW_ARRAY: emit_new_array(emitter, node); break;
+    case IR_NEW:
+    case IR_NEW_ARRAY: emit_allocation(emitter, node); break;
     case IR_MONITOR_ENTER:
     case IR_MONITOR_EXIT: emit_monitor(emitter, node); break;
     case IR_CHECK_INITIALIZED: jump_unless_initialized(emitter, node->class, exit_label(emitter, node)); break;

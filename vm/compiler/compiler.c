@@ -44,6 +44,7 @@ static const Pass passes[] = {
     {"selects", convert_to_selects, false},
     {"control", simplify_control, false},
     {"polls", remove_polls, false},
+    {"vectors", vectorize_loops, false},
     {"barriers", remove_barriers, false},
     {"lower", lower_graph, true},
     {"refinements", remove_refinements, true},

@@ -153,6 +153,7 @@ struct Node {
     Condition condition;
     Access access;
     Failure failure;
+    uint8_t lane_count; /* of a node that makes or takes a vector */
     uint16_t flags;
     uint32_t id; /* below Graph.node_count */
     uint32_t input_count;

@@ -79,14 +79,9 @@ static void remember(Contents *contents, Content content) {
     contents->items[contents->count++] = content;
 }
 
-static bool is_vector_access(const Node *node) {
-    return node->type == IR_VECTOR || (node->op == IR_STORE && node_input(node, 2)->type == IR_VECTOR);
-}
-
 static bool is_tracked(const Node *node) {
     return (node->op == IR_LOAD || node->op == IR_STORE) && !(node->flags & NODE_IS_VOLATILE) &&
-           node->memory.location != LOCATION_ANY && !location_is_immutable(node->memory.location) &&
-           !is_vector_access(node);
+           node->memory.location != LOCATION_ANY && !location_is_immutable(node->memory.location) && !node->lane_count;
 }
 
 static void forget_written(Contents *contents, const Node *writer, Location location) {

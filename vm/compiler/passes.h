@@ -20,6 +20,7 @@ void hoist_invariants(Graph *graph);
 void copy_loops(Graph *graph);
 void hoist_range_checks(Graph *graph);
 void convert_to_selects(Graph *graph);
+void vectorize_loops(Graph *graph);
 void remove_polls(Graph *graph);
 void remove_barriers(Graph *graph);
 

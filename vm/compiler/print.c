@@ -69,10 +69,11 @@ static void print_details(Buffer *text, Arena *arena, const Node *node) {
     default:
         if (node_is(node, READS | WRITES) || (node->op >= IR_COMPARE_EXCHANGE && node->op <= IR_FETCH_ADD)) {
             print_memory(text, node);
-        } else if (node->type == IR_VECTOR) {
-            buffer_format(text, " %s", access_names[node->access]);
+        } else if (node->op == IR_LANEWISE || node->op == IR_REDUCE_LANES) {
+            buffer_format(text, " %s", ir_op_info[node->index].text);
         }
     }
+    if (node->lane_count) buffer_format(text, " (%u x %s)", node->lane_count, access_names[node->access]);
     if (node->condition) print_condition(text, node->condition);
     static const char *const flag_names[] = {"exact", "volatile", "writes", "catches", "no-barrier", "final", "index"};
     for (size_t i = 0; i < COUNT_OF(flag_names); i++) {

@@ -14,7 +14,10 @@ typedef struct {
 
 const Target *target_get(void);
 /* False for an operation that only some CPUs have, and this one lacks. */
-bool target_supports(IrOp op, IrType type);
+bool target_supports(IrOp op);
+/* The same for the operations on vectors that some lanes may lack. Integers of any size can be converted. */
+bool target_has_lanewise(IrOp op, Access lane);
+bool target_converts_lanes(Access from, Access to);
 
 /* Constraints */
 

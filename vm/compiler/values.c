@@ -211,9 +211,10 @@ static void bound_counters(Numbering *numbering, const BasicBlock *header) {
 static bool is_same_value(const void *entry, const void *key) {
     const Node *one = *(Node *const *)entry, *other = key;
     if (one->op != other->op || one->type != other->type || one->condition != other->condition ||
-        one->access != other->access || one->flags != other->flags || one->bits != other->bits ||
-        one->memory.offset != other->memory.offset || one->memory.shift != other->memory.shift ||
-        one->memory.location != other->memory.location || one->input_count != other->input_count) {
+        one->access != other->access || one->lane_count != other->lane_count || one->flags != other->flags ||
+        one->bits != other->bits || one->memory.offset != other->memory.offset ||
+        one->memory.shift != other->memory.shift || one->memory.location != other->memory.location ||
+        one->input_count != other->input_count) {
         return false;
     }
     if (one->op == IR_PHI && one->block != other->block) return false;

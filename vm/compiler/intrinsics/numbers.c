@@ -5,13 +5,13 @@
 /* The method is one operation on its arguments. */
 INTRINSIC(operation) {
     IrType type = ir_type_of(*method_shorty(call->method));
-    if (!target_supports(variant, call->arguments[0]->type)) return false;
+    if (!target_supports(variant)) return false;
     return intrinsic_yield(builder,
                            emit(builder, node_new(builder->graph, variant, type, call->count, call->arguments)));
 }
 
 INTRINSIC(rounding) {
-    if (!target_supports(IR_ROUND, IR_DOUBLE)) return false;
+    if (!target_supports(IR_ROUND)) return false;
     Node *rounded = NODE_NEW(builder->graph, IR_ROUND, IR_DOUBLE, call->arguments[0]);
     rounded->index = (uint32_t)variant;
     return intrinsic_yield(builder, emit(builder, rounded));

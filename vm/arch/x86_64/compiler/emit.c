@@ -17,6 +17,7 @@ static void emit_node(Emitter *emitter, const Node *node) {
     case FAMILY_NONE: break;
     case FAMILY_INTEGER: emit_integer(emitter, node); break;
     case FAMILY_FLOATING: emit_floating(emitter, node); break;
+    case FAMILY_VECTOR: emit_vector(emitter, node); break;
     case FAMILY_MEMORY: emit_memory(emitter, node); break;
     case FAMILY_CONDITIONAL: emit_conditional(emitter, node); break;
     case FAMILY_SWITCH: emit_switch(emitter, node); break;

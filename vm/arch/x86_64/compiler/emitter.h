@@ -143,6 +143,9 @@ void constrain_floating(const Node *node, Constraints *constraints);
 void emit_floating(Emitter *emitter, const Node *node);
 void emitter_floating_compare(Emitter *emitter, IrType type, Register left, Operand right);
 
+void constrain_vector(const Node *node, Constraints *constraints);
+void emit_vector(Emitter *emitter, const Node *node);
+
 void constrain_memory(const Node *node, Constraints *constraints);
 void emit_memory(Emitter *emitter, const Node *node);
 /* Loads or extends an integer, a reference or metadata. */
@@ -182,6 +185,7 @@ typedef enum {
     FAMILY_NONE,
     FAMILY_INTEGER,
     FAMILY_FLOATING,
+    FAMILY_VECTOR,
     FAMILY_MEMORY,
     FAMILY_CONDITIONAL,
     FAMILY_SWITCH,

@@ -113,9 +113,7 @@ void emit_memory(Emitter *emitter, const Node *node) {
         return;
     }
     Operand address = address_operand(emitter, node);
-    if (node->op == IR_LOAD && node->type == IR_VECTOR) {
-        emitter_load(emitter, IR_VECTOR, output_of(emitter, node), address);
-    } else if (node->op == IR_LOAD) {
+    if (node->op == IR_LOAD) {
         emitter_access(emitter, node->access, output_of(emitter, node), address);
     } else if (node->op == IR_STORE || node->op == IR_X86_UPDATE) {
         emit_write(emitter, node, address);

@@ -9,12 +9,12 @@ const Target *target_get(void) {
     return cpu_features() & CPU_HAS_AVX2 ? &with_avx2 : &plain;
 }
 
-bool target_supports(IrOp op, IrType type) {
-    if (type == IR_VECTOR) return cpu_features() & CPU_HAS_AVX2;
+bool target_supports(IrOp op) {
     return op != IR_MULTIPLY_ADD || cpu_features() & CPU_HAS_FMA;
 }
 
 Family family_of(const Node *node) {
+    if (node->lane_count && node->op != IR_PHI) return FAMILY_VECTOR;
     switch (node->op) {
     case IR_CONSTANT:
     case IR_OBJECT:
@@ -57,9 +57,7 @@ Family family_of(const Node *node) {
     case IR_BIT_CAST:
         return type_is_floating(node->type) || type_is_floating(operand_type(node, 0)) ? FAMILY_FLOATING
                                                                                        : FAMILY_INTEGER;
-    default:
-        if (node->type == IR_VECTOR) fatal("no instruction for %s of vectors", ir_op_info[node->op].text);
-        return type_is_floating(node->type) ? FAMILY_FLOATING : FAMILY_INTEGER;
+    default: return type_is_floating(node->type) ? FAMILY_FLOATING : FAMILY_INTEGER;
     }
 }
 
@@ -68,6 +66,7 @@ void target_constrain(const Graph *graph, const Node *node, Constraints *constra
     case FAMILY_NONE: break;
     case FAMILY_INTEGER: constrain_integer(node, constraints); break;
     case FAMILY_FLOATING: constrain_floating(node, constraints); break;
+    case FAMILY_VECTOR: constrain_vector(node, constraints); break;
     case FAMILY_MEMORY: constrain_memory(node, constraints); break;
     case FAMILY_CONDITIONAL: constrain_conditional(node, constraints); break;
     case FAMILY_SWITCH: constrain_switch(node, constraints); break;

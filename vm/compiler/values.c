@@ -317,6 +317,22 @@ static void visit(Numbering *numbering, Node *node) {
     }
 }
 
+/* What a loop's last test shows of a phi's next value holds for the phi, if it holds for its first value too. */
+static void learn_by_induction(Numbering *numbering, const Loop *loop) {
+    const BasicBlock *latch = loop->header->predecessors.items[1];
+    const Node *test = latch->predecessors.count == 1 ? latch->predecessors.items[0]->last : NULL;
+    if (!test || test->op != IR_IF || !type_is_integer(node_input(test, 0)->type)) return;
+    Node *limit = node_origin(node_input(test, 1));
+    if (loop_contains(loop, limit->block)) return;
+    Condition condition =
+        test->block->successors.items[0] == latch ? test->condition : condition_negate(test->condition, IR_INT);
+    BLOCK_FOR_EACH_PHI (phi, loop->header) {
+        if (node_origin(node_input(phi, 1)) != node_origin(node_input(test, 0))) continue;
+        if (decide(numbering, node_input(phi, 0), condition, limit) == ALWAYS)
+            learn_relation(numbering, phi, condition, limit);
+    }
+}
+
 static void visit_block(Numbering *numbering, BasicBlock *block) {
     numbering->block = block;
     const BasicBlock *source = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
@@ -327,6 +343,7 @@ static void visit_block(Numbering *numbering, BasicBlock *block) {
         Condition condition = is_taken ? branch->condition : condition_negate(branch->condition, a->type);
         learn_condition(numbering, block->first, a, condition, node_input(branch, 1));
     }
+    if (block_is_loop_header(block)) learn_by_induction(numbering, block->loop);
     BLOCK_FOR_EACH_NODE (node, block) visit(numbering, node);
     if (block->loop && block->loop->header->predecessors.items[1] == block)
         bound_counters(numbering, block->loop->header);

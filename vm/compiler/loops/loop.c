@@ -72,10 +72,10 @@ static bool counts_towards(const Loop *loop, Node *value, Condition condition, N
     Condition order = condition & ~IF_EQUAL;
     if (!loop_is_invariant(loop, limit) || (order != IF_LESS && order != IF_GREATER)) return false;
     BLOCK_FOR_EACH_PHI (phi, loop->header) {
-        if (!loop_find_counter(loop, phi, &counted->counter) ||
-            !counter_offset_of(&counted->counter, value, &counted->offset)) {
-            continue;
-        }
+        if (!loop_find_counter(loop, phi, &counted->counter)) continue;
+        counted->offset = 0;
+        counted->tests_next = node_origin(value) == node_origin(node_input(phi, 1));
+        if (!counted->tests_next && !counter_offset_of(&counted->counter, value, &counted->offset)) continue;
         const Facts *step = &counted->counter.step->facts;
         counted->condition = condition;
         counted->limit = limit;

@@ -50,12 +50,16 @@ bool loop_find_counter(const Loop *loop, Node *phi, Counter *counter);
 bool counter_offset_of(const Counter *counter, Node *value, int64_t *offset);
 
 /* A loop that goes on only while `counter + offset` stands in `condition` to an invariant limit. It may have other
- * exits. Whether the counter overflows is not known. */
+ * exits. Whether the counter overflows is not known.
+ *
+ * The translator puts most loops' tests last, on the counter's next value. Such a test says the same of the iteration
+ * that follows, and nothing of the first. */
 typedef struct {
     Counter counter;
     int64_t offset;
     Condition condition; /* a signed order; less for a counter that rises */
     Node *limit;
+    bool tests_next;  /* then `offset` is 0 */
     Node *test;       /* an IF or a CHECK that every iteration makes */
     BasicBlock *body; /* the IF's successor in the loop, or the CHECK's block */
 } CountedLoop;

@@ -105,6 +105,7 @@ static void find_last(Predicator *predicator) {
     if (rises) require(predicator, step, IF_GREATER, number(predicator, 0));
     require(predicator, compute(predicator, IR_ADD, last_tested, step), rises ? IF_AT_MOST : IF_AT_LEAST,
             rises ? most : least);
+    if (counted->tests_next) require(predicator, start, counted->condition, widen(predicator, counted->limit));
     require(predicator, first_tested, IF_AT_LEAST, least);
     require(predicator, first_tested, IF_AT_MOST, most);
 
@@ -171,10 +172,11 @@ static void hoist_from_loop(Graph *graph, const Loop *loop) {
     if (!loop_is_counted(graph, loop, counted) || counted->limit->type != IR_INT) return;
     float least = MAX(loop->header->frequency * LEAST_SHARE, loop_preheader(loop)->frequency * 1.5F);
     LOOP_FOR_EACH_BLOCK (block, graph, loop) {
-        if (block->loop != loop || !block_dominates(counted->body, block) || block->frequency < least) continue;
-        bool is_after_test = block != counted->test->block;
+        if (block->loop != loop || block->frequency < least) continue;
+        if (!counted->tests_next && !block_dominates(counted->body, block)) continue;
+        bool is_after_test = counted->tests_next || block != counted->test->block;
         BLOCK_FOR_EACH_NODE (node, block) {
-            if (is_after_test && is_range_check(loop, node)) hoist_check(&predicator, node);
+            if (is_after_test && node != counted->test && is_range_check(loop, node)) hoist_check(&predicator, node);
             is_after_test |= node == counted->test;
         }
     }

@@ -75,7 +75,8 @@ static Node *find_end(const Vectorizer *vectorizer) {
     Node *span =
         scalar(vectorizer, before, IR_SUBTRACT, FOLD_BEFORE(graph, before, IR_CONVERT, IR_LONG, plan->counted.limit),
                FOLD_BEFORE(graph, before, IR_CONVERT, IR_LONG, start));
-    span = scalar(vectorizer, before, IR_ADD, span, graph_constant(graph, IR_LONG, -plan->counted.offset));
+    span = scalar(vectorizer, before, IR_ADD, span,
+                  graph_constant(graph, IR_LONG, -plan->counted.offset - plan->counted.tests_next));
     span = scalar(vectorizer, before, IR_MAXIMUM, span, graph_constant(graph, IR_LONG, 0));
     Node *count = FOLD_BEFORE(graph, before, IR_CONVERT, IR_INT, span);
     count = scalar(vectorizer, before, IR_AND, count, integer(vectorizer, -plan->lane_count));

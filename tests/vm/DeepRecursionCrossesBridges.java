@@ -1,4 +1,5 @@
 // options: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+// sanitize: -Xss8m
 
 import static support.Show.line;
 

@@ -3,6 +3,7 @@
 
 #include "compiler/compiler.h"
 #include "jit/compile_all.h"
+#include "jit/tiers.h"
 #include "libcore/class_path.h"
 #include "libcore/heap_dump.h"
 #include "libcore/reflect/assertions.h"
@@ -66,6 +67,7 @@ static void configure_vm(const JavaOptions *options) {
     VECTOR_FOR_EACH (property, &options->properties) {
         if (text_after(property->name, "jdk.internal.lambda.")) standard_site_refuses_lambdas = true;
     }
+    runtime_options.interprets_only = options->interpret_only;
     runtime_options.enable_preview = options->enable_preview;
     runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
     runtime_options.on_out_of_memory = on_out_of_memory;
@@ -82,9 +84,16 @@ static void configure_compiler(Thread *self, const JavaOptions *options) {
                                          .dumped_pass = options->dumped_passes,
                                          .skipped_pass = options->skipped_passes,
                                          .dumped_method = options->dumped_method};
+    if (options->interpret_only) return;
     if (options->compile_all) {
         compile_all_start(self, options->first_compilation,
                           options->last_compilation ? options->last_compilation : UINT64_MAX);
+    } else {
+        tiers_start(self, (TierOptions){.threshold = options->jit_threshold,
+                                        .is_eager = options->jit_eager,
+                                        .compiles_in_foreground = options->compiles_in_foreground,
+                                        .first_compilation = options->first_compilation,
+                                        .last_compilation = options->last_compilation});
     }
 }
 

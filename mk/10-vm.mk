@@ -17,5 +17,6 @@ $(COMPILER_ARCHIVE): $(call objects_of,$(COMPILER_SOURCES))
 PRODUCTS += $(BASE_ARCHIVE) $(VM_ARCHIVE) $(COMPILER_ARCHIVE)
 
 # These passes would merge the handlers' jumps, whose separate histories are what threaded dispatch is for.
-$(BUILD)/obj/vm/interp/loop.o: CFLAGS += -fno-crossjumping -fno-gcse -fno-tree-tail-merge -fno-tree-vectorize
+$(BUILD)/obj/vm/interp/loop.o $(BUILD)/obj/vm/interp/profiling_loop.o: \
+    CFLAGS += -fno-crossjumping -fno-gcse -fno-tree-tail-merge -fno-tree-vectorize
 $(BUILD)/obj/vm/runtime/kernels_text.o: CFLAGS += -fvect-cost-model=dynamic

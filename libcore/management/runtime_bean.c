@@ -2,6 +2,7 @@
  *
  * The JDK's libmanagement only forwards to a table of the VM's functions, so its natives are bound directly instead.
  * The operating-system bean's stay libmanagement_ext's own. */
+#include "jit/compile.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/clock.h"
 #include "libcore/system/process.h"
@@ -36,7 +37,8 @@ NATIVE(version_text) {
 NATIVE(declare_support) {
     static const char *const supported[] = {"currentThreadCpuTimeSupport",  "otherThreadCpuTimeSupport",
                                             "objectMonitorUsageSupport",    "synchronizerUsageSupport",
-                                            "threadAllocatedMemorySupport", "gcNotificationSupport"};
+                                            "threadAllocatedMemorySupport", "gcNotificationSupport",
+                                            "compTimeMonitoringSupport"};
     const Class *class = boot_class_named(self, "L" MANAGEMENT ";");
     for (size_t i = 0; class && i < COUNT_OF(supported); i++) {
         field_set(class_find_declared_field(class, supported[i], "Z"), NULL, value_int(true));
@@ -64,6 +66,10 @@ NATIVE(unloaded_class_count) {
     return value_long((int64_t)VM->unloaded_class_count);
 }
 
+NATIVE(compile_time) {
+    return value_long(jit_total_time_ns() / NS_PER_MS);
+}
+
 NATIVE(is_verbose_class) {
     return value_int(runtime_options.verbose_class);
 }
@@ -81,6 +87,7 @@ NATIVE_METHODS(runtime_bean_natives) = {
     {MANAGEMENT, "getUptime0", NULL, uptime},
     {MANAGEMENT, "getTotalClassCount", NULL, loaded_class_count},
     {MANAGEMENT, "getUnloadedClassCount", NULL, unloaded_class_count},
+    {MANAGEMENT, "getTotalCompileTime", NULL, compile_time},
     {MANAGEMENT, "getVerboseClass", NULL, is_verbose_class},
     {"sun/management/ClassLoadingImpl", "setVerboseClass", NULL, set_verbose_class},
 
@@ -89,7 +96,6 @@ NATIVE_METHODS(runtime_bean_natives) = {
     {FLAG, "getInternalFlagCount", NULL, native_nothing},
     {FLAG, "getFlags", "([Ljava/lang/String;[L" FLAG ";I)I", native_nothing},
 
-    {MANAGEMENT, "getTotalCompileTime", NULL, native_unsupported},
     {MANAGEMENT, "getSafepointCount", NULL, native_unsupported},
     {MANAGEMENT, "getTotalSafepointTime", NULL, native_unsupported},
     {MANAGEMENT, "getSafepointSyncTime", NULL, native_unsupported},

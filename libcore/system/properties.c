@@ -16,7 +16,8 @@ static const JavaProperty constant_properties[] = {
     {"java.vm.name", "roe"},
     {"java.vm.vendor", "roe"},
     {"java.vm.version", "17-roe"},
-    {"java.vm.info", "interpreted mode"},
+    {"java.vm.info", "mixed mode"},
+    {"sun.management.compiler", "roe Optimizing Compiler"},
     {"jdk.debug", "release"},
     {"sun.java.launcher", "SUN_STANDARD"},
 };
@@ -70,6 +71,10 @@ PropertyList properties_compute(Arena *arena, const char *java_home, const JavaO
         libraries ? arena_format(arena, "%s:" SYSTEM_LIBRARY_PATH, libraries) : SYSTEM_LIBRARY_PATH);
     put(&builder, "java.class.path", options && options->class_path_text ? options->class_path_text : "");
     if (!options) return builder.list;
+    if (options->interpret_only || options->compile_all) {
+        put(&builder, "java.vm.info", options->interpret_only ? "interpreted mode" : "compiled mode")->is_given = true;
+    }
+    if (options->interpret_only) put(&builder, "sun.management.compiler", NULL)->is_given = true;
     VECTOR_FOR_EACH (property, &options->properties) put(&builder, property->name, property->value)->is_given = true;
     if (options->app) put(&builder, "sun.java.command", command_text(arena, options));
     return builder.list;
@@ -91,6 +96,7 @@ NATIVE(vm_properties) {
     SCOPED_ARENA(arena);
     Texts texts = {0};
     VECTOR_FOR_EACH (property, &boot_properties) {
+        if (!property->value) continue;
         VECTOR_PUSH_IN(&arena, &texts, property->name);
         VECTOR_PUSH_IN(&arena, &texts, property->value);
     }

@@ -56,6 +56,7 @@ typedef struct {
     uint64_t maximum_direct_memory_bytes; /* also in `properties`, as sun.nio.MaxDirectMemorySize */
     uint64_t largest_cached_integer;      /* also in `properties` */
     uint64_t active_processor_count;
+    uint64_t jit_threshold;
     double maximum_heap_percent; /* of the machine's memory */
 
     uint64_t first_compilation, last_compilation; /* --compile-only */
@@ -71,6 +72,7 @@ typedef struct {
     bool dump_heap_on_out_of_memory;
     bool omit_stack_traces; /* -XX:-StackTraceInThrowable */
     bool gc_stress, check_heap;
+    bool jit_eager, compiles_in_foreground;
     bool compile_all, check_ir, verbose_compiler;
     bool perf_map, perf_map_at_exit;
 } JavaOptions;

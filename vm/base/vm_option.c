@@ -32,6 +32,11 @@ static const struct {
     {"--gc-stress", FIELD(gc_stress), true},
     {"--check-heap", FIELD(check_heap), true},
     {"--compile-all", FIELD(compile_all), true},
+    {"-Xcomp", FIELD(compile_all), true},
+    {"--jit-eager", FIELD(jit_eager), true},
+    {"-Xbatch", FIELD(compiles_in_foreground), true},
+    {"-XX:-BackgroundCompilation", FIELD(compiles_in_foreground), true},
+    {"-XX:+BackgroundCompilation", FIELD(compiles_in_foreground), false},
     {"--check-ir", FIELD(check_ir), true},
     {"-verbose:compiler", FIELD(verbose_compiler), true},
     {"--perf-map", FIELD(perf_map), true},
@@ -63,6 +68,7 @@ static const struct {
     {"-XX:ThreadStackSize=", FIELD(stack_bytes), KIB, NULL},
     {"-XX:MaxDirectMemorySize=", FIELD(maximum_direct_memory_bytes), 1, "sun.nio.MaxDirectMemorySize"},
     {"-XX:ActiveProcessorCount=", FIELD(active_processor_count), 1, NULL},
+    {"-Xjitthreshold:", FIELD(jit_threshold), 1, NULL},
     {"-XX:AutoBoxCacheMax=", FIELD(largest_cached_integer), 1, "java.lang.Integer.IntegerCache.high"},
 };
 
@@ -89,8 +95,6 @@ static const struct {
 static const char *const tuning_options[] = {
     "-server",
     "-client",
-    "-Xbatch",
-    "-Xcomp",
     "-Xrs",
     "-Xnoclassgc",
     "-Xshare:*",
@@ -128,7 +132,6 @@ static const char *const tuning_options[] = {
     "-XX:[+-]ParallelRefProcEnabled",
     "-XX:[+-]PerfDisableSharedMem",
     "-XX:[+-]DoEscapeAnalysis",
-    "-XX:[+-]BackgroundCompilation",
     "-XX:[+-]OptimizeStringConcat",
     "-XX:[+-]ExplicitGCInvokesConcurrent",
     "-XX:[+-]DisableAttachMechanism",

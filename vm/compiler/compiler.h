@@ -10,6 +10,7 @@ typedef struct {
     uint32_t osr_pc_units;
     /* For other processes, in which only what the image holds is certain. The code counts ticks. */
     bool is_ahead_of_time;
+    bool keeps_unseen_branches; /* leaving them out has failed too often */
 } CompileRequest;
 
 /* Set from the command line. */

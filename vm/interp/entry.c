@@ -31,7 +31,18 @@ static bool throw_cannot_run(Thread *self, const Frame *frame) {
                      method_full_name(&arena, method));
 }
 
-Value interpreter_call_other(Thread *self, Frame *frame) {
+static Value run_tracked(Thread *self, Frame *frame, uintptr_t chunk_start, Tracking tracking) {
+    frame_set_tracking(frame, tracking);
+    return interpreter_profiling_loop(self, frame, chunk_start);
+}
+
+static Value start(Thread *self, Frame *frame, uintptr_t chunk_start, Tracking tracking) {
+    profile_note_run(frame->method);
+    frame->pc = frame->method->instructions;
+    return tracking ? run_tracked(self, frame, chunk_start, tracking) : interpreter_loop(self, frame, chunk_start);
+}
+
+Value interpreter_call_other(Thread *self, Frame *frame, uintptr_t chunk_start) {
     Method *method = frame->method;
     const uint32_t *arguments = frame_arguments(frame);
     Value result = NO_VALUE;
@@ -44,7 +55,11 @@ Value interpreter_call_other(Thread *self, Frame *frame) {
         self->top_frame = frame;
         result = jni_call_native(self, frame);
         break;
-    case METHOD_IS_BYTECODE: /* its code was retired a moment ago */
+    case METHOD_IS_BYTECODE: /* it was something else a moment ago */
+    case METHOD_IS_PROFILED:
+        if ((self->ticks -= INTERPRETED_EVENT_TICKS) < 0) code_tick_at_entry(self, frame);
+        result = start(self, frame, chunk_start, tracking_enter(0, method));
+        break;
     case METHOD_IS_COMPILED: return bridge_call_entry_point(self, method, arguments);
     case METHOD_IS_OBJECT_CONSTRUCTOR:
         if (object_class(ref_decode(*arguments))->has_finalizer) {
@@ -60,48 +75,92 @@ Value interpreter_call_other(Thread *self, Frame *frame) {
 Value interpreter_resume(Thread *self, Frame *frame, uintptr_t chunk_start) {
     FrameChunk spare = self->spare_chunk;
     self->spare_chunk = (FrameChunk){0};
-    Value result = interpreter_loop(self, frame, chunk_start);
+    Tracking tracking = tracking_renew(frame->method);
+    Value result =
+        tracking ? run_tracked(self, frame, chunk_start, tracking) : interpreter_loop(self, frame, chunk_start);
     self->spare_chunk = spare;
     self->top_frame = frame->caller;
     return result;
 }
 
-static ALWAYS_INLINE Value run(Thread *self, Method *method, const uint32_t *words, FrameChunk chunk) {
+static const Code *find_code_for_loop(Thread *self, const Frame *frame, bool is_backward) {
+    if (!code_hooks.on_branch_tick) {
+        /* --compile-all keeps the ticks run out. */
+        if (!code_hooks.on_entry_tick) self->ticks = UNSAMPLED_TICKS;
+        return NULL;
+    }
+    uint32_t pc_units = is_backward ? (uint32_t)(frame->pc - frame->method->instructions) : NO_OSR_PC;
+    return code_hooks.on_branch_tick(self, frame->method, pc_units);
+}
+
+bool interpreter_tick_at_branch(Thread *self, bool is_backward, bool is_profiling, uintptr_t chunk_start,
+                                Value *result) {
+    Frame *frame = self->top_frame;
+    const Code *code = find_code_for_loop(self, frame, is_backward);
+    Tracking tracking = 0;
+    if (code && (uintptr_t)__builtin_frame_address(0) >= self->stack_limit) {
+        self->spare_chunk = (FrameChunk){chunk_start, (uintptr_t)frame};
+        bool has_ended = code_run_in_frame(self, code, result);
+        self->spare_chunk = (FrameChunk){0};
+        if (has_ended) return true;
+        tracking = tracking_renew(frame->method);
+    } else {
+        thread_poll(self);
+        tracking = tracking_resume(frame->method);
+    }
+    if (is_profiling) frame_set_tracking(frame, tracking);
+    if (is_profiling || !tracking) return false;
+    *result = run_tracked(self, frame, chunk_start, tracking);
+    return true;
+}
+
+static inline bool runs_compiled(const Method *method) {
+    return method->kind == METHOD_IS_COMPILED && !runtime_options.interprets_only;
+}
+
+static inline bool runs_plainly(const Method *method) {
+    MethodKind kind = method->kind;
+    return kind == METHOD_IS_BYTECODE || (kind == METHOD_IS_COMPILED && runtime_options.interprets_only);
+}
+
+static ALWAYS_INLINE Value run(Thread *self, Method *method, const uint32_t *words, FrameChunk chunk,
+                               Tracking tracking) {
     Frame *frame = (Frame *)(chunk.end - method->frame_bytes);
     *frame = (Frame){.caller = self->top_frame, .method = method};
     uint32_t *arguments = frame_arguments(frame);
     for (size_t i = 0, end = method->argument_words; i < end; i++) arguments[i] = ((const volatile uint32_t *)words)[i];
     FrameChunk spare = self->spare_chunk;
     self->spare_chunk = (FrameChunk){0};
-    if (method->kind == METHOD_IS_BYTECODE && UNLIKELY(--self->ticks < 0)) code_tick_at_entry(self, frame);
-    frame->pc = method->instructions;
-    Value result = method->kind == METHOD_IS_BYTECODE ? interpreter_loop(self, frame, chunk.start)
-                                                      : interpreter_call_other(self, frame);
+    if (runs_plainly(method) && UNLIKELY((self->ticks -= INTERPRETED_EVENT_TICKS) < 0)) code_tick_at_entry(self, frame);
+    Value result = tracking || runs_plainly(method) ? start(self, frame, chunk.start, tracking)
+                                                    : interpreter_call_other(self, frame, chunk.start);
     self->spare_chunk = spare;
     self->top_frame = frame->caller;
     return result;
 }
 
-static NO_INLINE Value run_in_new_chunk(Thread *self, Method *method, const uint32_t *words, size_t spare_bytes) {
+static NO_INLINE Value run_in_new_chunk(Thread *self, Method *method, const uint32_t *words, size_t spare_bytes,
+                                        Tracking tracking) {
     size_t chunk_bytes = spare_bytes + method->frame_bytes;
     if (!stack_check_room(self, chunk_bytes)) return NO_VALUE;
-    uintptr_t start = (uintptr_t)alloca(chunk_bytes + FRAME_READ_BEYOND_BYTES);
-    return run(self, method, words, (FrameChunk){start, start + chunk_bytes});
+    uintptr_t lowest = (uintptr_t)alloca(chunk_bytes + FRAME_READ_BEYOND_BYTES);
+    return run(self, method, words, (FrameChunk){lowest, lowest + chunk_bytes}, tracking);
 }
 
 Value interpreter_call(Thread *self, Method *method, const uint32_t *words) {
-    if (method->kind == METHOD_IS_COMPILED && words) return bridge_call_entry_point(self, method, words);
+    if (runs_compiled(method) && words) return bridge_call_entry_point(self, method, words);
     FrameChunk spare = self->spare_chunk;
     if (spare.end - spare.start >= method->frame_bytes + LEAST_SPARE_BYTES &&
         (uintptr_t)__builtin_frame_address(0) >= self->stack_limit) {
-        return run(self, method, words, spare);
+        return run(self, method, words, spare, 0);
     }
-    return run_in_new_chunk(self, method, words, self->top_frame ? NESTED_CHUNK_BYTES : LARGE_CHUNK_BYTES);
+    return run_in_new_chunk(self, method, words, self->top_frame ? NESTED_CHUNK_BYTES : LARGE_CHUNK_BYTES, 0);
 }
 
-Value interpreter_call_in_new_chunk(Thread *self, Method *method, const uint32_t *words) {
-    if (method->kind == METHOD_IS_COMPILED) return bridge_call_entry_point(self, method, words);
+Value interpreter_call_in_new_chunk(Thread *self, Method *method, const uint32_t *words, Tracking caller) {
+    Tracking tracking = tracking_enter(caller, method);
+    if (!tracking && runs_compiled(method)) return bridge_call_entry_point(self, method, words);
     /* Near the limit, use up what is left. */
     bool has_room = (uintptr_t)__builtin_frame_address(0) > self->stack_limit + 2 * (uintptr_t)LARGE_CHUNK_BYTES;
-    return run_in_new_chunk(self, method, words, has_room ? LARGE_CHUNK_BYTES : NESTED_CHUNK_BYTES);
+    return run_in_new_chunk(self, method, words, has_room ? LARGE_CHUNK_BYTES : NESTED_CHUNK_BYTES, tracking);
 }

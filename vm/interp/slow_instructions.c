@@ -102,19 +102,18 @@ bool check_array_store(Thread *self, const Object *array, const Object *value) {
     return throw_new(self, CLASS_ARRAY_STORE_EXCEPTION, "%s", class_name(&arena, object_class(value)));
 }
 
-int32_t sparse_switch_offset(const uint16_t *instruction, int32_t key) {
-    const uint16_t *payload = instruction + (int32_t)units_read_u32(instruction + 1);
+uint32_t sparse_switch_position(const uint16_t *payload, int32_t key) {
     for (uint32_t low = 0, high = switch_case_count(payload); low < high;) {
         uint32_t middle = (low + high) / 2;
         int32_t found = switch_case_key(payload, middle);
-        if (found == key) return switch_case_target(payload, middle);
+        if (found == key) return middle;
         if (found < key) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return opcode_info[OP_SPARSE_SWITCH].size_units;
+    return switch_case_count(payload);
 }
 
 /* If the type cannot be resolved, that error takes the exception's place. */

@@ -2,16 +2,14 @@
 #include "jit/compile_all.h"
 
 #include "base/memory.h"
-#include "compiler/compiler.h"
+#include "jit/compile.h"
 #include "runtime/code/control.h"
+#include "runtime/profile/record.h"
 
 #include <pthread.h>
 
 /* After this many compilations of a method, each next one waits for twice as many calls as the last. */
 enum { EAGER_COMPILATIONS = 3, WAIT_LOG2_LIMIT = 30, NEVER = INT32_MAX };
-
-/* The compiler runs on the caller's stack, and gets the reserve below the limit too. */
-#define COMPILER_STACK_BYTES (32 * KIB)
 
 typedef struct {
     const Method *method;
@@ -50,7 +48,6 @@ static uint64_t count_call(History *history) {
 static void on_entry(Thread *self, Method *method) {
     self->ticks = 0;
     method_use_ahead_of_time_code(method, false);
-    if ((uintptr_t)__builtin_frame_address(0) < self->stack_limit + COMPILER_STACK_BYTES) return;
     pthread_mutex_lock(&lock);
     History *history = history_of(method);
     uint64_t number = count_call(history);
@@ -62,7 +59,8 @@ static void on_entry(Thread *self, Method *method) {
         report("compilation %lu: %s", number, method_full_name(&arena, method));
     }
     Code *code = NULL;
-    if (!is_wanted || compiler_compile(self, (CompileRequest){method, NO_OSR_PC, false}, &code) == CODE_REFUSED) {
+    if (!is_wanted ||
+        jit_compile(self, (CompileRequest){.method = method, .osr_pc_units = NO_OSR_PC}, &code) == CODE_REFUSED) {
         pthread_mutex_lock(&lock);
         history->calls_to_wait = NEVER;
         pthread_mutex_unlock(&lock);
@@ -71,14 +69,12 @@ static void on_entry(Thread *self, Method *method) {
 
 static void on_failure(Thread *self, const Code *code, Method *method, uint32_t pc_units, Failure failure) {
     (void)self;
-    if (compiler_options.is_verbose) {
-        SCOPED_ARENA(arena);
-        report("failure %d at 0x%x in %s", failure, pc_units, method_full_name(&arena, method));
-    }
+    jit_report_failure(method, pc_units, failure);
     if (failure != FAILURE_NONE) code_retire(code);
 }
 
 void compile_all_start(Thread *self, uint64_t first, uint64_t last) {
+    profiles.tolerated_throws = 0;
     first_wanted = first;
     last_wanted = last;
     compiler_options.compiles_handlers = true;

@@ -27,6 +27,7 @@ typedef enum __attribute__((packed)) {
     METHOD_IS_DIRECT_NATIVE,      /* a C function of the VM: see natives.h */
     METHOD_IS_JNI,
     METHOD_IS_COMPILED, /* machine code at entry_point */
+    METHOD_IS_PROFILED, /* bytecode that the interpreter counts: see interp/profiling.h */
     METHOD_IS_ABSTRACT,
     METHOD_IS_CONFLICT, /* in a vtable: a copy of one of two conflicting defaults; native_index is the other's id */
 } MethodKind;

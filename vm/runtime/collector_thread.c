@@ -4,7 +4,6 @@
 #include "runtime/thread_internal.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 /* An app is idle while it uses less than one part in this many of a processor. */
 enum { IDLE_SHARE = 50 };
@@ -65,24 +64,6 @@ static void *run(void *record) {
     return NULL;
 }
 
-/* If the system refuses, the app's own pauses do the marking, and the next collection tries again. */
-static bool start(void) {
-    Thread *thread = world_add_thread();
-    if (!thread) return false;
-    sigset_t all;
-    sigfillset(&all);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, thread_stack_bytes_for(64 * KIB));
-    pthread_attr_setsigmask_np(&attributes, &all);
-    pthread_t id = 0;
-    bool is_created = pthread_create(&id, &attributes, run, thread) == 0;
-    pthread_attr_destroy(&attributes);
-    if (!is_created) world_remove_thread(thread);
-    return is_created;
-}
-
 void collector_thread_allow(void) {
     is_allowed = true;
 }
@@ -90,7 +71,8 @@ void collector_thread_allow(void) {
 void collector_thread_notify(void) {
     bool has_work = heap_is_marking() || heap_wants_pages();
     if (!is_allowed || (!has_work && (is_watching || !heap_idle_delay_nanoseconds()))) return;
-    if (!is_started) is_started = start();
+    /* If the system refuses, the app's own pauses do the marking, and the next collection tries again. */
+    if (!is_started) is_started = world_start_own_thread(run, thread_stack_bytes_for(64 * KIB));
     is_watching = is_started;
     futex_announce(&wakeups);
 }

@@ -2,6 +2,7 @@
  * metadata refers to is in the image, and neither moves nor dies. */
 #include "runtime/class.h"
 #include "runtime/loader.h"
+#include "runtime/profile/record.h"
 
 typedef VECTOR(Ref *) Slots;
 typedef VECTOR(ClassGroup *) Groups;
@@ -101,6 +102,7 @@ bool groups_finish_collection(bool young_only) {
     }
     groups_visit_roots(ROOTS_ALL, note_if_young, NULL);
     bool freed_any = dead.count > 0;
+    if (freed_any) profiles_forget_dead_classes();
     VECTOR_FOR_EACH (group, &dead) {
         VM->unloaded_class_count += (*group)->class_count;
         arena_free(&(*group)->slots);

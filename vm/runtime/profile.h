@@ -27,7 +27,7 @@ typedef struct {
     uint32_t taken, not_taken;
 } BranchProfile;
 
-/* Of a virtual or interface call's receiver, or the operand of check-cast, instance-of or aput-object. */
+/* Of a virtual or interface call's receiver, the operand of check-cast or instance-of, or the array of aput-object. */
 typedef struct {
     uint32_t class_count;
     Class *classes[PROFILED_CLASS_LIMIT]; /* the most frequent first. Good until the next collection */

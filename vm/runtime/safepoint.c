@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 
 enum { LOCK_ID_LIMIT = UINT16_MAX };
 
@@ -70,6 +71,8 @@ void world_stop(Thread *self) {
             __atomic_fetch_sub(&still_running, 1, __ATOMIC_SEQ_CST);
         } else {
             __atomic_store_n(&thread->entry_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
+            /* The thread may overwrite this as it counts, and then stops when its ticks run out by themselves. */
+            __atomic_store_n(&thread->ticks, -1, __ATOMIC_SEQ_CST);
         }
     }
     for (uint32_t count; (count = __atomic_load_n(&still_running, __ATOMIC_SEQ_CST)) != 0;) {
@@ -116,6 +119,23 @@ void world_remove_thread(Thread *thread) {
     *link = thread->next;
     thread->next = spare_records;
     spare_records = thread;
+}
+
+bool world_start_own_thread(void *(*run)(void *record), size_t stack_bytes) {
+    Thread *thread = world_add_thread();
+    if (!thread) return false;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+    pthread_attr_setsigmask_np(&attributes, &all);
+    pthread_t id = 0;
+    bool is_created = pthread_create(&id, &attributes, run, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    if (!is_created) world_remove_thread(thread);
+    return is_created;
 }
 
 void handle_stack_grow(HandleStack *stack) {

@@ -10,6 +10,9 @@ void world_unlock(void);
 /* With the world lock: a fresh record in the list, not yet runnable, or NULL when there are too many. */
 Thread *world_add_thread(void);
 void world_remove_thread(Thread *thread);
+/* With the world lock: starts a thread of the VM's own, which takes no signals and has no peer. `run` is given its
+ * record. Returns false if the system refuses. */
+bool world_start_own_thread(void *(*run)(void *record), size_t stack_bytes);
 
 /* thread_start_held_back, for a caller that holds the world lock. Never collects. */
 void thread_start_held_back_locked(void);

@@ -63,6 +63,7 @@ void *vm_allocate_persistent(size_t count, size_t size_bytes);
 typedef struct {
     bool verbose_class;
     bool enable_preview;
+    bool interprets_only;
     bool exit_on_out_of_memory;
     bool runs_no_java; /* so whatever is thrown is a ready-made OutOfMemoryError, which linking never remembers */
     /* Each may be NULL. The second is told how many started threads of the app's own there are, with the new one. */

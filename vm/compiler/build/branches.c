@@ -85,8 +85,20 @@ static float guess_weight(const Activation *activation, uint32_t block) {
     return loop && !body_loop_contains(body, loop, block) ? 1 / loop->trips : 1;
 }
 
+static bool may_leave_out(const Builder *builder) {
+    return builder->activation->is_mature && !builder->compilation->request.keeps_unseen_branches &&
+           !builder_has_failed(builder, FAILURE_BRANCH);
+}
+
 static bool may_prune(const Builder *builder, float runs) {
-    return builder->activation->is_mature && runs >= PRUNING_RUNS && !builder_has_failed(builder, FAILURE_BRANCH);
+    return runs >= PRUNING_RUNS && may_leave_out(builder);
+}
+
+/* Just-in-time code takes no samples, so a loop that it compiled with no profile would stay slow for good. */
+static bool is_unexplored(const Builder *builder, float runs) {
+    const Activation *activation = builder->activation;
+    return runs == 0 && activation->body->blocks[activation->block].loop && !is_ahead_of_time(builder) &&
+           may_leave_out(builder);
 }
 
 void build_if(Builder *builder) {
@@ -100,6 +112,8 @@ void build_if(Builder *builder) {
     float runs = (float)profile.taken + (float)profile.not_taken;
     if (verdict != UNDECIDED) {
         jump_to_block(builder, verdict == ALWAYS ? target : next);
+    } else if (is_unexplored(builder, runs)) {
+        emit_deoptimize(builder, FAILURE_BRANCH);
     } else if (!profile.not_taken && may_prune(builder, runs)) {
         speculate(builder, test, target, next);
     } else if (!profile.taken && may_prune(builder, runs)) {

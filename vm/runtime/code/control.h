@@ -5,7 +5,11 @@
 
 #include "runtime/code.h"
 
-/* Each may be NULL. The first two set Thread.ticks again; without them, ticks never run out twice. */
+/* An entry or a loop's turn in ahead-of-time code takes one tick. The interpreter takes more for each entry and taken
+ * branch, so that ticks pass at about the same rate in both. */
+enum { INTERPRETED_EVENT_TICKS = 16, UNSAMPLED_TICKS = 4096 * INTERPRETED_EVENT_TICKS };
+
+/* Each may be NULL. The first three set Thread.ticks again; without them, it is set to UNSAMPLED_TICKS. */
 typedef struct {
     /* The method is about to start, in the interpreter or in ahead-of-time code. Its arguments are in the top frame,
      * and the call goes on into whatever its entry point is afterwards. May collect. */
@@ -13,6 +17,9 @@ typedef struct {
     /* At a loop's header in ahead-of-time code, in a method that may be inlined. Returns whether the frame should go on
      * in the interpreter. May collect. */
     bool (*on_loop_tick)(Thread *self, const Code *code, Method *method, uint32_t pc_units);
+    /* After a branch in the interpreter. `header_pc_units` is its target if it went backwards, and otherwise NO_OSR_PC.
+     * Returns code to replace the frame with there, or NULL. May collect. */
+    const Code *(*on_branch_tick)(Thread *self, Method *method, uint32_t header_pc_units);
     /* A frame is about to deoptimise for a failure, which is in the profile already. Must not collect. */
     void (*on_failure)(Thread *self, const Code *code, Method *method, uint32_t pc_units, Failure failure);
     /* The code must not be entered again: it was retired, replaced or invalidated, or something that it names has died.
@@ -26,6 +33,8 @@ Method *code_method(const Code *code);
 uint32_t code_osr_pc_units(const Code *code);
 uint32_t code_size_bytes(const Code *code);
 bool code_is_ahead_of_time(const Code *code);
+/* `entry_offset` is a Method's ahead_of_time_code. */
+bool code_is_in_boot_layer(uint32_t entry_offset);
 /* What a call of the method would run now, or NULL for the interpreter. */
 const Code *method_current_code(const Method *method);
 
@@ -36,6 +45,14 @@ void code_retire(const Code *code);
 /* Switches a method between its ahead-of-time code and the interpreter. Returns false, and does nothing, if it has no
  * such code that is still valid, or if it runs just-in-time code. */
 bool method_use_ahead_of_time_code(Method *method, bool uses);
+
+/* These two are for a caller that holds the runtime lock. */
+
+/* code_retire. The caller may instead have stopped the world. */
+void code_retire_locked(const Code *code);
+/* Has calls run in the profiling interpreter, or no longer: then they run valid ahead-of-time code if there is any.
+ * Does nothing if the method runs just-in-time code. Its profile has cells. */
+void method_set_profiled_locked(Method *method, bool is_profiled);
 
 /* Retires all code but the boot layer's, and has its frames deoptimise. May collect. */
 void code_invalidate_app_code(Thread *self);

@@ -27,13 +27,18 @@ bool code_is_ahead_of_time(const Code *code) {
     return code->is_ahead_of_time;
 }
 
+bool code_is_in_boot_layer(uint32_t entry_offset) {
+    return CODE_BASE + entry_offset < (uintptr_t)code_space_origin(CODE_LAYER_APP);
+}
+
 const Code *method_current_code(const Method *method) {
     const void *entry = __atomic_load_n(&method->entry_point, __ATOMIC_ACQUIRE);
     return code_space_contains(entry) ? code_of_entry(entry) : NULL;
 }
 
 static bool is_plain_bytecode(const Method *method) {
-    return method->kind == METHOD_IS_BYTECODE || method->kind == METHOD_IS_COMPILED;
+    return method->kind == METHOD_IS_BYTECODE || method->kind == METHOD_IS_COMPILED ||
+           method->kind == METHOD_IS_PROFILED;
 }
 
 static void enter_at(Method *method, const void *entry) {
@@ -71,6 +76,19 @@ bool method_use_ahead_of_time_code(Method *method, bool uses) {
     if (uses && !current) enter_at(method, (const void *)(CODE_BASE + method->ahead_of_time_code));
     if (!uses && current) interpret(method);
     return true;
+}
+
+void method_set_profiled_locked(Method *method, bool is_profiled) {
+    const Code *current = method_current_code(method);
+    if (!is_plain_bytecode(method) || (current && !current->is_ahead_of_time)) return;
+    if (is_profiled) {
+        __atomic_store_n(&method->kind, METHOD_IS_PROFILED, __ATOMIC_RELEASE);
+        __atomic_store_n(&method->entry_point, (const void *)STUBS_BASE, __ATOMIC_RELEASE);
+    } else if (method->ahead_of_time_code) {
+        enter_at(method, (const void *)(CODE_BASE + method->ahead_of_time_code));
+    } else {
+        interpret(method);
+    }
 }
 
 void code_draft_reserve_roots(CodeDraft *draft, uint32_t count) {

@@ -24,7 +24,5 @@ static inline const Code *code_of_entry(const void *entry) {
     return ((const Code *const *)entry)[-1];
 }
 
-/* code_retire, for a caller that holds the runtime lock or has stopped the world. */
-void code_retire_locked(const Code *code);
 /* Drops all code and what is known of it, for vm_discard. */
 void code_discard(void);

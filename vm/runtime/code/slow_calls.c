@@ -36,7 +36,7 @@ static void poll(Thread *self) {
 
 void code_tick_at_entry(Thread *self, Frame *frame) {
     if (!code_hooks.on_entry_tick) {
-        self->ticks = INT32_MAX;
+        self->ticks = UNSAMPLED_TICKS;
         return;
     }
     frame->pc = NULL;
@@ -73,7 +73,7 @@ void slow_poll(Thread *self) {
     if (!frame.code->is_ahead_of_time) return;
     Scope scope = site_scope(&frame.site, frame.site.scope);
     if (!code_hooks.on_loop_tick) {
-        self->ticks = INT32_MAX;
+        self->ticks = UNSAMPLED_TICKS;
     } else if (code_hooks.on_loop_tick(self, frame.code, scope.method, scope.pc_units)) {
         compiled_frame_redirect(&frame);
     }

@@ -70,9 +70,7 @@ const Body *choose_inlining(Builder *builder, Method *method, float frequency) {
         depth += !is_adapter(activation->method);
         recursion += activation->method == method;
     }
-    /* Parsing recurses, and may be on the stack of a program's thread. */
-    bool has_room = (uintptr_t)__builtin_frame_address(0) > builder->compilation->self->stack_limit;
-    if (frame_count >= FORCED_DEPTH_LIMIT || !has_room) return NULL;
+    if (frame_count >= FORCED_DEPTH_LIMIT) return NULL;
     uint32_t weight = UINT16_MAX;
     if (!method->forces_inlining) {
         if (recursion >= RECURSION_LIMIT) return NULL;

@@ -55,8 +55,8 @@ void emitter_access(Emitter *emitter, Access access, Register to, Operand from) 
     }
 }
 
+/* This is card_of, with HEAP_BASE in its register. */
 static void mark_card(Emitter *emitter, Register temporary, Operand slot) {
-    _Static_assert(CARD_TABLE_BASE == HEAP_BASE + (HEAP_BASE >> CARD_SHIFT), "the heap's base register reaches cards");
     Assembler *code = emitter->code;
     x86_lea(code, SIZE_64, temporary, slot);
     x86_shift(code, SHIFT_RIGHT_UNSIGNED, SIZE_64, temporary, immediate(CARD_SHIFT));

@@ -17,8 +17,10 @@ enum { LOCK_RECURSION_SHIFT = 16, LOCK_ONE_RECURSION = 1 << LOCK_RECURSION_SHIFT
 void monitor_enter_slowly(Thread *self, Object *object);
 MUST_CHECK bool monitor_exit_slowly(Thread *self, Object *object);
 
+/* It looks first, since a swap that fails costs as much as one that works. */
 static inline bool lock_word_swap(Object *object, uint32_t expected, uint32_t desired) {
-    return __atomic_compare_exchange_n(&object->lock_word, &expected, desired, false, __ATOMIC_ACQ_REL,
+    return __atomic_load_n(&object->lock_word, __ATOMIC_RELAXED) == expected &&
+           __atomic_compare_exchange_n(&object->lock_word, &expected, desired, false, __ATOMIC_ACQ_REL,
                                        __ATOMIC_ACQUIRE);
 }
 

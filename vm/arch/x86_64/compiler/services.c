@@ -119,8 +119,10 @@ static void emit_monitor(Emitter *emitter, const Node *node) {
     Register object = input_register(emitter, node, 0), desired = temporary_of(emitter, node, 0);
     Operand word = object_field(object, offsetof(Object, lock_word));
     Paths paths = paths_new(emitter);
-    x86_clear(code, enters ? RAX : desired);
-    x86_move(code, SIZE_32, direct(enters ? desired : RAX), THREAD_FIELD(lock_id));
+    x86_move(code, SIZE_32, direct(RAX), word); /* as lock_word_swap does */
+    x86_compare(code, SIZE_32, direct(RAX), enters ? immediate(0) : THREAD_FIELD(lock_id));
+    x86_jump_if(code, CC_NOT_EQUAL, paths.slow);
+    emitter_load(emitter, IR_INT, desired, enters ? THREAD_FIELD(lock_id) : immediate(0));
     x86_compare_exchange(code, SIZE_32, word, desired);
     x86_jump_if(code, CC_NOT_EQUAL, paths.slow);
 

@@ -20,3 +20,5 @@ PRODUCTS += $(BASE_ARCHIVE) $(VM_ARCHIVE) $(COMPILER_ARCHIVE)
 $(BUILD)/obj/vm/interp/loop.o $(BUILD)/obj/vm/interp/profiling_loop.o: \
     CFLAGS += -fno-crossjumping -fno-gcse -fno-tree-tail-merge -fno-tree-vectorize
 $(BUILD)/obj/vm/runtime/kernels_text.o: CFLAGS += -fvect-cost-model=dynamic
+# Stubs call into it without saving the vector registers.
+$(BUILD)/obj/vm/runtime/monitor.o: CFLAGS += -mgeneral-regs-only

@@ -121,17 +121,27 @@ static void release(Monitor *monitor) {
     if (__atomic_exchange_n(&monitor->lock, UNLOCKED, __ATOMIC_RELEASE) == CONTENDED) futex_wake(&monitor->lock, 1);
 }
 
-void monitor_enter_slowly(Thread *self, Object *object) {
+bool monitor_enter_at_once(const Thread *self, Object *object) {
     uint32_t word = load_word(object);
-    bool is_own_thin = is_thin(word) && (word & OWNER_MASK) == self->lock_id;
-    if (is_own_thin && is_thin(word + LOCK_ONE_RECURSION) && lock_word_swap(object, word, word + LOCK_ONE_RECURSION))
-        return;
-    Monitor *monitor = inflate(object);
+    if (is_thin(word)) {
+        return (word & OWNER_MASK) == self->lock_id && is_thin(word + LOCK_ONE_RECURSION) &&
+               lock_word_swap(object, word, word + LOCK_ONE_RECURSION);
+    }
+    if (!is_fat(word)) return false;
+    Monitor *monitor = monitor_at(word - LOCK_WORD_FAT);
     if (owner_of(monitor) == self->lock_id) {
         monitor->recursions++;
-    } else {
-        acquire(self, monitor);
+        return true;
     }
+    if (!try_acquire(monitor)) return false;
+    __atomic_store_n(&monitor->owner, self->lock_id, __ATOMIC_RELAXED);
+    return true;
+}
+
+void monitor_enter_slowly(Thread *self, Object *object) {
+    if (monitor_enter_at_once(self, object)) return;
+    Monitor *monitor = inflate(object);
+    if (!monitor_enter_at_once(self, object)) acquire(self, monitor);
 }
 
 uint32_t monitor_owner(const Object *object) {
@@ -153,17 +163,29 @@ static bool check_held(Thread *self, const Object *object) {
            throw_new(self, CLASS_ILLEGAL_MONITOR_STATE_EXCEPTION, "current thread is not owner");
 }
 
-bool monitor_exit_slowly(Thread *self, Object *object) {
-    if (!check_held(self, object)) return false;
+bool monitor_exit_at_once(const Thread *self, Object *object) {
+    if (!monitor_is_held(self, object)) return false;
     uint32_t word = load_word(object);
-    if (is_thin(word) && lock_word_swap(object, word, word < LOCK_ONE_RECURSION ? 0 : word - LOCK_ONE_RECURSION))
-        return true;
-    Monitor *monitor = inflate(object);
+    if (is_thin(word)) return lock_word_swap(object, word, word < LOCK_ONE_RECURSION ? 0 : word - LOCK_ONE_RECURSION);
+    Monitor *monitor = monitor_at(word - LOCK_WORD_FAT);
     if (monitor->recursions) {
         monitor->recursions--;
-    } else {
-        release(monitor);
+        return true;
     }
+    uint32_t expected = LOCKED;
+    if (__atomic_load_n(&monitor->lock, __ATOMIC_RELAXED) != expected) return false;
+    __atomic_store_n(&monitor->owner, 0, __ATOMIC_RELAXED);
+    if (__atomic_compare_exchange_n(&monitor->lock, &expected, UNLOCKED, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        return true;
+    __atomic_store_n(&monitor->owner, self->lock_id, __ATOMIC_RELAXED);
+    return false;
+}
+
+bool monitor_exit_slowly(Thread *self, Object *object) {
+    if (monitor_exit_at_once(self, object)) return true;
+    if (!check_held(self, object)) return false;
+    Monitor *monitor = inflate(object);
+    if (!monitor_exit_at_once(self, object)) release(monitor);
     return true;
 }
 

@@ -14,6 +14,11 @@
 #define LOCK_WORD_FAT 0x40000000U
 enum { LOCK_RECURSION_SHIFT = 16, LOCK_ONE_RECURSION = 1 << LOCK_RECURSION_SHIFT };
 
+/* For a lock that is recursive or fat. These return false where they would have to wait, wake, inflate or throw. They
+ * leave the vector registers alone, so a stub need not save those. */
+bool monitor_enter_at_once(const Thread *self, Object *object);
+bool monitor_exit_at_once(const Thread *self, Object *object);
+
 void monitor_enter_slowly(Thread *self, Object *object);
 MUST_CHECK bool monitor_exit_slowly(Thread *self, Object *object);
 

@@ -255,6 +255,25 @@ END bridge_slow_call
         pop rax
 .endm
 
+/* Tries a function of monitor.h on the slow call's object, saving only the registers that it may change. */
+.macro RETURN_IF_DONE_BY function
+.irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rax
+        push \register
+.endr
+        mov rdi, r15
+        mov esi, [r15 + THREAD_SLOW_VALUES]
+        lea rsi, [r14 + rsi * 8]
+        call \function
+        test al, al
+.irp register, rax, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+        pop \register
+.endr
+        jz 1f
+        pop rbp
+        ret
+1:
+.endm
+
 .macro SLOW_STUB name
 FUNCTION \name
 .ifc \name, bridge_slow_new
@@ -262,6 +281,12 @@ FUNCTION \name
 .endif
 .ifc \name, bridge_slow_new_array
         RETURN_IF_ALLOCATED 1
+.endif
+.ifc \name, bridge_slow_monitor_enter
+        RETURN_IF_DONE_BY monitor_enter_at_once
+.endif
+.ifc \name, bridge_slow_monitor_exit
+        RETURN_IF_DONE_BY monitor_exit_at_once
 .endif
         push .Lslow_call
         jmp bridge_slow_call

@@ -19,4 +19,5 @@ enum { FAILED = -1 };
 
 int run_command(Invocation *invocation);
 int batch_command(Invocation *invocation);
+int compile_command(Invocation *invocation);
 int doctor_command(Invocation *invocation);

@@ -23,6 +23,9 @@ static const char usage[] =
     "       roe kill PID|NAME\n"
     "       roe meminfo [--json] [PID]                  the memory of the running apps, space by space\n"
     "       roe heapdump PID FILE                       write an app's heap as HPROF\n"
+    "       roe compile [--filter F] APP|-cp PATH       compile now; F is verify, speed-profile (the default) or "
+    "speed\n"
+    "       roe compile                                 finish all background compiling\n"
     "       roe zygote start|stop|status\n"
     "       roe doctor [--json]                         the JDK, the cache, and what the sandbox enforces here\n"
     "       roe --help | --version\n"
@@ -51,7 +54,7 @@ static const char usage[] =
     "or 125 when roe itself fails.\n";
 
 static const char *const app_commands[] = {"install", "uninstall", "list", "ps", "kill", "meminfo", "heapdump"};
-static const char *const unimplemented_commands[] = {"compile", "dex", "dump", "bench"};
+static const char *const unimplemented_commands[] = {"dex", "dump", "bench"};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
@@ -133,6 +136,7 @@ static int dispatch(char **arguments, Invocation *invocation) {
     invocation->client = roe_open(NULL, &failure);
     if (!invocation->client) return fail(invocation, "%s", failure.message);
     if (text_equals(command, "batch")) return batch_command(invocation);
+    if (text_equals(command, "compile")) return compile_command(invocation);
     if (text_equals(command, "doctor")) return doctor_command(invocation);
     if (text_equals(command, "run")) return run_command(invocation);
     if (text_equals(command, "zygote")) return control_zygote(invocation);

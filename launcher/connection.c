@@ -124,6 +124,7 @@ int connection_send_run(int connection, const RunRequest *request) {
     if (MAX(request->arguments.count, request->environment.count) > WIRE_MAXIMUM_TEXTS) return -E2BIG;
     uint32_t wishes = (request->wants_result ? WIRE_WANTS_RESULT : 0) |
                       (request->wants_receipt ? WIRE_WANTS_RECEIPT : 0) | (request->wants_pid ? WIRE_WANTS_PID : 0);
+    if (request->only_compiles) wishes |= WIRE_ONLY_COMPILES | request->filter << WIRE_FILTER_SHIFT;
     Sender sender;
     begin(&sender, connection, request->descriptors, REQUEST_RUN | wishes,
           sizeof caller->umask + sizeof caller->soft_limits + sizeof caller->affinity +

@@ -1,6 +1,7 @@
 /* The launcher's end of the wire. Runs without libc, so a failure is an errno, negated. */
 #pragma once
 
+#include "base/compile_filter.h"
 #include "launcher/caller.h"
 #include "launcher/run_result.h"
 
@@ -9,6 +10,8 @@ typedef struct {
     Texts arguments, environment;
     int descriptors[REQUEST_DESCRIPTOR_COUNT];
     bool wants_result, wants_receipt, wants_pid;
+    bool only_compiles;
+    CompileFilter filter;
 } RunRequest;
 
 typedef struct {

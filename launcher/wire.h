@@ -35,6 +35,10 @@ enum {
     WIRE_WANTS_RESULT = 1 << 16, /* measure the run, and so reply only when the process is gone */
     WIRE_WANTS_RECEIPT = 1 << 17,
     WIRE_WANTS_PID = 1 << 18,
+    WIRE_ONLY_COMPILES =
+        1 << 19, /* `roe compile`, with a CompileFilter from the next bit on. It may have no arguments */
+    WIRE_FILTER_SHIFT = 20,
+    WIRE_FILTER_BITS = 3 << WIRE_FILTER_SHIFT,
     WIRE_LIMIT_COUNT = 16,
     WIRE_AFFINITY_BYTES = 128,
 };
@@ -52,3 +56,5 @@ typedef enum {
 #define SOCKET_NAME_PREFIX "zygote-"
 /* Starts the line of a status reply that names the folder of installed apps. */
 #define WIRE_STATUS_STORE_LABEL "apps: "
+/* `roe compile` adds this word, since -cp PATH alone is no command line. */
+#define WIRE_ANY_MAIN_CLASS "roe.AnyMainClass"

@@ -6,27 +6,32 @@
 #include "cache/class_path_table.h"
 #include "dex/descriptor.h"
 #include "dex/mutf8.h"
+#include "libcore/app_image.h"
+#include "libcore/app_recording.h"
+#include "libcore/class_path_packages.h"
 #include "libcore/odex_classes.h"
 #include "libcore/system/platform_string.h"
 #include "runtime/class_loading.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/loader.h"
+#include "runtime/loader_constraints.h"
 #include "runtime/module.h"
 #include "runtime/object.h"
+#include "runtime/sites/standard_site.h"
 #include "runtime/string.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* One place to search. A folder that was given is in no odex, so that one odex serves whatever folders go with it. */
 typedef struct {
     const char *path;
     const Place *place; /* NULL for such a folder */
-    HashTable packages; /* the Package records that have been defined from here; under the runtime lock */
-    Ref *manifest;      /* a root, for its java.util.jar.Manifest */
+    PackageSource packages;
 } Source;
 
 static Arena arena;
@@ -36,52 +41,6 @@ static VECTOR(Source) sources;
 
 static bool is_folder(const Source *source) {
     return !source->place || source->place->kind == PLACE_FOLDER;
-}
-
-static bool is_given(const Source *source) {
-    return !source->place || source->place->is_given;
-}
-
-static bool is_same(const void *entry, const void *key) {
-    return entry == key;
-}
-
-static bool has_package(Source *source, const Package *package) {
-    RUNTIME_LOCK_SCOPE();
-    return hash_table_find(&source->packages, hash_word((uintptr_t)package), is_same, package);
-}
-
-static bool read_manifest(Thread *self, Source *source) {
-    if (!source->manifest || *source->manifest) return true;
-    Bytes text = {(const uint8_t *)class_path_text(table, source->place->manifest), source->place->manifest_bytes};
-    Object *bytes = array_from_bytes(self, text);
-    Object *manifest = bytes ? value_as_object(invoke(self, METHOD_CLASS_PATH_PACKAGES_READ_MANIFEST, bytes)) : NULL;
-    return !exception_is_pending(self) && group_publish(VM->app_loader->group, source->manifest, manifest);
-}
-
-/* The class library defines a class's package, or checks its seal, before it defines the class. */
-static bool define_package(Thread *self, Source *source, const char *descriptor) {
-    size_t length = package_name_length(descriptor);
-    if (length == 0) return true;
-    runtime_lock();
-    Package *package = package_of_descriptor(VM->app_loader, descriptor, VM->app_loader->unnamed_module);
-    runtime_unlock();
-    if (has_package(source, package)) return true;
-
-    HANDLE_SCOPE(self);
-    SCOPED_ARENA(scratch);
-    char *dotted = descriptor_to_class_name(&scratch, descriptor);
-    dotted[length] = '\0';
-    if (!read_manifest(self, source)) return false;
-    Handle name = handle_new(self, string_from_utf8(self, dotted));
-    Object *path = handle_get(name) ? platform_string_new(self, source->path) : NULL;
-    if (!path) return false;
-    invoke(self, METHOD_CLASS_PATH_PACKAGES_DEFINE, loader_object(VM->app_loader), handle_get(name),
-           source->manifest ? ref_decode(*source->manifest) : NULL, path, is_given(source));
-    if (exception_is_pending(self)) return false;
-    RUNTIME_LOCK_SCOPE();
-    hash_table_add(&source->packages, &arena, hash_word((uintptr_t)package), package);
-    return true;
 }
 
 /* A package's classes must all have the same signers, and those that the VM loads have none. */
@@ -95,13 +54,15 @@ static bool check_signers(Thread *self, const char *descriptor) {
 
 static Class *load_from_odex(Thread *self, Source *source, const OdexClass *found, const char *descriptor) {
     if (found->flags & ODEX_CLASS_EXCLUDED) return NULL;
+    Class *class = app_image_find_class(descriptor);
+    if (class) return loader_record_checked(self, VM->app_loader, class);
     if (text_after(descriptor, "Ljava/")) {
         SCOPED_ARENA(scratch);
         throw_new(self, CLASS_SECURITY_EXCEPTION, "Prohibited package name: %.*s", (int)package_name_length(descriptor),
                   descriptor_to_class_name(&scratch, descriptor));
         return NULL;
     }
-    if (!define_package(self, source, descriptor) || !check_signers(self, descriptor)) return NULL;
+    if (!packages_note_class(self, &source->packages, descriptor) || !check_signers(self, descriptor)) return NULL;
     return odex_classes_define(self, found, source->path, source->place->is_dex);
 }
 
@@ -110,7 +71,7 @@ static Class *load_from_file(Thread *self, Source *source, int file, const char 
     SCOPED_BUFFER(contents);
     struct stat status;
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !file_read_descriptor(file, &contents)) return NULL;
-    if (!define_package(self, source, descriptor) || !check_signers(self, descriptor)) return NULL;
+    if (!packages_note_class(self, &source->packages, descriptor) || !check_signers(self, descriptor)) return NULL;
     return class_define_from_bytes(self, VM->app_loader, descriptor_to_internal_name(&scratch, descriptor),
                                    buffer_bytes(&contents), &(ClassDefinition){.origin = source->path});
 }
@@ -137,14 +98,6 @@ static Class *find_class(Thread *self, const char *descriptor) {
     return NULL;
 }
 
-static bool map_odex(int descriptor) {
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) return false;
-    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
-    Error error;
-    return bytes != MAP_FAILED && odex_open((Bytes){bytes, (size_t)status.st_size}, &odex, &error);
-}
-
 /* With no odex from the cache, jars are left to the class library, but DEX must still be indexed. */
 static bool make_odex(const Texts *class_path) {
     SCOPED_ARENA(scratch);
@@ -164,8 +117,12 @@ static bool make_odex(const Texts *class_path) {
 }
 
 static void add_source(const char *path, const Place *place) {
-    Ref *manifest = place && place->manifest ? vm_allocate_persistent(1, sizeof(Ref)) : NULL;
-    VECTOR_PUSH_IN(&arena, &sources, (Source){.path = path, .place = place, .manifest = manifest});
+    Source source = {.path = path, .place = place, .packages = {.path = path, .is_given = !place || place->is_given}};
+    if (place && place->manifest) {
+        source.packages.manifest_text =
+            (Bytes){(const uint8_t *)class_path_text(table, place->manifest), place->manifest_bytes};
+    }
+    VECTOR_PUSH_IN(&arena, &sources, source);
 }
 
 /* Merges the folders that were given with the odex's places. */
@@ -231,25 +188,99 @@ static bool moves_relative_paths(const JavaOptions *options) {
     return false;
 }
 
-bool class_path_attach(const JavaOptions *options, int odex_descriptor, Error *error) {
-    AUTO_CLOSE int descriptor = odex_descriptor;
-    if (options->app_kind != JAVA_APP_DEX && moves_relative_paths(options)) return true;
-    if ((!changes_how_jars_are_read(options) && map_odex(descriptor)) || make_odex(&options->class_path)) {
-        table = class_path_table(&odex);
+/* The app image */
+
+static bool says_what_to_compile(const JavaOptions *options) {
+    return options->interpret_only || options->compile_all || options->jit_eager || options->skipped_passes ||
+           options->dumped_passes;
+}
+
+static bool allows_app_image(const JavaOptions *options) {
+    return VM->image && !options->shuns_app_image && !says_what_to_compile(options) && !options->verbose_class &&
+           !standard_site_refuses_lambdas && !has_other_modules(options) && !changes_how_jars_are_read(options);
+}
+
+/* Which of the two a run loads from first would decide what describes the package. */
+static bool has_folder_that_shares_a_package(const AppImage *image) {
+    SCOPED_ARENA(scratch);
+    VECTOR_FOR_EACH (source, &sources) {
+        if (!is_folder(source)) continue;
+        VECTOR_FOR_EACH (package, &image->packages) {
+            if (package->place->manifest &&
+                access(arena_format(&scratch, "%s/%s", source->path, package->name), F_OK) == 0)
+                return true;
+        }
     }
+    return false;
+}
+
+static void note_image_packages(const AppImage *image) {
+    VECTOR_FOR_EACH (package, &image->packages) {
+        Source *source = sources.items;
+        while (source->place != package->place) source++;
+        packages_note_image(&source->packages, package->name);
+    }
+}
+
+/* Returns why it is not used, or NULL. A run that cannot use it is not recorded: it could not use the next either. */
+static const char *use_app_image(int descriptor, const AppImageHeader *header) {
+    const Odex *own = table ? &odex : NULL;
+    const AppImage *image = header->record ? app_image_map(descriptor, header, own) : NULL;
+    if (!image) {
+        app_recording_start(own, header->record ? 0 : header->generation);
+        return header->record ? "it is outdated" : "there is none";
+    }
+    const char *obstacle = has_folder_that_shares_a_package(image) ? "a folder shares a package with a manifest"
+                                                                   : app_image_adopt(descriptor, header);
+    if (obstacle) {
+        app_image_drop();
+        return obstacle;
+    }
+    if (table) odex_classes_attach(&odex, image->units);
+    note_image_packages(image);
+    app_recording_start(own, header->generation);
+    return NULL;
+}
+
+static void describe_app_image(const AppImageHeader *header, const char *obstacle) {
+    if (obstacle) {
+        dprintf(STDERR_FILENO, "[app image] not used: %s\n", obstacle);
+        return;
+    }
+    dprintf(STDERR_FILENO, "[app image] %s, generation %u: %lu classes, %u compiled methods\n",
+            compile_filter_name(header->filter), header->generation, header->record->class_count,
+            header->record->compiled_count);
+}
+
+bool class_path_attach(const AppRequest *request, Error *error) {
+    const JavaOptions *options = request->options;
+    AUTO_CLOSE int descriptor = request->odex_descriptor;
+    AUTO_CLOSE int image = request->has_app_image ? request->app_image_descriptor : -1;
+    if (options->app_kind != JAVA_APP_DEX && moves_relative_paths(options)) return true;
+    bool may_use_image = allows_app_image(options);
+    AppImageHeader header;
+    app_image_file_read_header(may_use_image ? image : -1, &header);
+    bool is_cached = !changes_how_jars_are_read(options) && odex_classes_map(descriptor, header.record, &odex);
+    if (is_cached || make_odex(&options->class_path)) table = class_path_table(&odex);
     list_sources(&options->class_path);
     app_classes = (AppClasses){find_class, table ? odex_classes_note_definition : NULL};
-    if (!table) return true;
-    odex_classes_attach(&odex);
-    if (has_other_modules(options) || has_folder_that_hides_classes()) odex_classes_distrust();
-    return check_places(error);
+    if (table) {
+        odex_classes_attach(&odex, NULL);
+        bool is_trusted = !has_other_modules(options) && !has_folder_that_hides_classes();
+        if (!is_trusted) odex_classes_distrust();
+        may_use_image &= is_cached && is_trusted && !table->has_signed_jar;
+    }
+    const char *obstacle = may_use_image ? use_app_image(image, &header) : "the options or the class path rule it out";
+    if (options->verbose_compiler) describe_app_image(&header, obstacle);
+    return !table || check_places(error);
 }
 
 Object *class_path_url(Thread *self, const char *origin) {
     const Source *source = sources.items;
     while (source->path != origin) source++;
     Object *path = platform_string_new(self, origin);
-    return path ? value_as_object(invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, is_given(source))) : NULL;
+    return path ? value_as_object(invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, source->packages.is_given))
+                : NULL;
 }
 
 const char *class_path_main_class(void) {

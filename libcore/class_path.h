@@ -2,12 +2,11 @@
  * that cannot be sure of giving what the class library would, it finds nothing, and the class library takes over. */
 #pragma once
 
-#include "base/java_options.h"
-#include "base/reader.h"
-#include "runtime/types.h"
+#include "libcore/launch.h"
 
-/* Closes `odex_descriptor`, which may be -1. Fails if the class path has a DEX file that cannot be run. */
-MUST_CHECK bool class_path_attach(const JavaOptions *options, int odex_descriptor, Error *error);
+/* Takes the request's odex and app image into use, and closes their descriptors. Fails if the class path has a DEX file
+ * that cannot be run. */
+MUST_CHECK bool class_path_attach(const AppRequest *request, Error *error);
 /* The URL of the place whose path a class's DexUnit has as its `origin`. May collect. */
 Object *class_path_url(Thread *self, const char *origin);
 /* The main class of the class path's first file, if running it needs nothing else from the manifest; or NULL. */

@@ -20,6 +20,7 @@ struct ImageRecord {
     VECTOR(Ref *) default_locales; /* in the image: copies of the default locale for formatting */
     size_t hot_heap_bytes;         /* the objects that every launch writes lie in this much of the image's start */
     Method *real_properties_put;   /* see late_properties.c */
+    Method *real_package_views;    /* see class_path_packages.c */
     Ref warm_up;                   /* keeps alive the method types whose forms the warm-up made */
 };
 

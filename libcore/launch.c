@@ -150,7 +150,7 @@ static NO_RETURN void run_app(uintptr_t lowest_address) {
     configure_vm(options);
     Thread *self = launch_specialize(booted_thread, app_request);
     Error error;
-    if (!class_path_attach(options, app_request->odex_descriptor, &error)) fail(&error, EXIT_FAILURE);
+    if (!class_path_attach(app_request, &error)) fail(&error, EXIT_FAILURE);
     configure_compiler(self, options);
     signals_install();
     collector_thread_allow();

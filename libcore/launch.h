@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/java_options.h"
+#include "base/reader.h"
 #include "runtime/types.h"
 
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     const char *cache_folder; /* for rebuilt boot files; NULL for the one that the environment names */
     /* The caller will fork apps from this VM, so whatever they would each do at their start is done now. */
     bool is_template;
+    bool is_left_untouched; /* no Java runs, so the VM is fit only for making an app image */
 } BootRequest;
 
 /* Maps the boot image, rebuilding it first if need be, and fits it to this process's user and locale. Returns the main
@@ -31,7 +33,11 @@ typedef enum {
 
 typedef struct {
     const JavaOptions *options;
-    int odex_descriptor;          /* the class path's cache entry, or -1; launch_run closes it */
+    int odex_descriptor; /* the class path's cache entry, or -1; launch_run closes it */
+    bool has_app_image;
+    int app_image_descriptor; /* likewise */
+    /* If set, the run is recorded. This is given its profile when a new app image would be worth making. */
+    void (*take_profile)(Bytes profile, bool is_exiting);
     const char *temporary_folder; /* java.io.tmpdir, or NULL for the default */
     /* If set, it is called once when the app has ended and its hooks have run, just before the process exits. */
     void (*on_exit)(int status);

@@ -55,7 +55,7 @@ Thread *launch_boot(const BootRequest *request, Error *error) {
     java_home = request->java_home;
     locale_at_boot = hash_locale_variables();
     Thread *self = map_image(request->cache_folder, error);
-    if (!self) return NULL;
+    if (!self || request->is_left_untouched) return self;
     fits_platform = repairs_fit_platform(self, java_home);
     exception_take(self);
     if (!fits_platform || !request->is_template || prepare_template(self)) return self;

@@ -3,14 +3,20 @@
 #include "base/memory.h"
 #include "base/texts.h"
 #include "cache/class_path_table.h"
+#include "libcore/app_image.h"
+#include "libcore/app_image_eviction.h"
+#include "libcore/app_recording.h"
 #include "libcore/system/process.h"
 #include "runtime/class_loading.h"
+#include "runtime/code/control.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 
 /* A class's own slots are as many as its whole DEX file needs. Few are ever touched, but they take address space. */
 #define OWN_SLOTS_LIMIT_BYTES (512 * MIB)
@@ -22,9 +28,27 @@ static VECTOR(Class *) trusted; /* those whose verification is the odex's */
 static bool is_distrusted;
 static size_t own_slots_bytes;
 
-void odex_classes_attach(const Odex *attached) {
+bool odex_classes_map(int descriptor, bool is_for_image, Odex *mapped) {
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) return false;
+    /* Anywhere else it needs no page tables of its own. */
+    void *wanted = is_for_image ? (void *)APP_ODEX_BASE : NULL;
+    void *bytes = mmap(wanted, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
+    Error error;
+    return bytes != MAP_FAILED && odex_open((Bytes){bytes, (size_t)status.st_size}, mapped, &error);
+}
+
+void odex_classes_attach(const Odex *attached, DexUnit **image_units) {
     odex = attached;
-    units = memory_allocate(odex->dex_count + 1, sizeof(DexUnit *));
+    units = image_units ? image_units : memory_allocate(odex->dex_count + 1, sizeof(DexUnit *));
+}
+
+DexUnit *const *odex_classes_shared_units(void) {
+    return units;
+}
+
+bool odex_classes_is_shared(const DexUnit *unit) {
+    return (uintptr_t)unit->instance_fields - (uintptr_t)odex->bytes.bytes < odex->bytes.size;
 }
 
 static bool find_definition(const char *descriptor, OdexClass *found) {
@@ -71,11 +95,22 @@ static void forget_slots(const DexUnit *unit) {
     }
 }
 
+/* Without the image, a class that is not yet initialised would hardly be linked. */
+static void unlink_image_classes(const AppImage *image) {
+    HASH_TABLE_FOR_EACH (bucket, &image->app_classes) {
+        Class *class = bucket->entry;
+        if (class->state == CLASS_STATE_VERIFIED) class->state = CLASS_STATE_DEFINED;
+        VECTOR_PUSH(&trusted, class);
+    }
+}
+
 /* Returns false if it had been done before. */
 static bool distrust_once(void) {
     RUNTIME_LOCK_SCOPE();
     if (is_distrusted) return false;
     is_distrusted = true;
+    app_recording_stop();
+    if (app_image_in_use()) unlink_image_classes(app_image_in_use());
     for (uint32_t i = 0; i < odex->dex_count; i++) {
         if (units[i]) forget_slots(units[i]);
     }
@@ -104,7 +139,9 @@ void odex_classes_distrust(void) {
 
 void odex_classes_note_definition(const char *descriptor) {
     OdexClass found;
-    if (find_definition(descriptor, &found)) odex_classes_distrust();
+    if (!find_definition(descriptor, &found) || !app_image_make_way(descriptor, odex->dex_count)) return;
+    if (app_image_in_use()) code_invalidate_app_code(thread_current());
+    odex_classes_distrust();
 }
 
 static size_t slots_bytes(const DexFile *dex) {

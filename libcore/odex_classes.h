@@ -7,8 +7,13 @@
 #include "dex/odex.h"
 #include "runtime/types.h"
 
-/* The odex is writable, and lasts as long as the process. */
-void odex_classes_attach(const Odex *attached);
+/* Maps an odex privately and writable, for good: where an app image expects it, if it is for one. */
+MUST_CHECK bool odex_classes_map(int descriptor, bool is_for_image, Odex *mapped);
+/* The odex is writable, and lasts as long as the process. `image_units` are an app image's, or NULL. */
+void odex_classes_attach(const Odex *attached, DexUnit **image_units);
+/* By DEX number, the unit whose slots its classes share, once one of them is defined. */
+DexUnit *const *odex_classes_shared_units(void);
+bool odex_classes_is_shared(const DexUnit *unit);
 /* Whether the folder has a class file for a class of the DEX files from `dex_start` on. Reads only their packages. */
 bool odex_classes_are_hidden_by(const char *folder, uint32_t dex_start);
 /* Forgets what was worked out ahead of time. */

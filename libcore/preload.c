@@ -3,6 +3,7 @@
 #include "gc/slots.h"
 #include "jni/references.h"
 #include "libcore/boot.h"
+#include "libcore/class_path_packages.h"
 #include "libcore/image_record.h"
 #include "libcore/late_properties.h"
 #include "libcore/launch_trace.h"
@@ -259,7 +260,7 @@ bool preload(Thread *self, const char *java_home, const char *inputs, Bytes *hea
         exception_to_error(self, error);
         return error_prefix(error, "preloading failed");
     }
-    if (!preload_audit_end(error) || !late_properties_watch(self, error)) return false;
+    if (!preload_audit_end(error) || !late_properties_watch(self, error) || !packages_watch(self, error)) return false;
     VM->image->charset = string_to_utf8(&VM->image->arena, saved_property(self, "file.encoding"));
     *heap = freeze(self, java_home, &list.reset);
     return true;

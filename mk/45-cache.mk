@@ -1,7 +1,8 @@
-# The job that fills the cache of class paths.
+# The jobs that fill the cache: with the odex of a class path, and with app images.
 
-$(PRIVATE)/roe-cache-job: private EXTRA_LIBRARIES := $(ZYGOTE_LIBRARIES)
-$(PRIVATE)/roe-cache-job: $(BUILD)/obj/vm/tools/roe-cache-job.o $(ZYGOTE_ARCHIVE) $(VM_PROGRAM_INPUTS)
+CACHE_JOBS := $(PRIVATE)/roe-cache-job $(PRIVATE)/roe-image-job
+$(CACHE_JOBS): private EXTRA_LIBRARIES := $(ZYGOTE_LIBRARIES)
+$(CACHE_JOBS): $(PRIVATE)/%: $(BUILD)/obj/vm/tools/%.o $(ZYGOTE_ARCHIVE) $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
-PRODUCTS += $(PRIVATE)/roe-cache-job
+PRODUCTS += $(CACHE_JOBS)

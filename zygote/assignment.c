@@ -8,6 +8,9 @@ void assignment_encode(const Assignment *assignment, Buffer *buffer) {
     buffer_append_u8(buffer, assignment->grants.net);
     buffer_append_u8(buffer, assignment->grants.exec);
     buffer_append_u8(buffer, assignment->relays_to_terminal);
+    buffer_append_u8(buffer, assignment->has_odex);
+    buffer_append_u8(buffer, assignment->has_app_image);
+    buffer_append_u8(buffer, assignment->is_recorded);
     request_write_texts(buffer, &assignment->notes);
 }
 
@@ -20,6 +23,9 @@ bool assignment_decode(Bytes bytes, Arena *arena, Assignment *assignment) {
     assignment->grants.net = reader_u8(&reader);
     assignment->grants.exec = reader_u8(&reader);
     assignment->relays_to_terminal = reader_u8(&reader);
+    assignment->has_odex = reader_u8(&reader);
+    assignment->has_app_image = reader_u8(&reader);
+    assignment->is_recorded = reader_u8(&reader);
     assignment->notes = request_read_texts(&reader, arena);
     return !reader.failed && request_decode(request, arena, &assignment->request);
 }

@@ -1,5 +1,5 @@
 /* What the supervisor gives a waiting child: the payload of MESSAGE_ASSIGN. The message's descriptors are the
- * request's, and then the cache entry if there is one. Its value says whether the app is measured. */
+ * request's, and then the odex and the app image, where it has them. Its value says whether the app is measured. */
 #pragma once
 
 #include "zygote/request.h"
@@ -9,7 +9,8 @@ typedef struct {
     Request request;
     Grants grants;
     bool relays_to_terminal; /* standard error is the relay's pipe, and the caller's own is a terminal */
-    Texts notes;             /* for the child to print, since writing to a caller's terminal may block */
+    bool has_odex, has_app_image, is_recorded;
+    Texts notes; /* for the child to print, since writing to a caller's terminal may block */
 } Assignment;
 
 void assignment_encode(const Assignment *assignment, Buffer *buffer);

@@ -18,6 +18,7 @@ struct CacheJobs {
     Arena arena;
     Store store;
     bool has_store;
+    ImageJobs *images;
 };
 
 CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup) {
@@ -27,7 +28,12 @@ CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup) {
     jobs->has_store =
         store_open(&jobs->store, setup->folders.cache, setup->private_folder, setup->jdk, &jobs->arena, &error);
     if (!jobs->has_store) report("running without a cache: %s", error.message);
+    jobs->images = image_jobs_new(loop, jobs->has_store ? &jobs->store : NULL);
     return jobs;
+}
+
+ImageJobs *cache_jobs_images(const CacheJobs *jobs) {
+    return jobs->images;
 }
 
 static void advance(void *context, int status) {
@@ -40,6 +46,8 @@ static void advance(void *context, int status) {
     }
     CacheQuery *query = waiting->query;
     query->entry = lookup->odex;
+    query->app_image = store_lookup_open_image(lookup);
+    query->image_key = lookup->image_key;
     query->followed = lookup->followed;
     query->refused = lookup->refused;
     query->on_answer(query->context);

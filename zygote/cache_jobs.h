@@ -5,6 +5,7 @@
 
 #include "base/java_options.h"
 #include "zygote/event_loop.h"
+#include "zygote/image_jobs.h"
 #include "zygote/setup.h"
 
 typedef struct CacheJobs CacheJobs;
@@ -23,7 +24,8 @@ typedef struct {
     void *context;
 
     /* The answer. */
-    int entry;      /* a read-only descriptor, which the asker closes; or -1 */
+    int entry, app_image; /* read-only descriptors, which the asker closes; or -1 */
+    StoreName image_key;  /* empty if there can be no app image */
     Texts followed; /* the Class-Path entries, direct or not, that may_follow accepted: the app is granted these */
     Texts refused;  /* those that exist and were not accepted: the caller is told the --allow-read for each */
 
@@ -31,6 +33,7 @@ typedef struct {
 } CacheQuery;
 
 CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup);
+ImageJobs *cache_jobs_images(const CacheJobs *jobs);
 void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query);
 /* Withdraws a query that has not been answered, because its caller has gone. */
 void cache_jobs_cancel(CacheJobs *jobs, CacheQuery *query);

@@ -94,11 +94,14 @@ bool channel_receive(int channel, MessageSpace *space, Message *message) {
     return file_map_descriptor(file, "message", &message->payload, &error);
 }
 
-bool channel_receive_bare(int channel, Message *message) {
+bool channel_receive_bare(int channel, MessageSpace *space, Message *message) {
     Header header;
     errno = 0;
-    if (recv(channel, &header, sizeof header, MSG_DONTWAIT) != sizeof header) return false;
-    *message = (Message){.kind = header.kind, .value = header.value};
+    struct iovec parts[] = {{&header, sizeof header}, {space, sizeof *space}};
+    ssize_t got = recvmsg(channel, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)}, MSG_DONTWAIT);
+    if (got < (ssize_t)sizeof header) return false;
+    *message =
+        (Message){.kind = header.kind, .value = header.value, .payload = {space->bytes, (size_t)got - sizeof header}};
     return true;
 }
 

@@ -21,9 +21,10 @@ typedef enum {
     MESSAGE_DUMP_PIPE,       /* to an app, with the pipe */
     MESSAGE_WANTS_DUMP_FILE, /* from an app */
     MESSAGE_DUMP_FILE,       /* to an app, with the file or an errno */
+    MESSAGE_PROFILE,         /* from an app that is recorded, with a part of its profile: see image_jobs.h */
 } MessageKind;
 
-enum { MESSAGE_MAXIMUM_DESCRIPTORS = 6 };
+enum { MESSAGE_MAXIMUM_DESCRIPTORS = 7 };
 
 typedef struct {
     MessageKind kind;
@@ -44,9 +45,9 @@ MUST_CHECK bool channel_send(int channel, const Message *message);
 void channel_send_failure(int channel, const Error *error);
 /* From a peer that runs no app. Returns false at the channel's end. A large payload stays mapped for good. */
 MUST_CHECK bool channel_receive(int channel, MessageSpace *space, Message *message);
-/* From a running app, which may have forged it: takes neither a payload nor descriptors. On failure errno is
+/* From a running app, which may have forged it: takes no descriptors, and so no large payload. On failure errno is
  * ECONNRESET if the peer has gone without reading what it was sent. */
-MUST_CHECK bool channel_receive_bare(int channel, Message *message);
+MUST_CHECK bool channel_receive_bare(int channel, MessageSpace *space, Message *message);
 /* Waits until the peer has closed its end, whatever it sends. */
 void channel_await_end(int channel);
 

@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 /* An app that says more than this is not speaking through roe. */
-enum { WORD_LIMIT = 8 };
+enum { WORD_LIMIT = 8, PROFILE_PART_LIMIT = 8192 };
+
+static MessageSpace space;
 
 static void announce_end(Child *child) {
     const ChildEvents *events = child->events;
@@ -60,9 +62,12 @@ static void take_exit(Child *child, int status) {
 
 static void hear_from_app(Child *child) {
     Message message;
-    if (!channel_receive_bare(child->channel.descriptor, &message)) {
+    if (!channel_receive_bare(child->channel.descriptor, &space, &message)) {
         if (errno == ECONNRESET && child->has_been_told) return; /* its last words come after that error */
         if (errno == ECONNRESET) announce_loss(child, NULL);
+    } else if (message.kind == MESSAGE_PROFILE) {
+        if (child->events->on_profile) child->events->on_profile(child->owner, message.payload);
+        if (++child->profile_part_count < PROFILE_PART_LIMIT) return;
     } else {
         child->events->on_word(child->owner, message.kind);
         if (message.kind == MESSAGE_EXIT) {
@@ -93,7 +98,6 @@ static void on_process_end(void *context, int status) {
 }
 
 static void hear_before_app(Child *child) {
-    static MessageSpace space;
     Message message;
     bool has_message = channel_receive(child->channel.descriptor, &space, &message);
     if (has_message && message.kind == MESSAGE_READY &&

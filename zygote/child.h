@@ -33,6 +33,8 @@ typedef struct {
     void (*on_lost)(void *owner, Child *child, const char *cause);
     /* The app says so. At MESSAGE_EXIT it is about to be killed. The owner must keep the child. */
     void (*on_word)(void *owner, MessageKind kind);
+    /* The app has sent this much more of its profile. The owner must keep the child. */
+    void (*on_profile)(void *owner, Bytes part);
     /* The app is about to start a program. The owner must keep the child. */
     void (*on_fork)(void *owner);
     /* Its process has ended, and is reaped when this returns. The owner calls child_clean_up, now or later. */
@@ -58,7 +60,7 @@ struct Child {
     int temporary_folder;
     bool is_measured;
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
-    int word_count;
+    int word_count, profile_part_count;
     int status, signal; /* the status is -1 until known */
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/compile_filter.h"
 #include "base/texts.h"
 #include "launcher/wire.h"
 
@@ -9,6 +10,8 @@ typedef struct {
     Bytes bytes; /* all that follows the header */
     RequestKind kind;
     bool wants_result, wants_receipt, wants_pid;
+    bool only_compiles;
+    CompileFilter filter;
     uint32_t umask;
     uint64_t soft_limits[WIRE_LIMIT_COUNT];
     const uint8_t *affinity;

@@ -12,6 +12,7 @@
 #include "zygote/system/link.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -32,11 +33,13 @@ struct Run {
     Relay relay;
     Outcome outcome;
     HeapDumpOffer dump_offer;
+    ProfileIntake profile;
     bool is_stopped; /* by Ctrl-Z, before it had a child */
 
     /* At most one of these is under way. */
     bool is_asking_cache;
     CacheQuery query;
+    ImageOrder compilation; /* in place of the rest, for `roe compile` */
     Claim claim;
     Child *child;
     Timer drain_deadline;
@@ -48,7 +51,10 @@ static void release(void *context) {
         cache_jobs_cancel(run->runs->cache, &run->query);
     } else {
         file_close(&run->query.entry);
+        file_close(&run->query.app_image);
     }
+    image_jobs_withdraw(cache_jobs_images(run->runs->cache), &run->compilation);
+    profile_intake_close(&run->profile);
     pool_withdraw(&run->claim);
     if (run->child) child_abandon(run->child);
     meter_close(&run->meter);
@@ -127,6 +133,10 @@ static void on_word(void *context, MessageKind kind) {
     }
 }
 
+static void on_profile(void *run, Bytes part) {
+    profile_intake_add(&((Run *)run)->profile, part);
+}
+
 static void on_fork(void *run) {
     meter_note_fork(&((Run *)run)->meter);
 }
@@ -197,8 +207,12 @@ static void start_meter(Run *run, const Child *child) {
 }
 
 static void on_child(void *context, Child *child, const char *remark) {
-    static const ChildEvents events = {
-        .on_lost = on_child_lost, .on_word = on_word, .on_fork = on_fork, .on_gone = on_gone, .on_end = on_app_end};
+    static const ChildEvents events = {.on_lost = on_child_lost,
+                                       .on_word = on_word,
+                                       .on_profile = on_profile,
+                                       .on_fork = on_fork,
+                                       .on_gone = on_gone,
+                                       .on_end = on_app_end};
     Run *run = context;
     if (!child) {
         fail(run, remark);
@@ -209,9 +223,10 @@ static void on_child(void *context, Child *child, const char *remark) {
     SCOPED_BUFFER(payload);
     assignment_encode(&run->assignment, &payload);
     Message message = {.kind = MESSAGE_ASSIGN, .value = run->meter.plan.is_measured, .payload = buffer_bytes(&payload)};
-    message.descriptors[REQUEST_DESCRIPTOR_COUNT] = run->query.entry;
     memcpy(message.descriptors, run->descriptors, sizeof run->descriptors);
-    message.descriptor_count = REQUEST_DESCRIPTOR_COUNT + (run->query.entry >= 0);
+    message.descriptor_count = REQUEST_DESCRIPTOR_COUNT;
+    if (run->assignment.has_odex) message.descriptors[message.descriptor_count++] = run->query.entry;
+    if (run->assignment.has_app_image) message.descriptors[message.descriptor_count++] = run->query.app_image;
     start_meter(run, child);
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
@@ -241,16 +256,58 @@ static void prepare_meter(Run *run) {
         if (run->descriptors[stream] != callers) VECTOR_PUSH_IN(arena, &plan->given, run->descriptors[stream]);
     }
     VECTOR_PUSH_IN(arena, &plan->given, run->query.entry);
+    VECTOR_PUSH_IN(arena, &plan->given, run->query.app_image);
     if (run->options.limits.is_set[LIMIT_DISK]) {
         VECTOR_FOR_EACH (path, &run->assignment.grants.writable) VECTOR_PUSH_IN(arena, &plan->roots, *path);
     }
     meter_prepare(&run->meter, claim_child);
 }
 
+static void on_compiled(void *context, const char *failure) {
+    Run *run = context;
+    release(run);
+    client_reply(run->client, failure ? EXIT_ROE_FAILED : EXIT_SUCCESS, failure);
+}
+
+static void order_compilation(Run *run, const StoreName *prefix) {
+    run->compilation = (ImageOrder){*prefix, run->client->request.filter, on_compiled, .context = run};
+    image_jobs_order(cache_jobs_images(run->runs->cache), &run->compilation);
+}
+
+static const char *find_missing_place(const Run *run) {
+    VECTOR_FOR_EACH (path, &run->options.java.class_path) {
+        if (faccessat(run->query.directory, *path, F_OK, 0) != 0) return *path;
+    }
+    return NULL;
+}
+
+/* All the apps on a class path with an odex are compiled together. Those with none have nothing in common. */
+static void compile(Run *run) {
+    StoreName prefix = run->query.image_key;
+    const char *missing = run->query.entry < 0 ? find_missing_place(run) : NULL;
+    if (missing || !*prefix.text) {
+        fail(run, missing ? arena_format(&run->client->arena, "%s does not exist", missing)
+                          : "the cache cannot take this class path");
+        return;
+    }
+    bool names_no_app = text_equals(run->options.java.app, WIRE_ANY_MAIN_CLASS);
+    if (run->query.entry >= 0 || names_no_app) prefix.text[STORE_HASH_LENGTH] = '\0';
+    if (run->query.entry < 0 && names_no_app) run->client->request.filter = FILTER_UNCHANGED;
+    order_compilation(run, &prefix);
+}
+
 static void on_cache_answer(void *context) {
     Run *run = context;
     Arena *arena = &run->client->arena;
     run->is_asking_cache = false;
+    if (run->client->request.only_compiles) {
+        compile(run);
+        return;
+    }
+    run->assignment.has_odex = run->query.entry >= 0;
+    run->assignment.has_app_image = run->query.app_image >= 0;
+    run->assignment.is_recorded =
+        profile_intake_open(&run->profile, cache_jobs_images(run->runs->cache), &run->query.image_key);
     VECTOR_FOR_EACH (path, &run->query.followed) VECTOR_PUSH_IN(arena, &run->assignment.grants.readable, *path);
     VECTOR_FOR_EACH (path, &run->query.refused) {
         VECTOR_PUSH_IN(arena, &run->assignment.notes, grants_describe_refusal(*path, arena));
@@ -333,13 +390,18 @@ void run_start(Runs *runs, Client *client) {
                               .may_follow = may_follow,
                               .on_answer = on_cache_answer,
                               .context = run,
-                              .entry = -1};
+                              .entry = -1,
+                              .app_image = -1};
     client->owner = run;
     client->on_signal = on_signal;
     client->on_hang_up = release;
     LIST_INSERT_HEAD(&runs->all, run, link);
     runs->count++;
 
+    if (client->request.only_compiles && !client->request.arguments.count) {
+        order_compilation(run, &(StoreName){0});
+        return;
+    }
     Error error;
     if (!understand(run, &error) || !may_be_unconfined(run, &error) || !set_up_limits(run, &error)) {
         fail(run, error.message);
@@ -351,8 +413,10 @@ void run_start(Runs *runs, Client *client) {
                                cancel,
                                dump_heap,
                                .context = run};
-    roster_add(&runs->roster, &run->entry);
-    pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
+    if (!client->request.only_compiles) {
+        roster_add(&runs->roster, &run->entry);
+        pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
+    }
     run->is_asking_cache = true;
     cache_jobs_ask(runs->cache, &run->query);
 }

@@ -104,6 +104,7 @@ static void stop(Supervisor *supervisor) {
         event_loop_close(supervisor->loop, &supervisor->connections);
     }
     runs_cancel(&supervisor->runs, "the zygote was stopped");
+    image_jobs_close(cache_jobs_images(supervisor->runs.cache));
     pool_close(supervisor->runs.pool);
     event_loop_start_timer(supervisor->loop, &supervisor->stop_deadline, STOP_DEADLINE_MS);
 }
@@ -133,7 +134,7 @@ static void on_request(void *context, Client *client) {
     } else if (retire_if_outdated(supervisor)) {
         client_reply(client, WIRE_STATUS_RETRY, NULL);
     } else {
-        supervisor->launch_count++;
+        supervisor->launch_count += !client->request.only_compiles;
         client_send_receipt(client);
         run_start(&supervisor->runs, client);
     }

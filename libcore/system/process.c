@@ -1,5 +1,6 @@
 #include "libcore/system/process.h"
 
+#include "libcore/app_recording.h"
 #include "libcore/system/clock.h"
 #include "libcore/system/processors.h"
 #include "runtime/code/perf_map.h"
@@ -48,6 +49,7 @@ void process_exit(int status) {
         for (;;) pause();
     }
     perf_map_finish();
+    app_recording_send(true);
     /* This flushes as exit does, without waiting for a stream that another thread is blocked on. It comes first because
      * on_exit may get the process killed. */
     fcloseall();

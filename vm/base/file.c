@@ -61,6 +61,24 @@ bool file_write_all(int descriptor, const void *bytes, size_t size_bytes) {
     return true;
 }
 
+static bool starts_with_empty_page(const uint8_t *bytes, size_t size_bytes) {
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, MIN(size_bytes, PAGE_BYTES) - 1) == 0;
+}
+
+bool file_write_sparsely(int descriptor, Bytes bytes, size_t offset_bytes) {
+    for (size_t start = 0, end; start < bytes.size; start = end + PAGE_BYTES) {
+        for (end = start; end < bytes.size && !starts_with_empty_page(bytes.bytes + end, bytes.size - end);) {
+            end = MIN(end + PAGE_BYTES, bytes.size);
+        }
+        for (ssize_t written; start < end; start += (size_t)written) {
+            written =
+                TEMP_FAILURE_RETRY(pwrite(descriptor, bytes.bytes + start, end - start, (off_t)(offset_bytes + start)));
+            if (written < 0) return false;
+        }
+    }
+    return true;
+}
+
 bool file_replace(const char *path, Bytes contents, Error *error) {
     AUTO_FREE char *partial = memory_format("%s.%d.partial", path, gettid());
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);

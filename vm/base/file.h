@@ -11,9 +11,11 @@ void file_unmap(Bytes *contents);
 
 /* Appends a file, which may be a pipe or in /proc. */
 MUST_CHECK bool file_read(const char *path, Buffer *contents, Error *error);
-/* These two leave errno set on failure. */
+/* These three leave errno set on failure. */
 MUST_CHECK bool file_read_descriptor(int descriptor, Buffer *contents);
 MUST_CHECK bool file_write_all(int descriptor, const void *bytes, size_t size_bytes);
+/* Skips the pages that are all zeros, so the caller sets the file's size. The descriptor's position stays. */
+MUST_CHECK bool file_write_sparsely(int descriptor, Bytes bytes, size_t offset_bytes);
 /* Writes beside `path` and renames, so that a reader sees the old file or the whole new one, also after a crash. */
 MUST_CHECK bool file_replace(const char *path, Bytes contents, Error *error);
 

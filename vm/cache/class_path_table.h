@@ -42,3 +42,9 @@ static inline const ClassPathTable *class_path_table(const Odex *odex) {
 static inline const char *class_path_text(const ClassPathTable *table, uint32_t offset) {
     return offset ? (const char *)table + offset : NULL;
 }
+
+static inline const Place *class_path_place_of(const ClassPathTable *table, uint32_t dex_number) {
+    const Place *place = table->places;
+    while (dex_number >= place->dex_end) place++;
+    return place;
+}

@@ -14,22 +14,10 @@
 
 #define MAGIC "roeimage"
 
+static ImageHeader mapped;
+
 static uint32_t add_to_checksum(uint32_t checksum, Bytes bytes) {
     return (uint32_t)crc32_z(checksum, bytes.bytes, bytes.size);
-}
-
-static bool page_is_empty(const uint8_t *page) {
-    return page[0] == 0 && memcmp(page, page + 1, PAGE_BYTES - 1) == 0;
-}
-
-/* Much of the metadata is slots that nothing has filled, so empty pages are left as holes. */
-static bool write_pages(int descriptor, Bytes pages, size_t offset_bytes) {
-    for (size_t start = 0, end; start < pages.size; start = end + PAGE_BYTES) {
-        for (end = start; end < pages.size && !page_is_empty(pages.bytes + end);) end += PAGE_BYTES;
-        if (lseek(descriptor, (off_t)(offset_bytes + start), SEEK_SET) < 0) return false;
-        if (!file_write_all(descriptor, pages.bytes + start, end - start)) return false;
-    }
-    return true;
 }
 
 static size_t file_bytes(const ImageHeader *header) {
@@ -49,7 +37,8 @@ bool image_write(const char *path, const ImageKey *key, Bytes heap, Error *error
     AUTO_FREE char *partial = memory_format("%s.%d.partial", path, getpid());
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (descriptor >= 0 && file_write_all(descriptor, &header, sizeof header) &&
-        write_pages(descriptor, metadata, PAGE_BYTES) && write_pages(descriptor, heap, PAGE_BYTES + metadata.size) &&
+        file_write_sparsely(descriptor, metadata, PAGE_BYTES) &&
+        file_write_sparsely(descriptor, heap, PAGE_BYTES + metadata.size) &&
         ftruncate(descriptor, (off_t)file_bytes(&header)) == 0 &&
         futimens(descriptor, (struct timespec[]){now, now}) == 0 && rename(partial, path) == 0) {
         return true;
@@ -94,11 +83,16 @@ bool image_open(const char *path, const ImageKey *key, ImageFile *image, Error *
 
 bool image_map(const ImageFile *image, Error *error) {
     const ImageHeader *header = &image->header;
+    mapped = *header;
     if (mmap((void *)METADATA_BASE, header->metadata_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
              image->descriptor, PAGE_BYTES) == MAP_FAILED) {
         return error_set_errno(error, "cannot map the boot image");
     }
     return heap_map_image(image->descriptor, PAGE_BYTES + header->metadata_bytes, header->heap_bytes, error);
+}
+
+const ImageHeader *image_mapped_header(void) {
+    return &mapped;
 }
 
 void image_close(ImageFile *image) {

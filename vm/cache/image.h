@@ -35,4 +35,6 @@ MUST_CHECK bool image_open(const char *path, const ImageKey *key, ImageFile *ima
 bool image_is_older_than(const ImageFile *image, struct timespec modified);
 /* Follows vm_reserve. */
 MUST_CHECK bool image_map(const ImageFile *image, Error *error);
+/* That of the image that was mapped. */
+const ImageHeader *image_mapped_header(void);
 void image_close(ImageFile *image);

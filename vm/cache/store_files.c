@@ -16,7 +16,7 @@
 
 #define LOCK_FILE "lock"
 
-enum { HASH_LENGTH = SHA256_DIGEST_STRING_LENGTH - 1, FAILURE_MEMORY_SECONDS = 600 };
+enum { FAILURE_MEMORY_SECONDS = 600 };
 
 void store_hash_text(SHA2_CTX *hash, const char *text) {
     SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
@@ -30,7 +30,7 @@ void store_hash_identity(SHA2_CTX *hash, const struct stat *status) {
 }
 
 StoreName store_rename(StoreName name, const char *suffix) {
-    snprintf(name.text + HASH_LENGTH, sizeof name.text - HASH_LENGTH, "%s", suffix);
+    snprintf(name.text + STORE_HASH_LENGTH, sizeof name.text - STORE_HASH_LENGTH, "%s", suffix);
     return name;
 }
 
@@ -52,6 +52,7 @@ bool store_open(Store *store, const char *cache, const char *private_folder, con
         .folder = arena_format(arena, "%s/odex", cache),
         .cache = cache,
         .job_program = arena_format(arena, "%s/roe-cache-job", private_folder),
+        .image_job_program = arena_format(arena, "%s/roe-image-job", private_folder),
         .java_home = java_home,
     };
     SHA256Init(&store->stamp);
@@ -65,6 +66,7 @@ bool store_open(Store *store, const char *cache, const char *private_folder, con
     struct stat boot_odex;
     if (stat(arena_format(arena, "%s/boot.odex", private_folder), &boot_odex) == 0)
         store_hash_identity(&store->stamp, &boot_odex);
+    store->stamp_name = store_name(store->stamp, "");
     return true;
 }
 
@@ -107,13 +109,19 @@ bool store_read_file(const Store *store, const StoreName *name, Arena *arena, By
     return descriptor >= 0 && read(descriptor, bytes, contents->size) == status.st_size;
 }
 
+StoreName store_follow_link(const Store *store, const StoreName *name) {
+    AUTO_FREE char *path = path_of(store, name);
+    StoreName target = {0};
+    return readlink(path, target.text, sizeof target.text - 1) > STORE_HASH_LENGTH ? target : (StoreName){0};
+}
+
 bool store_has_recent_failure(const Store *store, const StoreName *name) {
     StoreName failure = store_rename(*name, ".fail");
     struct stat status;
     return find_status(store, &failure, &status) && labs(time(NULL) - status.st_ctime) < FAILURE_MEMORY_SECONDS;
 }
 
-int store_take_turn(const Store *store, const StoreName *name, Error *error) {
+int store_take_turn(const Store *store, const StoreName *name, bool may_wait, Error *error) {
     struct stat status;
     if (stat(store->folder, &status) == 0 && !S_ISDIR(status.st_mode)) unlink(store->folder);
     if (!paths_make_user_folder(store->folder, error)) return -1;
@@ -126,9 +134,12 @@ int store_take_turn(const Store *store, const StoreName *name, Error *error) {
         return -1;
     }
     /* Where the file system has no locks, the work is merely repeated. */
-    struct flock byte = {.l_type = F_WRLCK, .l_start = hash_bytes(name->text, HASH_LENGTH), .l_len = 1};
-    TEMP_FAILURE_RETRY(fcntl(descriptor, F_OFD_SETLKW, &byte));
-    return descriptor;
+    struct flock byte = {.l_type = F_WRLCK, .l_start = hash_bytes(name->text, strcspn(name->text, ".")), .l_len = 1};
+    if (TEMP_FAILURE_RETRY(fcntl(descriptor, may_wait ? F_OFD_SETLKW : F_OFD_SETLK, &byte)) == 0 || errno != EAGAIN)
+        return descriptor;
+    error_set(error, "another job is making %s", name->text);
+    close(descriptor);
+    return -1;
 }
 
 /* Not by the pid: containers that share a cache have the same ones. */
@@ -147,14 +158,29 @@ static bool put_in_place(const Store *store, const char *partial, bool is_made, 
     return false;
 }
 
-bool store_write_file(const Store *store, const StoreName *name, Bytes contents, Error *error) {
+static bool write_file(const Store *store, const StoreName *name, Bytes contents, bool is_synced, Error *error) {
     AUTO_FREE char *partial = partial_path_of(store);
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR);
     struct timespec times[] = {{.tv_nsec = UTIME_NOW}, time_for_size((off_t)contents.size)};
     /* Synced first, so that a crash cannot leave a file that looks whole and is not. */
-    bool is_made = descriptor >= 0 && file_write_all(descriptor, contents.bytes, contents.size) &&
-                   (contents.size == 0 || fdatasync(descriptor) == 0) && futimens(descriptor, times) == 0;
+    bool is_made = descriptor >= 0 && file_write_sparsely(descriptor, contents, 0) &&
+                   ftruncate(descriptor, (off_t)contents.size) == 0 && (!is_synced || fdatasync(descriptor) == 0) &&
+                   futimens(descriptor, times) == 0;
     return put_in_place(store, partial, is_made, name, error);
+}
+
+bool store_write_file(const Store *store, const StoreName *name, Bytes contents, Error *error) {
+    return write_file(store, name, contents, contents.size > 0, error);
+}
+
+bool store_write_hint(const Store *store, const StoreName *name, Bytes contents) {
+    Error error;
+    return paths_make_user_folder(store->folder, &error) && write_file(store, name, contents, false, &error);
+}
+
+void store_remove(const Store *store, const StoreName *name) {
+    AUTO_FREE char *path = path_of(store, name);
+    unlink(path);
 }
 
 bool store_link(const Store *store, const StoreName *name, const StoreName *target, Error *error) {

@@ -6,8 +6,9 @@
  *   HASH.fail   empty: a job for those files failed, and is not tried again for a while
  *   lock        empty: jobs lock a byte of it for what they make
  *
- * A file's identity is what `stat` says of it. Every hash also covers roe's build and the JDK. A stored file's time of
- * modification is set from its size, so any later write to it shows, and it is made again. */
+ * store_images.h has the rest. A file's identity is what `stat` says of it. Every hash also covers roe's build and the
+ * JDK. A stored file's time of modification is set from its size, so any later write to it shows, and it is made again.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -18,17 +19,20 @@
 
 #define STORE_LIMIT_BYTES GIB
 
-typedef struct {
-    const char *folder;      /* it need not exist yet */
-    const char *cache;       /* its parent */
-    const char *job_program; /* roe-cache-job */
-    const char *java_home;
-    SHA2_CTX stamp; /* has taken in the build and the JDK */
-} Store;
+enum { STORE_HASH_LENGTH = SHA256_DIGEST_STRING_LENGTH - 1 };
 
 typedef struct {
-    char text[SHA256_DIGEST_STRING_LENGTH + sizeof ".path"];
+    char text[STORE_HASH_LENGTH + sizeof "-0123456789abcdef.image"];
 } StoreName;
+
+typedef struct {
+    const char *folder;                          /* it need not exist yet */
+    const char *cache;                           /* its parent */
+    const char *job_program, *image_job_program; /* roe-cache-job and roe-image-job */
+    const char *java_home;
+    SHA2_CTX stamp;       /* has taken in the build and the JDK */
+    StoreName stamp_name; /* the hash of that alone */
+} Store;
 
 MUST_CHECK bool store_open(Store *store, const char *cache, const char *private_folder, const char *java_home,
                            Arena *arena, Error *error);
@@ -43,12 +47,17 @@ StoreName store_jar_name(const Store *store, const struct stat *status);
 int store_open_file(const Store *store, const StoreName *name);
 /* False in the same cases. The contents are followed by a terminator. */
 MUST_CHECK bool store_read_file(const Store *store, const StoreName *name, Arena *arena, Bytes *contents);
+/* The name that a link leads to; empty if it is no link. */
+StoreName store_follow_link(const Store *store, const StoreName *name);
 bool store_has_recent_failure(const Store *store, const StoreName *name);
 
 /* Creates the folder, if need be, and waits until no other process is making `name`. The turn ends when the returned
- * descriptor is closed. Returns -1 if the store cannot be written. */
-MUST_CHECK int store_take_turn(const Store *store, const StoreName *name, Error *error);
+ * descriptor is closed. Returns -1 if the store cannot be written, or if it would have to wait and may not. */
+MUST_CHECK int store_take_turn(const Store *store, const StoreName *name, bool may_wait, Error *error);
 MUST_CHECK bool store_write_file(const Store *store, const StoreName *name, Bytes contents, Error *error);
+/* The same, without waiting for the disk, so a crash may leave it damaged. It creates the folder if need be. */
+MUST_CHECK bool store_write_hint(const Store *store, const StoreName *name, Bytes contents);
+void store_remove(const Store *store, const StoreName *name);
 MUST_CHECK bool store_link(const Store *store, const StoreName *name, const StoreName *target, Error *error);
 /* If the folder holds more than `limit_bytes`, removes the least recently used files until it is well below that. */
 void store_trim(const Store *store, size_t limit_bytes);

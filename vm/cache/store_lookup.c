@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/program.h"
+#include "cache/store_images.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -182,6 +183,20 @@ static bool plan_job(StoreLookup *lookup, const char *task, const Texts *places,
     return true;
 }
 
+static void name_image(StoreLookup *lookup, StoreName odex) {
+    if (*odex.text) lookup->image_key = store_image_key(lookup->store, &odex, lookup->options->app);
+}
+
+int store_lookup_open_image(const StoreLookup *lookup) {
+    if (!*lookup->image_key.text) return -1;
+    StoreName name = store_image_name(&lookup->image_key);
+    int own = store_open_file(lookup->store, &name);
+    if (own >= 0 || lookup->odex < 0) return own;
+    StoreName common = store_image_key(lookup->store, &name, NULL);
+    name = store_image_name(&common);
+    return store_open_file(lookup->store, &name);
+}
+
 bool store_lookup_step(StoreLookup *lookup) {
     Walk walk = {.lookup = lookup, .hash = lookup->store->stamp, .unread_hash = lookup->store->stamp};
     take_job_output(lookup);
@@ -195,11 +210,13 @@ bool store_lookup_step(StoreLookup *lookup) {
     }
     if (lookup->options->app_kind == JAVA_APP_SOURCE) visit_source(&walk);
     lookup->places = walk.places;
+    if (walk.places.count == 0) name_image(lookup, store_name_for_no_odex(lookup->store));
     if (walk.places.count == 0 || walk.is_too_large) return true;
     if (walk.unread.count) return !plan_job(lookup, "manifests", &walk.unread, store_name(walk.unread_hash, ""));
     if (lookup->wants_only_places) return true;
     StoreName name = store_name(walk.hash, ".path");
     lookup->odex = store_open_file(lookup->store, &name);
+    if (lookup->odex >= 0) name_image(lookup, store_follow_link(lookup->store, &name));
     const char *task =
         lookup->checked_main ? arena_format(lookup->arena, CHECKED_TASK_PREFIX "%s", lookup->checked_main) : "odex";
     return lookup->odex >= 0 || !plan_job(lookup, task, &walk.places, name);

@@ -50,6 +50,7 @@ typedef struct {
     int odex;                /* a read-only descriptor, which the caller closes; or -1 */
     Texts places;            /* each with its PlaceMark */
     Texts followed, refused; /* the Class-Path entries that exist, with links resolved */
+    StoreName image_key;     /* see store_images.h; empty if the class path can have no app image */
 
     Texts job; /* the lookup's own */
     StoreName last_missing;
@@ -63,6 +64,8 @@ typedef struct {
 MUST_CHECK bool store_lookup_step(StoreLookup *lookup);
 /* Returns the job's pid, or -1. Its messages go to `messages`, a descriptor or -1. */
 MUST_CHECK pid_t store_lookup_start_job(StoreLookup *lookup, int messages);
+/* Once the answer is final: a read-only descriptor of the app image, which the caller closes; or -1. */
+int store_lookup_open_image(const StoreLookup *lookup);
 /* Ends a lookup whose answer is not final. Its job goes on. */
 void store_lookup_cancel(StoreLookup *lookup);
 /* Steps and waits for each job, until the answer is final. */

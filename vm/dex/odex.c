@@ -75,8 +75,12 @@ static uint32_t checksum(Bytes bytes) {
     return (uint32_t)crc32_z(0, bytes.bytes + start, bytes.size - start);
 }
 
+uint32_t odex_checksum(const Odex *odex) {
+    return ((const OdexHeader *)odex->bytes.bytes)->checksum;
+}
+
 bool odex_is_intact(const Odex *odex) {
-    return ((const OdexHeader *)odex->bytes.bytes)->checksum == checksum(odex->bytes);
+    return odex_checksum(odex) == checksum(odex->bytes);
 }
 
 void odex_seal(const Odex *odex) {

@@ -51,6 +51,7 @@ typedef struct {
 MUST_CHECK bool odex_open(Bytes bytes, Odex *odex, Error *error);
 /* Whether the checksum of the whole file holds. */
 bool odex_is_intact(const Odex *odex);
+uint32_t odex_checksum(const Odex *odex);
 /* Sets the checksum after the tables were changed. */
 void odex_seal(const Odex *odex);
 

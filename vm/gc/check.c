@@ -19,7 +19,9 @@ static NO_RETURN void fail(const Checker *checker, const char *fault, const Ref 
 
 static bool looks_like_object(const Space *space, const Object *object) {
     const ObjectLayout *layout = object_layout(object);
-    if ((uintptr_t)layout - METADATA_BASE >= metadata_space_used_bytes() || object->layout % 4 != 0) return false;
+    bool is_metadata =
+        (uintptr_t)layout - METADATA_BASE < metadata_space_used_bytes() || metadata_is_in_app_image(layout);
+    if (!is_metadata || object->layout % 4 != 0) return false;
     if (layout->kind > LAYOUT_PHANTOM_REFERENCE) return false;
     size_t size_bytes = object_size_bytes(object);
     return size_bytes >= sizeof(Object) && size_bytes % OBJECT_ALIGNMENT == 0 &&

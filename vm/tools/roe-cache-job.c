@@ -18,26 +18,22 @@
 #include "libcore/specialize.h"
 #include "libcore/system/process.h"
 #include "zygote/limits/oom_score.h"
-#include "zygote/sandbox/sandbox.h"
+#include "zygote/sandbox/job_process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { DIRECTORY_DESCRIPTOR = 3, FIRST_PLACE_ARGUMENT = 6, TRIM_PERIOD = 16 };
-/* Many times what real input takes. The limit by the clock, for a job that is stuck, is a multiple of it. */
-enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, JAVAC_CPU_SECONDS = 30, CLOCK_FACTOR = 10 };
+/* Many times what real input takes. */
+enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, JAVAC_CPU_SECONDS = 30 };
 /* The coarsest times that a file system keeps. */
 enum { COARSEST_TICK_SECONDS = 2 };
 
 #define INPUT_LIMIT_BYTES GIB
 #define HEAP_LIMIT_BYTES GIB
-#define OUTPUT_LIMIT_BYTES (4 * GIB)
 
 typedef struct {
     Store store;
@@ -103,22 +99,12 @@ static void notice_changes(Job *job) {
     }
 }
 
-static bool lower_limit(int resource, rlim_t value) {
-    return setrlimit(resource, &(struct rlimit){value, value}) == 0 || errno == EPERM; /* it is lower already */
-}
-
 /* `readable` is empty unless the job runs javac. */
 static bool confine(const Job *job, const Texts *readable, Error *error) {
     unsigned seconds = BASE_CPU_SECONDS + CPU_SECONDS_PER_MIB * (unsigned)(job->input_bytes / MIB);
     if (readable->count) seconds += JAVAC_CPU_SECONDS;
-    alarm(CLOCK_FACTOR * seconds);
-    if (!lower_limit(RLIMIT_CPU, seconds) || !lower_limit(RLIMIT_FSIZE, OUTPUT_LIMIT_BYTES) ||
-        !lower_limit(RLIMIT_CORE, 0)) {
-        return error_set_errno(error, "cannot limit the job");
-    }
-    const char *cache = job->store.cache;
-    ZygoteSetup setup = {.jdk = job->store.java_home, .folders = {cache, cache, cache}};
-    return !job->is_confined || sandbox_confine_job(&setup, readable, error);
+    JobLimits limits = {.cpu_seconds = seconds, .is_confined = job->is_confined, .readable = *readable};
+    return job_process_confine(&job->store, &limits, error);
 }
 
 /* For each input, its size and then its Class-Path. */
@@ -180,28 +166,22 @@ static bool parse_classes(const Job *job, Buffer *output, Error *error) {
     return true;
 }
 
-static NO_RETURN void run_parser(const Job *job, Parser *parse, int output_descriptor) {
-    Buffer output = {0};
-    Error error;
-    bool is_done = dup2(output_descriptor, STDOUT_FILENO) >= 0 && fchdir(DIRECTORY_DESCRIPTOR) == 0 &&
-                   close_range(DIRECTORY_DESCRIPTOR, ~0U, 0) == 0 && setenv("LC_ALL", "C.UTF-8", true) == 0;
-    if (is_done && !parse(job, &output, &error)) {
-        report("%s", error.message);
-        is_done = false;
-    }
-    _exit(is_done && file_write_all(STDOUT_FILENO, output.items, output.count) ? EXIT_SUCCESS : EXIT_FAILURE);
+typedef struct {
+    const Job *job;
+    Parser *parse;
+} Parsing;
+
+static bool run_parser(const void *context, Error *error) {
+    const Parsing *parsing = context;
+    static Buffer output; /* lasts as long as the process */
+    if (fchdir(DIRECTORY_DESCRIPTOR) != 0 || close_range(DIRECTORY_DESCRIPTOR, ~0U, 0) != 0)
+        return error_set_errno(error, "cannot enter the working directory");
+    return parsing->parse(parsing->job, &output, error) && (file_write_all(STDOUT_FILENO, output.items, output.count) ||
+                                                            error_set_errno(error, "cannot pass on a result"));
 }
 
 static bool parse_in_child(const Job *job, Parser *parse, Bytes *output, Error *error) {
-    AUTO_CLOSE int descriptor = memfd_create("output", MFD_CLOEXEC);
-    pid_t child = descriptor < 0 ? -1 : fork();
-    if (child < 0) return error_set_errno(error, "cannot start a cache job");
-    if (child == 0) run_parser(job, parse, descriptor);
-    int status = 0;
-    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 || status != 0) {
-        return error_set(error, "the cache job for %s failed, with wait status %d", job->inputs[0].path, status);
-    }
-    return file_map_descriptor(descriptor, "the job's output", output, error);
+    return job_process_run(run_parser, &(Parsing){job, parse}, job->inputs[0].path, output, error);
 }
 
 static bool make_manifests(Job *job, bool may_store, Error *error) {
@@ -259,7 +239,7 @@ static bool make_odex(Job *job, Arena *arena, Error *error) {
 
 static bool make(Job *job, bool is_odex, Arena *arena, Error *error) {
     /* Many launches of one new app start together. All but one wait here, and then find what it made. */
-    AUTO_CLOSE int turn = store_take_turn(&job->store, &job->missing, error);
+    AUTO_CLOSE int turn = store_take_turn(&job->store, &job->missing, true, error);
     if (turn < 0) return !is_odex && make_manifests(job, false, error);
     if (store_has_recent_failure(&job->store, &job->missing)) return true;
     /* Looking through the whole folder takes time, so only a large entry always does it. */

@@ -1,5 +1,6 @@
 /* roevm: the VM started cold, with no zygote and no sandbox. It stands in for `java`. */
 #include "base/paths.h"
+#include "cache/store_images.h"
 #include "cache/store_lookup.h"
 #include "libcore/launch.h"
 
@@ -7,19 +8,33 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+static Store store;
+static StoreLookup lookup = {.store = &store, .directory = AT_FDCWD, .odex = -1};
+
+/* A program that is run once is not worth a job, so that waits for a second run, a zygote or `roe compile`. */
+static void store_profile(Bytes profile, bool is_exiting) {
+    if (store_add_run(&store, &lookup.image_key, profile) <= 0 || !is_exiting) return;
+    ImageJob job = {.prefix = lookup.image_key.text, .pace = IMAGE_JOB_AFTER_PAUSE, .runs = -1, .messages = -1};
+    pid_t unattended = store_start_image_job(&store, &job);
+    (void)unattended;
+}
+
 /* Jars run without a cache, so a failure here is only a miss. */
-static int find_odex(const JavaOptions *options, const Texts *environment, const char *java_home, Arena *arena) {
+static void consult_cache(AppRequest *app, const Texts *environment, const char *java_home, Arena *arena) {
     Error error;
     UserFolders folders;
-    Store store;
     const char *private_folder = paths_private_folder(arena, &error);
     if (!private_folder || !paths_user_folders(environment, arena, &folders, &error) ||
         !store_open(&store, folders.cache, private_folder, java_home, arena, &error)) {
-        return -1;
+        return;
     }
-    StoreLookup lookup = {.store = &store, .options = options, .directory = AT_FDCWD, .arena = arena};
+    lookup.options = app->options;
+    lookup.arena = arena;
     store_lookup_wait(&lookup, -1);
-    return lookup.odex;
+    app->odex_descriptor = lookup.odex;
+    app->app_image_descriptor = store_lookup_open_image(&lookup);
+    app->has_app_image = app->app_image_descriptor >= 0;
+    if (*lookup.image_key.text && app->options->app) app->take_profile = store_profile;
 }
 
 /* As java does. */
@@ -46,6 +61,7 @@ int main(__attribute__((unused)) int argument_count, char **arguments) {
         report("%s", error.message);
         return EXIT_ROE_FAILED;
     }
-    int odex = find_odex(&options, &environment, boot.java_home, &arena);
-    launch_run(self, &(AppRequest){.options = &options, .odex_descriptor = odex});
+    AppRequest app = {.options = &options, .odex_descriptor = -1};
+    consult_cache(&app, &environment, boot.java_home, &arena);
+    launch_run(self, &app);
 }

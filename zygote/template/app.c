@@ -64,6 +64,32 @@ static void announce_unconfined_exit(int status) {
     announce_exit(status);
 }
 
+static bool send_profile_part(Bytes part) {
+    enum { PATIENCE_MS = 1000 };
+    while (!channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_PROFILE, .payload = part})) {
+        struct pollfd channel = {.fd = TEMPLATE_CHANNEL, .events = POLLOUT};
+        if (errno != EAGAIN || TEMP_FAILURE_RETRY(poll(&channel, 1, PATIENCE_MS)) != 1) return false;
+    }
+    return true;
+}
+
+static void send_profile(Bytes profile, bool is_exiting) {
+    (void)is_exiting;
+    for (size_t done = 0, size_bytes = 1; size_bytes; done += size_bytes) {
+        size_bytes = MIN(profile.size - done, sizeof(MessageSpace));
+        if (!send_profile_part((Bytes){profile.bytes + done, size_bytes})) return;
+    }
+}
+
+static void take_cache_entries(const Assignment *assignment, const Message *message, AppRequest *app) {
+    const int *next = message->descriptors + REQUEST_DESCRIPTOR_COUNT,
+              *end = message->descriptors + message->descriptor_count;
+    app->odex_descriptor = assignment->has_odex && next < end ? *next++ : -1;
+    app->has_app_image = assignment->has_app_image && next < end;
+    app->app_image_descriptor = *next;
+    if (assignment->is_recorded) app->take_profile = send_profile;
+}
+
 /* Each first touch of a page costs a fault, so do now the ones that a request would cause. */
 static void rehearse(MessageSpace *space) {
     static const char *arguments[] = {"-cp", "app.jar", "Main"};
@@ -145,7 +171,7 @@ static bool take_descriptors(const Message *message, Error *error) {
 }
 
 static bool specialise(const Heritage *heritage, const Message *message, Sandbox *sandbox, RunOptions *options,
-                       Error *error) {
+                       AppRequest *app, Error *error) {
     static Arena arena;
     Assignment assignment;
     if (!take_descriptors(message, error)) return false;
@@ -153,6 +179,7 @@ static bool specialise(const Heritage *heritage, const Message *message, Sandbox
     const Request *request = &assignment.request;
     if (!run_options_parse(request->arguments, true, &request->environment, &arena, options, error)) return false;
     CHECK(options->allow_all != heritage->is_confined);
+    take_cache_entries(&assignment, message, app);
     title_set_for_app(options);
     terminal_adopt();
     take_environment(request, options, sandbox->temporary_folder, &arena);
@@ -177,15 +204,13 @@ void app_main(const Heritage *heritage, const char *temporary_folder) {
     rehearse(&space);
     Message message;
     if (!await_assignment(&space, &message)) _exit(EXIT_ROE_FAILED);
-    if (!specialise(heritage, &message, &sandbox, &options, &error)) {
+    app = (AppRequest){.options = &options.java,
+                       .temporary_folder = temporary_folder,
+                       .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
+    if (!specialise(heritage, &message, &sandbox, &options, &app, &error)) {
         report("%s", error.message);
         _exit(EXIT_ROE_FAILED);
     }
-    bool has_entry = message.descriptor_count > REQUEST_DESCRIPTOR_COUNT;
-    app = (AppRequest){.options = &options.java,
-                       .odex_descriptor = has_entry ? message.descriptors[REQUEST_DESCRIPTOR_COUNT] : -1,
-                       .temporary_folder = temporary_folder,
-                       .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
     dump_descriptors_attend(&app, heritage->is_confined);
     is_measured = message.value;
     if (is_measured) witness_attend(&app, &options.limits);

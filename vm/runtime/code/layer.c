@@ -7,6 +7,7 @@
 #include "runtime/loader.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* The rest is for the dependencies and the bitmap. */
 #define RECORD_LIMIT_BYTES (REGION_BYTES / 4)
@@ -128,6 +129,15 @@ static void retire_stale_code(CodeLayer layer) {
     VECTOR_FREE(&stale);
 }
 
+/* A cache may lie on a file system that is mounted noexec. */
+static bool map_executable(uint8_t *start, size_t size_bytes, int descriptor, off_t offset) {
+    int flags = MAP_PRIVATE | MAP_FIXED_NOREPLACE;
+    if (mmap(start, size_bytes, PROT_READ | PROT_EXEC, flags, descriptor, offset) != MAP_FAILED) return true;
+    return mmap(start, size_bytes, PROT_READ | PROT_WRITE, flags | MAP_ANONYMOUS, -1, 0) != MAP_FAILED &&
+           pread(descriptor, start, size_bytes, offset) == (ssize_t)size_bytes &&
+           mprotect(start, size_bytes, PROT_READ | PROT_EXEC) == 0;
+}
+
 bool code_layer_map(CodeLayer layer, CodeLayerShape shape, int descriptor, size_t offset_bytes, Error *error) {
     if (!shape.instruction_bytes) return true;
     RUNTIME_LOCK_SCOPE();
@@ -135,8 +145,7 @@ bool code_layer_map(CodeLayer layer, CodeLayerShape shape, int descriptor, size_
     if (MAX(shape.table_bytes, shape.instruction_bytes) > REGION_BYTES / 2) {
         return error_set(error, "the image's compiled code is too large");
     }
-    if (mmap(tables, code_layer_bytes(shape), PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_FIXED_NOREPLACE, descriptor,
-             (off_t)offset_bytes) == MAP_FAILED) {
+    if (!map_executable(tables, code_layer_bytes(shape), descriptor, (off_t)offset_bytes)) {
         return error_set_errno(error, "cannot map compiled code");
     }
     code_space_adopt(layer, tables, shape.instruction_bytes);

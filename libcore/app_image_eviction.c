@@ -1,0 +1,69 @@
+#include "libcore/app_image_eviction.h"
+
+#include "libcore/app_image.h"
+#include "libcore/odex_classes.h"
+#include "runtime/class.h"
+#include "runtime/dex_unit.h"
+
+static bool depends_on(const Class *class, const Class *evicted) {
+    return class_is_assignable(class_element(class), evicted);
+}
+
+static bool has_been_used(const AppImage *image, const Class *evicted) {
+    HASH_TABLE_FOR_EACH (bucket, &image->app_classes) {
+        const Class *class = bucket->entry;
+        if (depends_on(class, evicted) &&
+            (class->state > CLASS_STATE_VERIFIED || loader_find_class_locked(VM->app_loader, class->descriptor))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A member's slot is filled only after that of the class through which it is named. */
+static void empty_slots(DexUnit *unit, const Class *evicted) {
+    const DexFile *dex = &unit->dex;
+    for (uint32_t i = 0; i < dex->type_count; i++) {
+        if (unit->types[i] && depends_on(metadata_at(unit->types[i]), evicted)) unit->types[i] = 0;
+    }
+    for (uint32_t i = 0; i < dex->field_count; i++) {
+        if (!unit->fields[i] || unit->types[dex->fields[i].class_index]) continue;
+        unit->fields[i] = 0;
+        unit->instance_fields[i] = (InstanceFieldSlot){0};
+        unit->static_fields[i] = (StaticFieldSlot){0};
+    }
+    for (uint32_t i = 0; i < dex->method_count; i++) {
+        if (!unit->methods[i] || unit->types[dex->methods[i].class_index]) continue;
+        unit->methods[i] = 0;
+        unit->vtable_indexes[i] = 0;
+    }
+    for (uint32_t i = 0; i < dex->call_site_count; i++) {
+        if (metadata_is_in_app_image(unit->call_sites[i])) unit->call_sites[i] = NULL;
+    }
+}
+
+static void evict(AppImage *image, uint32_t dex_count, const Class *evicted) {
+    for (uint32_t i = 0; i < dex_count; i++) {
+        if (image->units[i]) empty_slots(image->units[i], evicted);
+    }
+    VECTOR(Class *) gone = {0};
+    HASH_TABLE_FOR_EACH (bucket, &image->app_classes) {
+        Class *class = bucket->entry;
+        if (!odex_classes_is_shared(class->unit)) empty_slots(class->unit, evicted);
+        if (class->nest_host && depends_on(class->nest_host, evicted)) class->nest_host = NULL;
+        if (depends_on(class, evicted)) VECTOR_PUSH(&gone, class);
+    }
+    VECTOR_FOR_EACH (class, &gone) hash_table_remove(&image->app_classes, hash_text((*class)->descriptor), *class);
+    VECTOR_FREE(&gone);
+}
+
+bool app_image_make_way(const char *descriptor, uint32_t dex_count) {
+    Class *class = app_image_find_class(descriptor);
+    if (!class) return true;
+    runtime_lock();
+    bool is_used = has_been_used(app_image_in_use(), class);
+    if (!is_used) evict(app_image_in_use(), dex_count, class);
+    runtime_unlock();
+    if (is_used) loader_record_class(VM->app_loader, class);
+    return !is_used;
+}

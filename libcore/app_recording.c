@@ -1,0 +1,90 @@
+#include "libcore/app_recording.h"
+
+#include "cache/app_image_file.h"
+#include "cache/app_profile.h"
+#include "cache/store_images.h"
+#include "libcore/class_path_packages.h"
+#include "libcore/system/process.h"
+#include "runtime/class.h"
+#include "runtime/dex_unit.h"
+#include "runtime/link_log.h"
+#include "runtime/loader.h"
+
+#include <pthread.h>
+
+/* Mapping an image costs as much as loading about this many classes. The bar doubles with each generation, since some
+ * of what a run finds may never fit in an image. */
+enum { WORTHWHILE_CLASS_COUNT = 8, STRINGS_PER_CLASS = 16 };
+
+static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
+static Bytes app_odex;
+static size_t needed_novelty;
+
+void app_recording_start(const Odex *odex, uint32_t generation) {
+    if (!process_request()->take_profile || generation >= GENERATION_LIMIT) return;
+    if (odex) app_odex = odex->bytes;
+    needed_novelty = (size_t)WORTHWHILE_CLASS_COUNT << generation;
+    link_log.is_on = true;
+}
+
+void app_recording_stop(void) {
+    link_log.is_on = false;
+}
+
+static size_t offset_in(Bytes odex, const DexUnit *unit) {
+    return (uintptr_t)unit->dex.bytes - (uintptr_t)odex.bytes;
+}
+
+static bool is_in(Bytes odex, const DexUnit *unit) {
+    return offset_in(odex, unit) < odex.size;
+}
+
+static bool could_be_in_image(const LinkEvent *event) {
+    const DexUnit *unit = event->kind == LINKED_CLASS    ? class_element(event->class)->unit
+                          : event->kind == LINKED_STRING ? event->unit
+                                                         : event->caller->unit;
+    return !unit || is_in(VM->boot_odex.bytes, unit) || is_in(app_odex, unit);
+}
+
+static size_t measure_novelty(void) {
+    size_t weight = 0;
+    RUNTIME_LOCK_SCOPE();
+    VECTOR_FOR_EACH (event, &link_log.events) {
+        if (could_be_in_image(event)) weight += event->kind == LINKED_STRING ? 1 : STRINGS_PER_CLASS;
+    }
+    return weight / STRINGS_PER_CLASS;
+}
+
+static void write_event(Buffer *output, const LinkEvent *event) {
+    if (event->kind == LINKED_CLASS) {
+        app_profile_write_entry(output, ENTRY_CLASS, NULL, 0, event->class->descriptor);
+    } else if (event->kind == LINKED_STRING) {
+        bool is_app = is_in(app_odex, event->unit);
+        uint32_t numbers[] = {(uint32_t)offset_in(is_app ? app_odex : VM->boot_odex.bytes, event->unit), event->index};
+        app_profile_write_entry(output, is_app ? ENTRY_APP_STRING : ENTRY_JDK_STRING, numbers, COUNT_OF(numbers), NULL);
+    } else {
+        uint32_t numbers[] = {event->index, event->caller->method_index};
+        app_profile_write_entry(output, ENTRY_CALL_SITE, numbers, COUNT_OF(numbers), event->caller->class->descriptor);
+    }
+}
+
+static void write_links(Buffer *output) {
+    RUNTIME_LOCK_SCOPE();
+    VECTOR_FOR_EACH (name, packages_watched()) app_profile_write_entry(output, ENTRY_WATCHED_PACKAGE, NULL, 0, *name);
+    VECTOR_FOR_EACH (event, &link_log.events) {
+        if (could_be_in_image(event)) write_event(output, event);
+    }
+}
+
+void app_recording_send(bool is_exiting) {
+    if (!link_log.is_on) return;
+    pthread_mutex_lock(&sending);
+    size_t novelty = measure_novelty();
+    if (novelty >= needed_novelty) {
+        needed_novelty = 2 * novelty;
+        SCOPED_BUFFER(profile);
+        write_links(&profile);
+        process_request()->take_profile((Bytes){profile.items, MIN(profile.count, PROFILE_LIMIT_BYTES)}, is_exiting);
+    }
+    pthread_mutex_unlock(&sending);
+}

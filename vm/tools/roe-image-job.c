@@ -1,0 +1,243 @@
+/* roe-image-job confined|unconfined CACHE JAVA_HOME PACE FILTER PREFIX
+ *
+ * Makes app images, as cache/store_images.h describes. This process moves files about in the store, and parses none.
+ * For each image, a confined child of it reads the profiles and the odex. */
+#include "base/file.h"
+#include "base/paths.h"
+#include "cache/store_images.h"
+#include "libcore/app_image_maker.h"
+#include "libcore/launch.h"
+#include "zygote/limits/oom_score.h"
+#include "zygote/sandbox/job_process.h"
+
+#include <dirent.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { ARGUMENT_COUNT = 7, ODEX_DESCRIPTOR = 3, PAUSE_SECONDS = 1, LOWEST_PRIORITY = 19 };
+/* Many times what real input takes. */
+enum { BASE_CPU_SECONDS = 120, CPU_SECONDS_PER_MIB = 30 };
+
+typedef struct {
+    Store store;
+    ImageJob order;
+    Arena arena;
+} Job;
+
+/* One image. */
+typedef struct {
+    const Job *job;
+    StoreName key;
+    int odex; /* or -1 */
+    Bytes old_file, runs[WAITING_RUN_LIMIT];
+    AppImageHeader old;
+    CompileFilter filter;
+    uint32_t generation;
+    bool omits_code;
+} Task;
+
+/* In the child */
+
+static Bytes old_profile(const Task *task) {
+    Reader reader = reader_over(task->old_file);
+    reader_seek(&reader, task->old.parts[PART_PROFILE].offset_bytes);
+    size_t size_bytes = task->old.parts[PART_PROFILE].size_bytes;
+    const uint8_t *bytes = reader_take(&reader, size_bytes);
+    return (Bytes){bytes, bytes ? size_bytes : 0};
+}
+
+static bool make_image(const void *context, Error *error) {
+    const Task *task = context;
+    const Store *store = &task->job->store;
+    struct stat odex = {0};
+    if (task->odex >= 0 && (dup2(task->odex, ODEX_DESCRIPTOR) < 0 || fstat(ODEX_DESCRIPTOR, &odex) != 0))
+        return error_set_errno(error, "cannot pass on the odex");
+    close(STDIN_FILENO);
+    close_range(ODEX_DESCRIPTOR + (task->odex >= 0), ~0U, 0);
+    BootRequest boot = {.java_home = store->java_home, .cache_folder = store->cache, .is_left_untouched = true};
+    JobLimits limits = {.cpu_seconds = BASE_CPU_SECONDS + CPU_SECONDS_PER_MIB * (unsigned)((size_t)odex.st_size / MIB),
+                        .is_confined = task->job->order.is_confined,
+                        .is_patient = task->job->order.pace != IMAGE_JOB_NOW};
+    Thread *self = launch_boot(&boot, error);
+    if (!self || !job_process_confine(store, &limits, error)) return false;
+
+    AppProfile profile = {0};
+    app_profile_merge(&profile, old_profile(task));
+    for (size_t i = 0; i < WAITING_RUN_LIMIT; i++) app_profile_merge(&profile, task->runs[i]);
+    AppImageOrder order = {.odex = task->odex >= 0 ? ODEX_DESCRIPTOR : -1,
+                           .output = STDOUT_FILENO,
+                           .profile = &profile,
+                           .filter = task->filter,
+                           .generation = task->generation,
+                           .omits_code = task->omits_code};
+    return app_image_make(self, &order, error);
+}
+
+/* Runs then do without an image, and stop asking for one. */
+static bool make_empty_image(const void *context, Error *error) {
+    const Task *task = context;
+    AppImageHeader header = {.generation = task->generation, .filter = task->filter};
+    return app_image_file_write(STDOUT_FILENO, &header, (Bytes[PART_COUNT]){0}) ||
+           error_set_errno(error, "cannot write an app image");
+}
+
+/* In this process */
+
+static void map_stored(const Store *store, const StoreName *name, Bytes *contents, AppImageHeader *header) {
+    AUTO_CLOSE int descriptor = store_open_file(store, name);
+    Error error;
+    if (header) app_image_file_read_header(descriptor, header);
+    if (contents && (descriptor < 0 || !file_map_descriptor(descriptor, name->text, contents, &error)))
+        *contents = (Bytes){0};
+}
+
+static StoreName common_image_name(const Store *store, const StoreName *key) {
+    StoreName common = store_image_key(store, key, NULL);
+    return store_image_name(&common);
+}
+
+static CompileFilter choose_filter(const Task *task) {
+    const Store *store = &task->job->store;
+    if (task->job->order.filter) return task->job->order.filter;
+    if (task->old.filter) return task->old.filter;
+    AppImageHeader common;
+    StoreName name = common_image_name(store, &task->key);
+    map_stored(store, &name, NULL, &common);
+    return common.filter ? common.filter : FILTER_SPEED_PROFILE;
+}
+
+static bool store_result(Task *task, JobWork *work, Error *error) {
+    const Store *store = &task->job->store;
+    CLEANUP(file_unmap) Bytes image = {0};
+    StoreName name = store_image_name(&task->key);
+    if (!job_process_run(work, task, "an app image", &image, error)) return false;
+    store_trim(store, STORE_LIMIT_BYTES);
+    return store_write_file(store, &name, image, error);
+}
+
+/* A failure is reported even where something less could be made. */
+static bool store_best_result(Task *task, bool has_profile, Error *error) {
+    if (!has_profile && task->filter != FILTER_SPEED) return store_result(task, make_empty_image, error);
+    if (store_result(task, make_image, error)) return true;
+    Error later;
+    task->omits_code = true;
+    task->generation = GENERATION_LIMIT;
+    if (!store_result(task, make_image, &later) && !store_result(task, make_empty_image, &later)) *error = later;
+    return false;
+}
+
+static bool carry_out(Task *task, Error *error) {
+    const Store *store = &task->job->store;
+    StoreName name = store_image_name(&task->key), odex_name = store_rename(task->key, ".odex");
+    map_stored(store, &name, &task->old_file, &task->old);
+    bool has_runs = false;
+    for (unsigned number = 0; number < WAITING_RUN_LIMIT; number++) {
+        StoreName run = store_run_name(&task->key, number);
+        map_stored(store, &run, &task->runs[number], NULL);
+        has_runs |= task->runs[number].size > 0;
+    }
+    AUTO_CLOSE int odex = task->odex = store_open_file(store, &odex_name);
+    StoreName no_odex = store_name_for_no_odex(store);
+    if (odex < 0 && memcmp(odex_name.text, no_odex.text, STORE_HASH_LENGTH) != 0) return true; /* it was removed */
+    task->filter = choose_filter(task);
+    task->generation = task->old.generation + has_runs;
+    if (!has_runs && (!task->job->order.filter || task->filter == task->old.filter)) return true;
+    return store_best_result(task, has_runs || old_profile(task).size, error);
+}
+
+static bool make(const Job *job, const StoreName *key, Error *error) {
+    bool waits = job->order.pace == IMAGE_JOB_NOW;
+    AUTO_CLOSE int turn = store_take_turn(&job->store, key, waits, error);
+    if (turn < 0) return !waits;
+    Task task = {.job = job, .key = *key};
+    bool is_made = carry_out(&task, error);
+    file_unmap(&task.old_file);
+    for (unsigned number = 0; number < WAITING_RUN_LIMIT; number++) {
+        StoreName run = store_run_name(key, number);
+        if (task.runs[number].size) store_remove(&job->store, &run);
+        file_unmap(&task.runs[number]);
+    }
+    return is_made;
+}
+
+static bool store_runs_from_input(const Job *job, Error *error) {
+    SCOPED_BUFFER(input);
+    if (!file_read_descriptor(STDIN_FILENO, &input)) return error_set_errno(error, "cannot read the profiles");
+    Reader reader = reader_over(buffer_bytes(&input));
+    for (const uint8_t *start; (start = reader_take(&reader, sizeof(RunRecord)));) {
+        RunRecord record;
+        memcpy(&record, start, sizeof record);
+        Bytes profile = {reader_take(&reader, record.size_bytes), record.size_bytes};
+        if (profile.bytes && store_add_run(&job->store, &record.key, profile) < 0)
+            return error_set_errno(error, "cannot write to the cache in %s", job->store.folder);
+    }
+    return true;
+}
+
+typedef VECTOR(StoreName) Keys;
+
+/* One may come several times. Only the first finds anything to do. */
+static Keys list_keys(Job *job) {
+    Keys keys = {0};
+    DIR *folder = opendir(job->store.folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (!store_is_image_key(&job->store, name) || !text_after(name, job->order.prefix) ||
+            !(text_ends_with(name, ".run") || job->order.filter)) {
+            continue;
+        }
+        StoreName key = {0};
+        memcpy(key.text, name, strlen(name));
+        VECTOR_PUSH_IN(&job->arena, &keys, key);
+    }
+    if (folder) closedir(folder);
+    return keys;
+}
+
+/* A filter for a whole class path is kept in its common image, for the apps on it that have yet to run. */
+static bool make_common_image(const Job *job, Error *error) {
+    StoreName odex = {0};
+    if (!job->order.filter || strlen(job->order.prefix) != STORE_HASH_LENGTH) return true;
+    memcpy(odex.text, job->order.prefix, STORE_HASH_LENGTH);
+    StoreName name = common_image_name(&job->store, &odex);
+    if (job->order.filter != FILTER_SPEED_PROFILE) return make(job, &name, error);
+    store_remove(&job->store, &name);
+    return true;
+}
+
+static void give_way(ImageJobPace pace) {
+    if (pace == IMAGE_JOB_NOW) return;
+    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+    sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    if (pace == IMAGE_JOB_AFTER_PAUSE) sleep(PAUSE_SECONDS);
+}
+
+static bool run(Job *job, Texts arguments, Error *error) {
+    if (arguments.count != ARGUMENT_COUNT) return error_set(error, "roe-image-job is for roe's own use");
+    job->order = (ImageJob){.is_confined = !text_equals(arguments.items[1], "unconfined"),
+                            .pace = (ImageJobPace)strtol(arguments.items[4], NULL, 10),
+                            .filter = compile_filter_named(arguments.items[5]),
+                            .prefix = arguments.items[6]};
+    oom_score_raise();
+    const char *private_folder = paths_private_folder(&job->arena, error);
+    if (!private_folder ||
+        !store_open(&job->store, arguments.items[2], private_folder, arguments.items[3], &job->arena, error) ||
+        !store_runs_from_input(job, error)) {
+        return false;
+    }
+    give_way(job->order.pace);
+    bool is_done = make_common_image(job, error);
+    Keys keys = list_keys(job);
+    VECTOR_FOR_EACH (key, &keys) is_done &= make(job, key, error);
+    return is_done;
+}
+
+int main(__attribute__((unused)) int argument_count, char **arguments) {
+    static Job job; /* lasts as long as the process */
+    Error error;
+    if (run(&job, texts_over(arguments), &error)) return EXIT_SUCCESS;
+    report("%s", error.message);
+    return EXIT_ROE_FAILED;
+}

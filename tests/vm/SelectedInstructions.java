@@ -120,8 +120,8 @@ public class SelectedInstructions {
             for (Object object : OBJECTS) {
                 try {
                     marks.append(test.test(object) ? '+' : '-');
-                } catch (ClassCastException | ArrayStoreException e) {
-                    marks.append('!');
+                } catch (RuntimeException e) {
+                    marks.append(e.getClass().getSimpleName().charAt(0));
                 }
             }
             line(marks);
@@ -133,7 +133,8 @@ public class SelectedInstructions {
             x -> x instanceof String, x -> x instanceof RandomAccess, x -> !(x instanceof Serializable),
             x -> x instanceof int[], x -> x instanceof Object[], x -> x instanceof Object[][],
             x -> x instanceof Depth6[], x -> x instanceof RandomAccess[], x -> (Depth1) x == null,
-            x -> (Object[]) x == null, x -> (RandomAccess) x == null);
+            x -> (Object[]) x == null, x -> (RandomAccess) x == null, x -> ((int[]) x)[0] == 0,
+            x -> ((String) x).isEmpty(), x -> ((List<?>) x).isEmpty());
         for (Object other : OBJECTS) {
             if (other != null) objects(other.getClass()::isInstance);
             if (other instanceof Object[] array) objects(x -> (array[0] = x) == null);

@@ -51,6 +51,7 @@ static const Pass passes[] = {
     {"values", number_values, false},
     {"control", simplify_control, true},
     {"dead-code", remove_dead_code, true},
+    {"null-checks", merge_null_checks, false},
     {"select", target_select, true},
 };
 

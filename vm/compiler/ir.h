@@ -142,7 +142,7 @@ enum {
     NODE_IS_FINAL = 1 << 5,   /* a load whose location is not written again, so that no write stands in its way */
     NODE_IS_INDEX = 1 << 6,   /* a REFINE that stands for a check whose outcome facts cannot say, so it must stay */
     NODE_WAS_BRANCH = 1 << 7, /* a check whose state holds only if it fails, as does that of any FAILURE_BRANCH */
-    /* From lowering: a tested object is not null, or a division is not of the least integer by -1. */
+    /* From lowering: a type check need not let null pass, or a division is not of the least integer by -1. */
     NODE_HAS_PLAIN_INPUT = 1 << 12,
     NODE_MACHINE_FLAGS = 7 << 13, /* for target_select to give meanings to. Such a node's inputs are the target's own */
 };

@@ -34,3 +34,4 @@ void close_regions(Graph *graph, const uint32_t *regions);
 void remove_refinements(Graph *graph);
 /* Expands what the target has no instructions for. It is followed by number_values and remove_dead_code. */
 void lower_graph(Graph *graph);
+void merge_null_checks(Graph *graph);

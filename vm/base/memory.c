@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void memory_exhausted(const char *what) {
@@ -31,4 +33,24 @@ char *memory_format(const char *format, ...) {
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return or_exhausted(length < 0 ? NULL : text);
+}
+
+/* malloc_trim leaves the top of a thread's heap alone. So all that is free is taken, emptied and freed again, in blocks
+ * just too small for malloc to map them apart. */
+void memory_release_unused(void) {
+    enum { BLOCK_BYTES = 124 * KIB };
+    void **taken = NULL;
+    for (size_t count = mallinfo2().fordblks / BLOCK_BYTES + 1; count; count--) {
+        void **block = malloc(BLOCK_BYTES);
+        if (!block) break;
+        uintptr_t start = align_up((uintptr_t)(block + 1), PAGE_BYTES);
+        madvise((void *)start, align_down((uintptr_t)block + BLOCK_BYTES, PAGE_BYTES) - start, MADV_DONTNEED);
+        *block = taken;
+        taken = block;
+    }
+    for (void **next; taken; taken = next) {
+        next = *taken;
+        free((void *)taken);
+    }
+    malloc_trim(0);
 }

@@ -2,13 +2,13 @@
  * for it at exit. It ends when it has been idle for a moment, and gives its memory back. */
 #include "jit/queue.h"
 
+#include "base/memory.h"
 #include "jit/compile.h"
 #include "runtime/futex.h"
 #include "runtime/loader.h"
 #include "runtime/profile_file.h"
 #include "runtime/thread_internal.h"
 
-#include <malloc.h>
 #include <pthread.h>
 
 enum {
@@ -119,7 +119,7 @@ static void *run(void *record) {
     has_thread = is_asleep = false;
     runtime_unlock();
     if (profile_on_idle) profile_on_idle();
-    malloc_trim(0);
+    memory_release_unused();
     return NULL;
 }
 

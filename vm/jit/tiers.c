@@ -21,6 +21,7 @@ enum {
     APP_CODE_FACTOR = 512,
 
     REAL_WORK_SAMPLES = 4,
+    THREAD_WORTH_SAMPLES = 256, /* a run of a millisecond or two would only pay for starting it */
     BACK_OFF_LIMIT = 12,
     PRUNED_COMPILATIONS = 5, /* of one target */
 };
@@ -107,6 +108,10 @@ static void compile_target(Thread *self, Target *target, bool has_own_stack) {
     for (Target *loop = target->next; loop; loop = loop->next) loop->sample_count = 0;
 }
 
+static void serve_queue(Thread *self) {
+    if (queue_options.is_in_foreground || sample_clock >= THREAD_WORTH_SAMPLES) queue_serve(self);
+}
+
 static void enqueue(Thread *self, Target *target, TargetState expected) {
     runtime_lock();
     if (target->state == expected) {
@@ -116,7 +121,7 @@ static void enqueue(Thread *self, Target *target, TargetState expected) {
         if (target->osr_pc_units == NO_OSR_PC && method->ahead_of_time_code) method_set_profiled_locked(method, false);
     }
     runtime_unlock();
-    queue_serve(self);
+    serve_queue(self);
 }
 
 /* Samples */
@@ -159,7 +164,7 @@ static void advance_entry(Thread *self, Target *entry) {
         break;
     case TARGET_QUEUED:
         stop_profiling_in_time(entry);
-        queue_serve(self);
+        serve_queue(self);
         break;
     default: break;
     }
@@ -211,7 +216,7 @@ static const Code *on_branch_tick(Thread *self, Method *method, uint32_t header_
     } else if (loop->state == TARGET_QUEUED) {
         /* It is as urgent as the whole method, of which it gets only some samples. */
         loop->heat = MAX(loop->heat, entry->heat + 1);
-        queue_serve(self);
+        serve_queue(self);
     }
     return __atomic_load_n(&loop->code, __ATOMIC_ACQUIRE);
 }

@@ -13,7 +13,7 @@ unit-%: $(BUILD)/tests/%_test
 	$<
 
 # These reach into the runtime, so they need all of the VM.
-RUNTIME_TESTS := $(addprefix $(BUILD)/tests/,code_layer_test code_space_test)
+RUNTIME_TESTS := $(addprefix $(BUILD)/tests/,code_layer_test code_space_test profile_test)
 $(RUNTIME_TESTS): private EXTRA_LIBRARIES = $(shell pkg-config --libs check)
 $(RUNTIME_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT_ARCHIVE) $(VM_PROGRAM_INPUTS) | $(BOOT_ODEX)
 	$(LINK_VM_PROGRAM)

@@ -1,10 +1,9 @@
 /* Layers of ahead-of-time code, with hand-assembled code for a method of the JDK, in a VM booted from nothing. */
 #include "base/file.h"
-#include "base/paths.h"
-#include "libcore/boot.h"
 #include "libcore/system/by_name.h"
 #include "runtime/code/space.h"
 #include "runtime/invoke.h"
+#include "tests/unit/support/booted_vm.h"
 #include "tests/unit/support/unit.h"
 
 #include <sys/mman.h>
@@ -17,13 +16,7 @@ static CodeLayerShape shape;
 static int descriptor;
 
 static void boot(void) {
-    static Arena arena;
-    Error error;
-    const char *folder = paths_private_folder(&arena, &error);
-    const char *jdk = folder ? paths_find_jdk(&(Texts){0}, &arena, &error) : NULL;
-    ck_assert_msg(jdk && vm_reserve(arena_format(&arena, "%s/boot.odex", folder), &error), "%s", error.message);
-    self = thread_attach(&error);
-    ck_assert_msg(self && boot_from_nothing(self, jdk, NULL, &error), "%s", error.message);
+    self = boot_test_vm();
     method = boot_method_named(self, "Ljava/lang/Integer;", "signum", "(I)I");
 }
 

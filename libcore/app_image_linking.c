@@ -14,14 +14,13 @@
 #define HEAP_MARGIN_BYTES MIB
 #define METADATA_MARGIN_BYTES (APP_METADATA_RESERVED_BYTES / 2)
 
-typedef VECTOR(Class *) Classes;
-
 static const Odex *app_odex;
 static const AppProfile *app_profile;
 static bool links_all;
 static Arena arena;
 static HashTable split_packages; /* names */
 static bool has_opaque_place;
+static Classes site_classes;
 
 static bool has_room(const Thread *self) {
     return (size_t)(self->allocation.end - self->allocation.next) > HEAP_MARGIN_BYTES &&
@@ -119,6 +118,16 @@ static bool may_resolve(const Method *method, uint32_t type_index) {
     return links_all || resolve_type_quietly(method->class, type_index);
 }
 
+static const DynamicLink *link_site(Thread *self, Method *caller, uint32_t index) {
+    const DynamicLink *link = link_call_site_ahead(self, caller, index);
+    if (!metadata_is_in_app_image(link)) return link;
+    Class *class = link->target     ? link->target->class
+                   : link->appendix ? object_class(ref_decode(link->appendix))
+                                    : NULL;
+    if (class && class->is_hidden) VECTOR_PUSH_IN(&arena, &site_classes, class);
+    return link;
+}
+
 static const void *link_member(Thread *self, Method *method, const Instruction *instruction) {
     const DexUnit *unit = method->unit;
     uint32_t index = instruction->index;
@@ -131,7 +140,7 @@ static const void *link_member(Thread *self, Method *method, const Instruction *
     case DEX_METHODS:
         if (opcode >= OP_INVOKE_POLYMORPHIC || !may_resolve(method, unit->dex.methods[index].class_index)) return NULL;
         return resolve_method(self, method->class, index, opcode_invoke_kind(opcode));
-    case DEX_CALL_SITES: return links_all ? link_call_site_ahead(self, method, index) : NULL;
+    case DEX_CALL_SITES: return links_all ? link_site(self, method, index) : NULL;
     default: return NULL;
     }
 }
@@ -206,10 +215,10 @@ static void link_listed_site(Thread *self, const ProfileEntry *entry) {
     const Class *class = descriptor && *descriptor == 'L' ? class_load(self, VM->app_loader, descriptor) : NULL;
     exception_take(self);
     Method *caller = class && class->state >= CLASS_STATE_VERIFIED ? class_method_by_index(class, method_index) : NULL;
-    if (caller && calls_site(caller, index)) link_call_site_ahead(self, caller, index);
+    if (caller && calls_site(caller, index)) link_site(self, caller, index);
 }
 
-void app_image_link(Thread *self, const Odex *odex, const AppProfile *profile, bool takes_all) {
+LinkedClasses app_image_link(Thread *self, const Odex *odex, const AppProfile *profile, bool takes_all) {
     app_odex = odex;
     app_profile = profile;
     links_all = takes_all && odex;
@@ -234,4 +243,5 @@ void app_image_link(Thread *self, const Odex *odex, const AppProfile *profile, b
     for (uint32_t number = 0; number < VM->boot_odex.dex_count; number++) {
         if (VM->boot_units[number]) resolve_loaded_entries(VM->boot_units[number]);
     }
+    return (LinkedClasses){classes, site_classes};
 }

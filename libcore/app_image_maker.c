@@ -2,11 +2,12 @@
 
 #include "base/file.h"
 #include "cache/store_images.h"
-#include "libcore/app_image_linking.h"
+#include "libcore/app_image_code.h"
 #include "libcore/odex_classes.h"
 #include "runtime/dex_unit.h"
 #include "runtime/module.h"
 #include "runtime/object.h"
+#include "runtime/profile_file.h"
 #include "runtime/string.h"
 
 typedef struct {
@@ -53,7 +54,8 @@ static void list_package(Maker *maker, const Class *class) {
     }
     OdexClass found;
     CHECK(odex_find_class(&maker->odex, class->descriptor, &found));
-    ImagePackage package = {class->package->name, class_path_place_of(class_path_table(&maker->odex), found.dex_number)};
+    ImagePackage package = {class->package->name,
+                            class_path_place_of(class_path_table(&maker->odex), found.dex_number)};
     if (*package.name) VECTOR_PUSH_IN(&maker->arena, &image->packages, package);
 }
 
@@ -116,6 +118,9 @@ static void write_profile(const AppProfile *profile, Buffer *output) {
         if ((*entry)->kind != ENTRY_METHODS && output->count + (*entry)->body.size < PROFILE_LIMIT_BYTES)
             app_profile_write_bytes(output, (*entry)->kind, (*entry)->body);
     }
+    SCOPED_BUFFER(methods);
+    profile_write(&methods);
+    app_profile_write_bytes(output, ENTRY_METHODS, (Bytes){methods.items, MIN(methods.count, PROFILE_LIMIT_BYTES)});
 }
 
 bool app_image_make(Thread *self, const AppImageOrder *order, Error *error) {
@@ -124,7 +129,11 @@ bool app_image_make(Thread *self, const AppImageOrder *order, Error *error) {
     const Odex *odex = maker.has_odex ? &maker.odex : NULL;
     AppImageHeader header = {.generation = order->generation, .filter = order->filter, .basis = app_image_basis(odex)};
     begin(&maker);
-    app_image_link(self, odex, order->profile, order->filter == FILTER_SPEED);
+    LinkedClasses classes = app_image_link(self, odex, order->profile, order->filter == FILTER_SPEED);
+    app_image_read_methods(self, order->profile);
+    if (!code_layer_begin(CODE_LAYER_APP, error)) return false;
+    if (order->filter != FILTER_VERIFY && !order->omits_code)
+        maker.image->compiled_count = app_image_compile(self, &classes, order->filter);
     SCOPED_BUFFER(profile);
     write_profile(order->profile, &profile);
     finish(&maker);
@@ -133,6 +142,7 @@ bool app_image_make(Thread *self, const AppImageOrder *order, Error *error) {
     Bytes parts[PART_COUNT] = {
         [PART_METADATA] = {(const uint8_t *)APP_METADATA_BASE, align_up(metadata_space_app_image_bytes(), PAGE_BYTES)},
         [PART_HEAP] = heap_freeze_app_image(&self->allocation, &header.object_bytes),
+        [PART_CODE] = code_layer_finish(CODE_LAYER_APP, &header.code),
         [PART_PROFILE] = buffer_bytes(&profile),
     };
     return app_image_file_write(order->output, &header, parts) || error_set_errno(error, "cannot write an app image");

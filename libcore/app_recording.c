@@ -9,22 +9,29 @@
 #include "runtime/dex_unit.h"
 #include "runtime/link_log.h"
 #include "runtime/loader.h"
+#include "runtime/profile_file.h"
 
 #include <pthread.h>
 
 /* Mapping an image costs as much as loading about this many classes. The bar doubles with each generation, since some
  * of what a run finds may never fit in an image. */
-enum { WORTHWHILE_CLASS_COUNT = 8, STRINGS_PER_CLASS = 16 };
+enum { WORTHWHILE_CLASS_COUNT = 8, STRINGS_PER_CLASS = 16, METHOD_WEIGHT = 4 };
 
 static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
 static Bytes app_odex;
 static size_t needed_novelty;
+
+static void send_while_running(void) {
+    app_recording_send(false);
+}
 
 void app_recording_start(const Odex *odex, uint32_t generation) {
     if (!process_request()->take_profile || generation >= GENERATION_LIMIT) return;
     if (odex) app_odex = odex->bytes;
     needed_novelty = (size_t)WORTHWHILE_CLASS_COUNT << generation;
     link_log.is_on = true;
+    profile_start_recording();
+    profile_on_idle = send_while_running;
 }
 
 void app_recording_stop(void) {
@@ -79,11 +86,14 @@ static void write_links(Buffer *output) {
 void app_recording_send(bool is_exiting) {
     if (!link_log.is_on) return;
     pthread_mutex_lock(&sending);
-    size_t novelty = measure_novelty();
+    size_t novelty = measure_novelty() + (size_t)METHOD_WEIGHT * profile_novelty();
     if (novelty >= needed_novelty) {
         needed_novelty = 2 * novelty;
         SCOPED_BUFFER(profile);
+        SCOPED_BUFFER(methods);
         write_links(&profile);
+        profile_write(&methods);
+        app_profile_write_bytes(&profile, ENTRY_METHODS, buffer_bytes(&methods));
         process_request()->take_profile((Bytes){profile.items, MIN(profile.count, PROFILE_LIMIT_BYTES)}, is_exiting);
     }
     pthread_mutex_unlock(&sending);

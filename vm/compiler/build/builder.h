@@ -33,6 +33,7 @@ typedef struct {
     Path path;
     Activation *activation; /* the innermost frame */
     uint32_t loop_depth;    /* in all frames */
+    float work;             /* how many of the nodes so far run, for each entry of the compiled method */
     HashTable bodies, declared_types;
 } Builder;
 

@@ -78,7 +78,7 @@ void invoke_directly(Builder *builder, const Invocation *call) {
     }
     const Intrinsic *intrinsic = intrinsic_find(call->method);
     if ((intrinsic && intrinsic->function(builder, call, intrinsic->variant)) || path_has_ended(builder)) return;
-    const Body *body = choose_inlining(builder, call->method, builder->path.frequency);
+    const Body *body = choose_inlining(builder, call, builder->path.frequency);
     if (body) {
         parse_inlined(builder, body, call);
     } else {
@@ -178,10 +178,11 @@ static void choose_classes(Builder *builder, const Dispatch *dispatch, TypeProfi
     uint32_t kept = 0;
     for (uint32_t i = 0; i < profile->class_count; i++) {
         Method *target = select_in(dispatch, profile->classes[i]);
+        Invocation call = {target, dispatch->call->arguments, dispatch->call->count};
         float share = (float)profile->counts[i] / total;
         if (target && (!has_others || (share >= TESTED_CLASS_SHARE &&
                                        (intrinsic_find(target) ||
-                                        choose_inlining(builder, target, builder->path.frequency * share))))) {
+                                        choose_inlining(builder, &call, builder->path.frequency * share))))) {
             profile->classes[kept] = profile->classes[i];
             profile->counts[kept++] = profile->counts[i];
         } else {

@@ -5,6 +5,7 @@
 
 static Node *append(Builder *builder, Node *node) {
     if (!node->state && node_is(node, DEOPTIMIZES | IS_SAFEPOINT)) node->state = state_before(builder);
+    builder->work += builder->path.frequency;
     return node_append(builder->path.block, node);
 }
 

@@ -156,7 +156,7 @@ void invoke_virtually(Builder *builder, const Invocation *call, Class *named);
 /* `target` is a Method as metadata. */
 void emit_indirect_call(Builder *builder, Node *target, const Invocation *call, IrType type);
 /* The body to parse in place of a call that is made this often, or NULL. */
-const Body *choose_inlining(Builder *builder, Method *method, float frequency);
+const Body *choose_inlining(Builder *builder, const Invocation *call, float frequency);
 const Intrinsic *intrinsic_find(const Method *method);
 
 /* constants.c */

@@ -17,6 +17,7 @@ Path emit_branch(Builder *builder, Node *a, Condition condition, Node *b, float 
         builder->path.block = NULL;
         return path_fork(builder, block, 1);
     }
+    builder->work += builder->path.frequency;
     Node *branch = block_branch(builder->graph, block, a, condition, b, share);
     Path taken = path_fork(builder, block->successors.items[0], share);
     builder->path.block = block->successors.items[1];

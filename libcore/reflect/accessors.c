@@ -8,10 +8,13 @@
 #include "runtime/reflection_objects.h"
 #include "runtime/resolve.h"
 
+/* This many calls through a native take about as long as generating a class does. */
+enum { NATIVE_CALL_LIMIT = 20000 };
+
 bool accessors_prefer_native(Thread *self) {
     Class *factory = known_class(CLASS_REFLECTION_FACTORY);
     if (!class_initialize(self, factory)) return false;
-    OBJECT_FIELD(int32_t, class_mirror(factory), FIELD_REFLECTION_FACTORY_INFLATION_THRESHOLD) = INT32_MAX;
+    OBJECT_FIELD(int32_t, class_mirror(factory), FIELD_REFLECTION_FACTORY_INFLATION_THRESHOLD) = NATIVE_CALL_LIMIT;
     return true;
 }
 

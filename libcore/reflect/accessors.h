@@ -3,6 +3,6 @@
 
 #include "runtime/class.h"
 
-/* Makes reflection keep to these natives, instead of generating a class for each method that it calls often, unless
+/* Makes reflection keep to these natives for far longer before it generates a class for a method, unless
  * the app sets sun.reflect.inflationThreshold. For the boot, after System.initPhase1. May collect. */
 MUST_CHECK bool accessors_prefer_native(Thread *self);

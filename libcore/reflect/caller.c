@@ -1,21 +1,8 @@
 /* The natives of jdk.internal.reflect.Reflection: who is calling, and what it may reach. */
-#include "libcore/reflect/caller.h"
-
 #include "runtime/exception.h"
 #include "runtime/natives.h"
 #include "runtime/resolve.h"
 #include "runtime/stack.h"
-
-/* The hidden methods of java.lang.invoke, but for its own lambdas. Other hidden classes do count as callers. */
-static bool is_method_handle_frame(const Method *method) {
-    return method->is_hidden && method->class->package == known_class(CLASS_METHOD_HANDLE)->package &&
-           !strstr(method->class->descriptor, "$$");
-}
-
-bool method_only_forwards_calls(const Method *method) {
-    return method == known_method(METHOD_REFLECT_METHOD_INVOKE) ||
-           class_is_subclass(method->class, known_class(CLASS_METHOD_ACCESSOR)) || is_method_handle_frame(method);
-}
 
 NATIVE(get_caller_class) {
     /* Frame 0 is this native, and frame 1 the method that wants to know its caller. */

@@ -1,6 +1,5 @@
 /* What AccessController and SecurityManager read from the stack. */
 #include "base/texts.h"
-#include "libcore/reflect/caller.h"
 #include "libcore/reflect/protection_domain.h"
 #include "libcore/system/handles.h"
 #include "runtime/exception.h"

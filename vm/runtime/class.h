@@ -236,6 +236,8 @@ const DexCode *method_code(const Method *method);
 /* As the class file had them. */
 uint32_t method_modifiers(const Method *method);
 bool method_is_signature_polymorphic(const Method *method);
+/* Whether it is part of reflection or of a method handle, and so never counts as a caller. */
+bool method_only_forwards_calls(const Method *method);
 /* The source line at an offset in code units: -1 if unknown, -2 in a native method. */
 int32_t method_line_number(const Method *method, uint32_t pc_units);
 

@@ -166,3 +166,14 @@ Method *class_find_method(const Class *class, const char *name, const char *desc
     Signature signature = signature_of_text(name, descriptor);
     return class_find_signature(class, &signature);
 }
+
+/* The hidden methods of java.lang.invoke, but for its own lambdas. Other hidden classes do count as callers. */
+static bool is_method_handle_frame(const Method *method) {
+    return method->is_hidden && method->class->package == known_class(CLASS_METHOD_HANDLE)->package &&
+           !strstr(method->class->descriptor, "$$");
+}
+
+bool method_only_forwards_calls(const Method *method) {
+    return method == known_method(METHOD_REFLECT_METHOD_INVOKE) ||
+           class_is_subclass(method->class, known_class(CLASS_METHOD_ACCESSOR)) || is_method_handle_frame(method);
+}

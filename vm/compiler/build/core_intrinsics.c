@@ -1,5 +1,5 @@
 /* The intrinsics that are more than a matter of speed, and those that method handles need in order to fold away. */
-#include "compiler/build/builder.h"
+#include "compiler/build/internal.h"
 #include "runtime/loader.h"
 
 INTRINSIC(get_class) {
@@ -7,8 +7,16 @@ INTRINSIC(get_class) {
 }
 
 INTRINSIC(keep_alive) {
-    EMIT(builder, IR_KEEP_ALIVE, IR_VOID, call->arguments[0]);
+    if (call->arguments[0]->op != IR_CONSTANT) EMIT(builder, IR_KEEP_ALIVE, IR_VOID, call->arguments[0]);
     return true;
+}
+
+/* The caller of an inlined method is known. */
+INTRINSIC(get_caller_class) {
+    const Activation *caller = builder->activation->caller;
+    while (caller && method_only_forwards_calls(caller->method)) caller = caller->caller;
+    if (!caller || !builder->activation->method->is_caller_sensitive) return false;
+    return intrinsic_yield(builder, emit_mirror(builder, graph_class(builder->graph, caller->method->class)));
 }
 
 /* The class that a mirror is known to stand for, or NULL. */
@@ -69,6 +77,7 @@ const Intrinsic core_intrinsics[] = {
     {"java/lang/Object", "getClass", NULL, get_class, 0},
     {"java/lang/ref/Reference", "reachabilityFence", NULL, keep_alive, 0},
     {"java/security/AccessController", "ensureMaterializedForStackWalk", NULL, keep_alive, 0},
+    {"jdk/internal/reflect/Reflection", "getCallerClass", NULL, get_caller_class, 0},
     {"java/lang/Class", "cast", NULL, cast, 0},
     {"java/lang/Class", "isInstance", NULL, is_instance, 0},
     {"java/lang/invoke/MethodHandleImpl", "isCompileConstant", NULL, is_compile_constant, 0},

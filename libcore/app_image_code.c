@@ -2,6 +2,7 @@
 
 #include "compiler/compiler.h"
 #include "runtime/exception.h"
+#include "runtime/profile/record.h"
 #include "runtime/profile_file.h"
 
 typedef struct {
@@ -44,14 +45,23 @@ uint32_t app_image_compile(Thread *self, const LinkedClasses *classes, CompileFi
     Plan plan = {0};
     ProfiledMethods profiled = profile_list_methods(&plan.arena);
     for (uint32_t i = 0; i < profiled.count; i++) add_method(&plan, profiled.methods[i]);
+    size_t profiled_count = plan.methods.count;
     add_classes(&plan, &classes->of_call_sites);
     if (filter == FILTER_SPEED) add_classes(&plan, &classes->of_app);
     /* All first, since one may be inlined into another. */
     VECTOR_FOR_EACH (method, &plan.methods) app_image_link_strings(self, *method);
+    /* Cautious code keeps a way for what the profile has not seen, so even a short one is of use. */
+    profiles.mature_experience = EXPERIENCE_OF_ENTRY;
+    profiles.tolerated_throws = 0;
     uint32_t count = 0;
     VECTOR_FOR_EACH (method, &plan.methods) {
         Code *code;
-        CompileRequest request = {.method = *method, .osr_pc_units = NO_OSR_PC, .is_ahead_of_time = true};
+        CompileRequest request = {.method = *method,
+                                  .osr_pc_units = NO_OSR_PC,
+                                  .is_ahead_of_time = true,
+                                  .is_cautious = true,
+                                  .is_seldom_run = (size_t)(method - plan.methods.items) < profiled_count &&
+                                                   !profile_entry_count(*method)};
         count += compiler_compile(self, request, &code) == CODE_INSTALLED;
         exception_take(self);
     }

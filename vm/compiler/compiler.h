@@ -11,6 +11,9 @@ typedef struct {
     /* For other processes, in which only what the image holds is certain. The code counts ticks. */
     bool is_ahead_of_time;
     bool keeps_unseen_branches; /* leaving them out has failed too often */
+    /* The profile is of short runs, so the code keeps a way for classes and branches that it has not seen. */
+    bool is_cautious;
+    bool is_seldom_run; /* so it is kept small */
 } CompileRequest;
 
 /* Set from the command line. */

@@ -75,6 +75,8 @@ Object *node_constant_object(Node *node) {
 /* Checks */
 
 bool builder_has_failed(const Builder *builder, Failure failure) {
+    bool rests_on_profile = failure == FAILURE_BRANCH || failure == FAILURE_TYPE || failure == FAILURE_UNINITIALIZED;
+    if (rests_on_profile && builder->compilation->request.is_cautious) return true;
     return profile_has_failed(builder->activation->method, builder->activation->step->pc, failure);
 }
 

@@ -61,7 +61,7 @@ static bool is_cold(const Builder *builder, const Method *method, float frequenc
 }
 
 static uint32_t allowed_weight(const Builder *builder, const Invocation *call, float frequency) {
-    if (builder->graph->node_count > NODE_LIMIT) return TRIVIAL_WEIGHT;
+    if (builder->graph->node_count > NODE_LIMIT || builder->compilation->request.is_seldom_run) return TRIVIAL_WEIGHT;
     bool has_favour = is_favoured(call);
     const Code *code = method_current_code(call->method);
     if (!has_favour && code && code_size_bytes(code) > LARGE_CODE_BYTES) return TRIVIAL_WEIGHT;

@@ -18,11 +18,11 @@ static bool has_invariant_inputs(const Loop *loop, const Node *node) {
     return true;
 }
 
-static bool may_move_check(const Loop *loop, const Node *check) {
+static bool may_move_check(const Graph *graph, const Loop *loop, const Node *check) {
     Failure failure = loop_failure_for(loop, check->block);
     /* A branch that was never taken in one arm says nothing of the iterations that take another. */
     if (failure == FAILURE_HOISTED_RARE && check->failure == FAILURE_BRANCH) return false;
-    return loop_may_speculate(loop, failure);
+    return loop_may_speculate(graph, loop, failure);
 }
 
 static void hoist_from_block(Speculator *speculator, const Writes *writes, BasicBlock *block) {
@@ -34,7 +34,7 @@ static void hoist_from_block(Speculator *speculator, const Writes *writes, Basic
         if (node_is(node, IS_PURE) || (only_reads && node->op == IR_LOAD && !writes_affect(writes, node))) {
             node_remove(node);
             node_insert_before(loop_preheader(loop)->last, node);
-        } else if (node_is(node, DEOPTIMIZES) && may_move_check(loop, node)) {
+        } else if (node_is(node, DEOPTIMIZES) && may_move_check(speculator->graph, loop, node)) {
             node_remove(node);
             loop_speculate(speculator, node, loop_failure_for(loop, block));
         }

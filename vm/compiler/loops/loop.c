@@ -1,5 +1,6 @@
 #include "compiler/loops/loop.h"
 
+#include "compiler/compilation.h"
 uint32_t loop_node_count(const Graph *graph, const Loop *loop) {
     uint32_t count = 0;
     LOOP_FOR_EACH_BLOCK (block, graph, loop) {
@@ -16,9 +17,9 @@ Node *loop_poll(const Loop *loop) {
 
 /* Speculating */
 
-bool loop_may_speculate(const Loop *loop, Failure failure) {
+bool loop_may_speculate(const Graph *graph, const Loop *loop, Failure failure) {
     const Node *poll = loop_poll(loop);
-    if (!poll) return false;
+    if (!poll || (failure == FAILURE_HOISTED_RARE && graph->compilation->request.is_cautious)) return false;
     for (const Node *node = poll->previous; node; node = node->previous) {
         if (node_is(node, IS_PURE)) return false; /* the state may name it */
     }

@@ -33,7 +33,7 @@ typedef struct {
 } Speculator;
 
 /* `failure` is FAILURE_HOISTED or FAILURE_HOISTED_RARE. */
-bool loop_may_speculate(const Loop *loop, Failure failure);
+bool loop_may_speculate(const Graph *graph, const Loop *loop, Failure failure);
 /* The failure to note for a check that is moved out of this block. */
 Failure loop_failure_for(const Loop *loop, const BasicBlock *block);
 /* Puts a check, which is in no block, at the end of the preheader. Returns it folded. */

@@ -151,7 +151,9 @@ static void hoist_check(Predicator *predicator, Node *check) {
     Trend trend = trend_of(predicator, index, 0, &factor);
     predicator->failure =
         check->condition == IF_BELOW ? loop_failure_for(predicator->loop, check->block) : FAILURE_HOISTED_RARE;
-    if ((trend != RISES && trend != FALLS) || !loop_may_speculate(predicator->loop, predicator->failure)) return;
+    if ((trend != RISES && trend != FALLS) ||
+        !loop_may_speculate(predicator->speculator.graph, predicator->loop, predicator->failure))
+        return;
     if (!predicator->last) find_last(predicator);
     if (factor) require(predicator, widen(predicator, factor), IF_AT_LEAST, number(predicator, 0));
     Node *lowest = evaluate(predicator, index, trend == FALLS), *highest = evaluate(predicator, index, trend == RISES);

@@ -21,7 +21,7 @@ enum {
     APP_CODE_FACTOR = 512,
 
     REAL_WORK_SAMPLES = 4,
-    THREAD_WORTH_SAMPLES = 256, /* a run of a millisecond or two would only pay for starting it */
+    THREAD_WORTH_SAMPLES = 1024, /* a run of a few milliseconds would only pay for starting it */
     BACK_OFF_LIMIT = 12,
     PRUNED_COMPILATIONS = 5, /* of one target */
 };

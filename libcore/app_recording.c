@@ -7,6 +7,7 @@
 #include "libcore/system/process.h"
 #include "runtime/class.h"
 #include "runtime/dex_unit.h"
+#include "runtime/futex.h"
 #include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/profile_file.h"
@@ -19,10 +20,11 @@ enum { WORTHWHILE_CLASS_COUNT = 8, STRINGS_PER_CLASS = 16, METHOD_WEIGHT = 4 };
 
 static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
 static Bytes app_odex;
-static size_t needed_novelty;
+static size_t needed_novelty, sent_novelty;
 
+/* A server may be killed, or outlast its siblings' need for an image. */
 static void send_while_running(void) {
-    app_recording_send(false);
+    if (process_uptime_ns() >= NANOSECONDS_PER_SECOND) app_recording_send(false);
 }
 
 void app_recording_start(const Odex *odex, uint32_t generation) {
@@ -87,8 +89,8 @@ void app_recording_send(bool is_exiting) {
     if (!link_log.is_on) return;
     pthread_mutex_lock(&sending);
     size_t novelty = measure_novelty() + (size_t)METHOD_WEIGHT * profile_novelty();
-    if (novelty >= needed_novelty) {
-        needed_novelty = 2 * novelty;
+    if (novelty >= needed_novelty + (is_exiting ? sent_novelty : 2 * sent_novelty)) {
+        sent_novelty = novelty;
         SCOPED_BUFFER(profile);
         SCOPED_BUFFER(methods);
         write_links(&profile);

@@ -11,6 +11,7 @@
 #include "zygote/sandbox/job_process.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -123,7 +124,7 @@ static bool store_best_result(Task *task, bool has_profile, Error *error) {
     if (store_result(task, make_image, error)) return true;
     Error later;
     task->omits_code = true;
-    task->generation = GENERATION_LIMIT;
+    task->generation = MAX(task->generation, GENERATION_LIMIT);
     if (!store_result(task, make_image, &later) && !store_result(task, make_empty_image, &later)) *error = later;
     return false;
 }
@@ -141,6 +142,8 @@ static bool carry_out(Task *task, Error *error) {
     AUTO_CLOSE int odex = task->odex = store_open_file(store, &odex_name);
     StoreName no_odex = store_name_for_no_odex(store);
     if (odex < 0 && memcmp(odex_name.text, no_odex.text, STORE_HASH_LENGTH) != 0) return true; /* it was removed */
+    /* Honest runs stop well before this, unless the image has become outdated. */
+    has_runs &= task->old.generation < 2 * GENERATION_LIMIT;
     task->filter = choose_filter(task);
     task->generation = task->old.generation + has_runs;
     if (!has_runs && (!task->job->order.filter || task->filter == task->old.filter)) return true;
@@ -211,6 +214,9 @@ static void give_way(ImageJobPace pace) {
     if (pace == IMAGE_JOB_NOW) return;
     setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
     sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    /* Where the kernel shares processors out by session, only this counts. */
+    AUTO_CLOSE int session = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
+    if (session >= 0) dprintf(session, "%d", LOWEST_PRIORITY);
     if (pace == IMAGE_JOB_AFTER_PAUSE) sleep(PAUSE_SECONDS);
 }
 

@@ -86,13 +86,14 @@ START_TEST(damaged_bytes_leave_a_usable_profile) {
     SCOPED_BUFFER(sound);
     SCOPED_BUFFER(damaged);
     profile_write(&sound);
+    CHECK(sound.count > 0);
     ck_assert(!profile_read(self, VM->app_loader, (Bytes){sound.items, sound.count - 1}));
     unsigned seed = 1, refused_count = 0;
     for (int i = 0; i < DAMAGED_COPIES; i++) {
         damaged.count = 0;
         buffer_append(&damaged, sound.items, sound.count);
         for (int left = i % 4; left >= 0; left--)
-            damaged.items[(size_t)rand_r(&seed) % damaged.count] = (uint8_t)rand_r(&seed);
+            damaged.items[(size_t)rand_r(&seed) % sound.count] = (uint8_t)rand_r(&seed);
         refused_count += !profile_read(self, VM->app_loader, buffer_bytes(&damaged));
     }
     ck_assert_uint_gt(refused_count, 0);

@@ -12,9 +12,10 @@ static Tracking count_entry(Profile *profile, uint32_t reach) {
 }
 
 Tracking tracking_enter_slowly(uint32_t reach, const Method *callee) {
-    MethodKind kind = callee->kind;
+    MethodKind kind =
+        __atomic_load_n(&callee->kind, __ATOMIC_ACQUIRE); /* it may have changed since the caller looked */
     if (kind == METHOD_IS_PROFILED) return count_entry(profile_find(callee), FULL_REACH);
-    if (kind != METHOD_IS_BYTECODE && kind != METHOD_IS_COMPILED) return 0;
+    if (!reach || (kind != METHOD_IS_BYTECODE && kind != METHOD_IS_COMPILED)) return 0;
     Profile *profile = profile_find(callee);
     bool is_adapter = callee->forces_inlining || callee->class->is_hidden;
     if (!profile || !__atomic_load_n(&profile->table, __ATOMIC_ACQUIRE)) {

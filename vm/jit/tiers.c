@@ -102,8 +102,9 @@ static void compile_target(Thread *self, Target *target, bool has_own_stack) {
     set_state(target, outcome == CODE_INSTALLED  ? TARGET_COMPILED
                       : outcome == CODE_IS_STALE ? TARGET_COLD
                                                  : TARGET_REFUSED);
+    /* Counting would only slow down what stays in the interpreter. */
+    if (outcome == CODE_REFUSED) method_set_profiled_locked(method, false);
     if (target->osr_pc_units != NO_OSR_PC) return;
-    if (outcome != CODE_INSTALLED) method_set_profiled_locked(method, false);
     /* From now on a loop is worth its own code only if a frame lingers in it. */
     for (Target *loop = target->next; loop; loop = loop->next) loop->sample_count = 0;
 }
@@ -158,7 +159,7 @@ static void advance_entry(Thread *self, Target *entry) {
         break;
     case TARGET_PROFILED:
         if (entry->sample_count >= backed_off(entry, limits.hot_samples) && profile->entry_count &&
-            !profile_wants_more(profile)) {
+            (!profile_wants_more(profile) || profile->method->kind != METHOD_IS_PROFILED)) {
             enqueue(self, entry, TARGET_PROFILED);
         }
         break;

@@ -242,8 +242,8 @@ static void read_body(Reader *body, const Classes *classes, const Method *method
     Profile *profile = profile_of(method);
     add_count(&profile->sample_count, reader_leb128(body));
     for (uint32_t pc_plus_1; (pc_plus_1 = reader_leb128(body)) != 0;) {
-        for (Failure failure = 0; failure < FAILURE_COUNT; failure++) {
-            profile_add_failures(profile, pc_plus_1 - 1, failure, reader_u8(body));
+        for (int failure = 0; failure < FAILURE_COUNT; failure++) {
+            profile_add_failures(profile, pc_plus_1 - 1, (Failure)failure, reader_u8(body));
         }
     }
     if (reader_remaining(body)) read_cells(body, classes, profile_with_cells(method));

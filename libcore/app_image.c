@@ -42,6 +42,7 @@ const char *app_image_adopt(int descriptor, const AppImageHeader *header) {
     for (size_t number = 0; number < BUILT_IN_LOADER_COUNT; number++) {
         if (image->jdk_classes[number].count) built_in_loader(number)->app_image_classes = image->jdk_classes[number];
     }
+    VM->app_loader->early_classes = &image->app_classes;
     VM->app_image_strings = image->strings;
     VM->loaded_class_count += image->class_count;
     Error error;

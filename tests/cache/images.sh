@@ -5,6 +5,7 @@ source "$(dirname "$0")/common.sh"
 compile_java steps "$HERE"/fixtures/steps/{*,shop/*,shop/extra/*}.java
 java_classes other 'public class Part { long wide = -1; int number = 2; public String toString() { return "other " + number; } }'
 java_classes split 'package shop; public class Cart { public int total() { return 7; } }'
+java_class plug-in PlugIn -cp steps <<<'public class PlugIn { public String toString() { return Steps.show(new Part()); } }'
 VERSIONED='Manifest-Version: 1.0\nMain-Class: Steps\nImplementation-Version: 3.1\n'
 EVERYTHING=(work first second failing cart coupon part whole)
 GRANTS=(--allow-read .)
@@ -124,6 +125,14 @@ test_defining_a_class_that_the_image_has() {
     done
 }
 
+test_loader_constraints_count_the_classes_in_the_image() {
+    new_app
+    cp "$WORK/other/Part.class" "$WORK/plug-in/PlugIn.class" .
+    train app.jar "${EVERYTHING[@]}"
+    assert_same_with_image -jar app.jar part plug-in
+    assert_stdout_contains "plug-in: LinkageError"
+}
+
 test_options_that_rule_it_out() {
     new_app
     train app.jar "${EVERYTHING[@]}"
@@ -139,6 +148,14 @@ test_class_path_with_no_jar() {
     cp -r "$WORK/steps" classes
     train -cp classes Steps library
     assert_same_with_image -cp classes Steps library work
+    cp -r classes elsewhere
+    assert_not has_image -cp elsewhere Steps
+}
+
+test_jdk_tool_has_one_image_for_all_folders() {
+    mkdir elsewhere
+    train com.sun.tools.javap.Main -version
+    cd elsewhere && assert_same_with_image com.sun.tools.javap.Main -version
 }
 
 test_later_runs_add_to_it_until_nothing_is_new() {

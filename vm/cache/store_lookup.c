@@ -183,8 +183,26 @@ static bool plan_job(StoreLookup *lookup, const char *task, const Texts *places,
     return true;
 }
 
-static void name_image(StoreLookup *lookup, StoreName odex) {
-    if (*odex.text) lookup->image_key = store_image_key(lookup->store, &odex, lookup->options->app);
+/* Unrelated programs in folders have neither an odex nor, often, a name to tell them apart. One of the JDK's tools is
+ * the same from any folder. */
+static const char *name_app_in_folder(const StoreLookup *lookup) {
+    const JavaOptions *options = lookup->options;
+    if (!options->app) return NULL;
+    char *file = arena_format(lookup->arena, "%s", options->app);
+    for (char *dot = file; (dot = strchr(dot, '.'));) *dot = '/';
+    VECTOR_FOR_EACH (folder, &options->class_path) {
+        const char *path = arena_format(lookup->arena, "%s/%s.class", *folder, file);
+        struct stat status;
+        if ((options->app_kind == JAVA_APP_CLASS_FILE || faccessat(lookup->directory, path, F_OK, 0) == 0) &&
+            fstatat(lookup->directory, *folder, &status, 0) == 0) {
+            return arena_format(lookup->arena, "%s %lx:%lx", options->app, status.st_dev, status.st_ino);
+        }
+    }
+    return options->app;
+}
+
+static void name_image(StoreLookup *lookup, StoreName odex, const char *app) {
+    if (*odex.text) lookup->image_key = store_image_key(lookup->store, &odex, app);
 }
 
 int store_lookup_open_image(const StoreLookup *lookup) {
@@ -210,13 +228,13 @@ bool store_lookup_step(StoreLookup *lookup) {
     }
     if (lookup->options->app_kind == JAVA_APP_SOURCE) visit_source(&walk);
     lookup->places = walk.places;
-    if (walk.places.count == 0) name_image(lookup, store_name_for_no_odex(lookup->store));
+    if (walk.places.count == 0) name_image(lookup, store_name_for_no_odex(lookup->store), name_app_in_folder(lookup));
     if (walk.places.count == 0 || walk.is_too_large) return true;
     if (walk.unread.count) return !plan_job(lookup, "manifests", &walk.unread, store_name(walk.unread_hash, ""));
     if (lookup->wants_only_places) return true;
     StoreName name = store_name(walk.hash, ".path");
     lookup->odex = store_open_file(lookup->store, &name);
-    if (lookup->odex >= 0) name_image(lookup, store_follow_link(lookup->store, &name));
+    if (lookup->odex >= 0) name_image(lookup, store_follow_link(lookup->store, &name), lookup->options->app);
     const char *task =
         lookup->checked_main ? arena_format(lookup->arena, CHECKED_TASK_PREFIX "%s", lookup->checked_main) : "odex";
     return lookup->odex >= 0 || !plan_job(lookup, task, &walk.places, name);

@@ -37,7 +37,9 @@ Class *class_find_loaded(const Loader *loader, const char *descriptor) {
         return component ? __atomic_load_n(&component->array_class, __ATOMIC_ACQUIRE) : NULL;
     }
     if (*descriptor != 'L') return primitive_class(*descriptor);
-    Class *class = loader_find_class(loader, descriptor);
+    runtime_lock();
+    Class *class = loader_find_meant_class_locked(loader, descriptor);
+    runtime_unlock();
     if (class || !loader->is_built_in) return class;
     const Module *module = jdk_module_of_class(loader, descriptor);
     return module ? loader_find_class(module->loader, descriptor) : NULL;

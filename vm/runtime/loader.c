@@ -63,6 +63,11 @@ Class *loader_find_class_locked(const Loader *loader, const char *descriptor) {
     return class ? class : hash_table_find(&loader->classes, hash, has_descriptor, descriptor);
 }
 
+Class *loader_find_meant_class_locked(const Loader *loader, const char *descriptor) {
+    Class *class = loader_find_class_locked(loader, descriptor);
+    return class || !loader->early_classes ? class : class_table_find(loader->early_classes, descriptor);
+}
+
 Class *loader_find_class(const Loader *loader, const char *descriptor) {
     RUNTIME_LOCK_SCOPE();
     return loader_find_class_locked(loader, descriptor);

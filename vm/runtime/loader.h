@@ -23,9 +23,10 @@ struct ClassGroup {
 struct Loader {
     Ref object; /* 0 for the boot loader */
     ClassGroup *group;
-    HashTable image_classes;     /* the classes that it has defined or been asked for: those in the image, */
-    HashTable app_image_classes; /* the JDK's in the app image, */
-    HashTable classes;           /* and those since, so that a child writes no shared bucket */
+    HashTable image_classes;        /* the classes that it has defined or been asked for: those in the image, */
+    HashTable app_image_classes;    /* the JDK's in the app image, */
+    HashTable classes;              /* and those since, so that a child writes no shared bucket */
+    const HashTable *early_classes; /* or NULL: the app's in the app image, which it may not have been asked for */
     HashTable packages;
     HashTable constraints; /* see loader_constraints.c */
     Module *unnamed_module;
@@ -54,6 +55,8 @@ static inline Object *loader_object(const Loader *loader) {
 /* A class that the loader has defined or been asked for, or NULL. Takes the lock. */
 Class *loader_find_class(const Loader *loader, const char *descriptor);
 Class *loader_find_class_locked(const Loader *loader, const char *descriptor);
+/* What the name means to the loader's code: as loader_find_class_locked, or else one of its early classes. */
+Class *loader_find_meant_class_locked(const Loader *loader, const char *descriptor);
 /* Records a class under its descriptor and keeps it alive. If one is there already, returns that one. Takes the lock.
  */
 Class *loader_record_class(Loader *loader, Class *class);

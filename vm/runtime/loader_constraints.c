@@ -32,7 +32,7 @@ static Constraint *find_or_add(Loader *loader, const char *descriptor) {
 }
 
 static Class *meaning(const Loader *loader, const char *descriptor) {
-    Class *class = loader_find_class_locked(loader, descriptor);
+    Class *class = loader_find_meant_class_locked(loader, descriptor);
     const Constraint *constraint = class ? NULL : find(loader, descriptor);
     return constraint ? constraint->class : class;
 }

@@ -290,6 +290,11 @@ static void compile(Run *run) {
                           : "the cache cannot take this class path");
         return;
     }
+    uid_t asker = run->client->launcher;
+    if (run->client->request.filter && asker != geteuid() && asker != 0) {
+        fail(run, "only root may choose the filter of an app in the system zygote");
+        return;
+    }
     bool names_no_app = text_equals(run->options.java.app, WIRE_ANY_MAIN_CLASS);
     if (run->query.entry >= 0 || names_no_app) prefix.text[STORE_HASH_LENGTH] = '\0';
     if (run->query.entry < 0 && names_no_app) run->client->request.filter = FILTER_UNCHANGED;

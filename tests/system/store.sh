@@ -17,6 +17,26 @@ test_a_wrong_range_or_user_is_refused() {
 }
 
 if is_root; then
+    test_users_and_apps_have_app_images_in_their_own_caches() {
+        export ROE_HOME=$PWD/home
+        install --system --launch-anyone --name guest "$GUEST"
+        boot_zygote
+        local app
+        for app in guest "$GUEST"; do
+            run "${ANN[@]}" "$ROE" run "$app" ids files pid
+            run "${ANN[@]}" "$ROE" compile "$app"
+            assert_status 0
+        done
+        assert test -n "$(find home/apps/guest/cache -name '*.image' -uid "$(uid_of guest)")"
+        run "${ANN[@]}" "$ROE" run -verbose:compiler "$GUEST" say hello
+        assert_stderr_contains "generation 1"
+        run "${ANN[@]}" "$ROE" compile --filter verify guest
+        assert_refused "only root may choose the filter"
+        run "$ROE" compile --filter speed guest
+        assert_status 0
+        stop_init
+    }
+
     test_uids_come_from_the_range_and_are_not_reused() {
         export ROE_HOME=$PWD/home
         mkdir home && printf ' 64100 - 64102\r\n\r\n' >home/app-uids

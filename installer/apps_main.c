@@ -1,6 +1,7 @@
 /* roe-apps: the commands of `roe` that manage apps. They need libraries that a launch should not wait for. */
 #include "base/paths.h"
 #include "installer/commands.h"
+#include "zygote/temporary.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -42,6 +43,7 @@ static int dispatch(const char *command, Invocation *invocation) {
 }
 
 int main(int count, char **arguments) {
+    if (count == 3 && text_equals(arguments[1], REMOVE_OPTION)) return !temporary_folder_remove(arguments[2]);
     setlocale(LC_CTYPE, ""); /* which characters of a name can be shown */
     Invocation invocation = {.arguments = texts_over(arguments + MIN(count, 2)), .environment = texts_over(environ)};
     int status = dispatch(count < 2 ? "" : arguments[1], &invocation);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cache/app_progress.h"
 #include "cache/store_lookup.h"
+#include "installer/preload_trial.h"
 #include "zygote/installed/command_line.h"
 #include "zygote/sandbox/grants.h"
 
@@ -137,7 +138,8 @@ bool code_check(const InstalledApp *app, const ZygoteSetup *setup, ProgressBar *
         if (app->uid) own.folders.cache = app->cache_folder;
         close_range(STDERR_FILENO + 1, ~0U, 0);
         bool is_sound = chdir("/") == 0 && (!app->uid || become(app->uid, shared)) &&
-                        prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && check(app, &own, bar, shared);
+                        prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && check(app, &own, bar, shared) &&
+                        (!app->preload.is_wanted || preload_trial_run(app, &own, bar, shared));
         progress_bar_hide(bar);
         _exit(!is_sound);
     }

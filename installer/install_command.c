@@ -6,6 +6,7 @@
 #include "installer/code_copy.h"
 #include "installer/commands.h"
 #include "installer/install_options.h"
+#include "installer/running_apps.h"
 #include "zygote/installed/command_line.h"
 
 #include <errno.h>
@@ -21,7 +22,7 @@ typedef struct {
     ZygoteSetup setup;
     ProgressBar bar;
     InstalledApp app;
-    bool is_upgrade, has_new_uid;
+    bool is_upgrade, has_new_uid, had_zygote;
 } Install;
 
 static bool check_options_for_store(const Install *install, Error *error) {
@@ -60,12 +61,14 @@ static bool describe_app(Install *install, Error *error) {
     InstalledApp old = {0}, *app = &install->app;
     InstalledState state = installed_app_read(install->store.folder, options->name, arena, &old, error);
     if (state == INSTALLED_TOO_NEW) return false;
+    install->had_zygote = old.preload.is_wanted;
     install->is_upgrade = state != INSTALLED_ABSENT;
     *app = installed_app_at(install->store.folder, options->name, arena);
     app->uid = old.uid;
     app->code = arena_format(arena, INSTALLED_CODE_PREFIX "%08x%08x", arc4random(), arc4random());
     app->arguments = options->run.java.app_arguments;
     app->is_persistent = options->is_persistent;
+    app->preload = options->preload;
     app->launchers = options->launchers;
     return install_options_to_record(options, arena, &app->options, error);
 }
@@ -94,6 +97,14 @@ static bool make_folders(Install *install, Error *error) {
                        error);
 }
 
+static bool copy_class_list(const Install *install, const char *code_folder, Error *error) {
+    SCOPED_BUFFER(list);
+    const char *source = install->options.class_list;
+    const char *copy = arena_format(install->store.arena, "%s/" INSTALLED_CLASS_LIST_FILE, code_folder);
+    return !source || (file_read(source, &list, error) && file_replace(copy, buffer_bytes(&list), error) &&
+                       (chmod(copy, S_IRUSR | S_IRGRP | S_IROTH) == 0 || error_set_errno(error, "%s", copy)));
+}
+
 static bool put_in_place(Install *install, Error *error) {
     Arena *arena = &install->invocation->arena;
     InstalledApp *app = &install->app;
@@ -104,7 +115,7 @@ static bool put_in_place(Install *install, Error *error) {
         return false;
     }
     CodeCopy copy = {&install->setup, installed_code_folder(app, arena), &install->bar, arena, .error = error};
-    if (!code_copy(&copy, &install->options.run.java, &linked, app) ||
+    if (!copy_class_list(install, copy.folder, error) || !code_copy(&copy, &install->options.run.java, &linked, app) ||
         !code_check(app, &install->setup, &install->bar, error))
         return false;
     if (!path_make_durable(app->folder) || !path_make_durable(install->store.folder))
@@ -113,6 +124,14 @@ static bool put_in_place(Install *install, Error *error) {
     /* The old code must not go until the new record is sure to stay. */
     if (!path_make_durable(app->folder)) sync();
     return true;
+}
+
+/* A zygote that this does not reach ends at the app's next launch, or when it is idle. */
+static void end_old_zygotes(const Install *install) {
+    Error error;
+    RunningApps killed = {0};
+    if (!running_apps_kill(install->invocation, QUESTION_KILL_ZYGOTES, install->app.name, &killed, &error))
+        report("%s", error.message);
 }
 
 static bool install_app(Install *install, Error *error) {
@@ -125,6 +144,7 @@ static bool install_app(Install *install, Error *error) {
     install->bar = progress_bar_start(install->options.name);
     bool is_installed = put_in_place(install, error);
     progress_bar_hide(&install->bar);
+    if (is_installed && install->had_zygote) end_old_zygotes(install);
     bool is_tidy = app_store_tidy(store);
     if (install->has_new_uid && is_tidy && access(install->app.folder, F_OK) != 0)
         app_uid_return(store, install->app.uid);

@@ -17,6 +17,39 @@ static bool take_launcher(const Parser *parser, bool is_group, const char *value
     return true;
 }
 
+static bool take_warm_up(PreloadOptions *preload, const char *value, Error *error) {
+    const char *dot = value ? strrchr(value, '.') : NULL;
+    preload->warm_up = value;
+    return value &&
+           ((dot && dot != value && dot[1]) || error_set(error, "--warm-up takes CLASS.METHOD, not %s", value));
+}
+
+static bool take_preload_limit(PreloadOptions *preload, const char *value, Error *error) {
+    preload->time_limit = value;
+    return value && (limits_parse(&(Limits){0}, LIMIT_TIME, value, error) ||
+                     error_set(error, "--preload-limit takes a time with its unit, such as 30s, not %s", value));
+}
+
+/* Each of these implies the first. */
+static OptionResult take_preload_option(InstallOptions *options, const char *option, ArgumentCursor *cursor,
+                                        Error *error) {
+    bool is_valid = true;
+    if (option_is(option, "--preload-classes")) {
+        options->class_list = argument_cursor_value(cursor, option, error);
+        is_valid = options->preload.has_class_list = options->class_list != NULL;
+    } else if (option_is(option, "--warm-up")) {
+        is_valid = take_warm_up(&options->preload, argument_cursor_value(cursor, option, error), error);
+    } else if (option_is(option, "--preload-limit")) {
+        is_valid = take_preload_limit(&options->preload, argument_cursor_value(cursor, option, error), error);
+    } else if (!option_is(option, "--preload")) {
+        return OPTION_UNKNOWN;
+    } else if (strchr(option, '=')) {
+        is_valid = error_set(error, "--preload takes no value: --preload-classes FILE gives a list of classes");
+    }
+    options->preload.is_wanted = true;
+    return is_valid ? OPTION_TAKEN : OPTION_FAILED;
+}
+
 static OptionResult take_option(void *context, const char *option, ArgumentCursor *cursor, Error *error) {
     const Parser *parser = context;
     InstallOptions *options = parser->options;
@@ -32,12 +65,12 @@ static OptionResult take_option(void *context, const char *option, ArgumentCurso
         options->is_persistent = true;
     } else if (text_equals(option, "--system")) {
         options->wants_system = true;
-    } else if (option_is(option, "--preload")) {
-        is_valid = error_set(error, "option --preload is not implemented");
     } else if (option_is(option, "--report") || option_is(option, "--nice-name")) {
         is_valid = error_set(error, "%.*s is an option of `roe run`", (int)strcspn(option, "="), option);
     } else {
-        return run_options_take(&options->run, parser->arena, option, cursor, error);
+        OptionResult result = take_preload_option(options, option, cursor, error);
+        return result != OPTION_UNKNOWN ? result
+                                        : run_options_take(&options->run, parser->arena, option, cursor, error);
     }
     return is_valid ? OPTION_TAKEN : OPTION_FAILED;
 }
@@ -69,6 +102,10 @@ bool install_options_parse(Texts arguments, Arena *arena, InstallOptions *option
     JavaCommandLine line = {.arguments = arguments, .take_option = take_option, .context = &(Parser){options, arena}};
     if (!java_options_parse(&line, arena, &options->run.java, error)) return false;
     if (!java->app) return error_set(error, "no app or main class was given");
+    if (options->preload.is_wanted && java->app_kind == JAVA_APP_SOURCE)
+        return error_set(error, "each launch of a source file loads its classes anew, so --preload needs it compiled");
+    if (options->preload.is_wanted && options->run.allow_all)
+        return error_set(error, "an app's own zygote is confined, so --preload needs grants in place of --allow-all");
     if (java->app_kind == JAVA_APP_MAIN_CLASS && !*java->class_path_text && !java->module_path.count)
         return error_set(error, "%s is not a .jar, .dex, .apk, .class or .java file; a class needs -cp PATH",
                          java->app);

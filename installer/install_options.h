@@ -9,6 +9,8 @@ typedef struct {
     const char *name;
     bool is_persistent, wants_system;
     Launchers launchers;
+    PreloadOptions preload;
+    const char *class_list; /* the file that was given */
 } InstallOptions;
 
 MUST_CHECK bool install_options_parse(Texts arguments, Arena *arena, InstallOptions *options, Error *error);

@@ -12,6 +12,12 @@ static void add_ids(Texts *words, const char *option, const Ids *ids, Arena *are
 static Texts describe(const InstalledApp *app, Arena *arena) {
     Texts words = {0};
     if (app->is_persistent) VECTOR_PUSH_IN(arena, &words, "--persistent");
+    const PreloadOptions *preload = &app->preload;
+    if (preload->is_wanted) VECTOR_PUSH_IN(arena, &words, "--preload");
+    if (preload->has_class_list) VECTOR_PUSH_IN(arena, &words, "--preload-classes=" INSTALLED_CLASS_LIST_FILE);
+    if (preload->warm_up) VECTOR_PUSH_IN(arena, &words, arena_format(arena, "--warm-up=%s", preload->warm_up));
+    if (preload->time_limit)
+        VECTOR_PUSH_IN(arena, &words, arena_format(arena, "--preload-limit=%s", preload->time_limit));
     if (app->launchers.is_everyone) VECTOR_PUSH_IN(arena, &words, "--launch-anyone");
     add_ids(&words, "--launch-user", &app->launchers.users, arena);
     add_ids(&words, "--launch-group", &app->launchers.groups, arena);

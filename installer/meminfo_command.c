@@ -60,7 +60,8 @@ static void print_json(const Survey *survey) {
     json_t *apps = json_array();
     VECTOR_FOR_EACH (measured, &survey->apps) {
         const RunningApp *app = measured->app;
-        json_t *object = json_pack("{sI so}", "pid", (json_int_t)app->pid, "name", run_report_text(app->name));
+        json_t *object = json_pack("{sI so sb}", "pid", (json_int_t)app->pid, "name", run_report_text(app->name),
+                                   "zygote", app->is_zygote);
         json_array_append_new(apps, footprint_to_json(object, &measured->footprint));
     }
     json_t *all = json_pack("{so so}", "apps", apps, "total", footprint_to_json(json_object(), &survey->sum));
@@ -87,8 +88,9 @@ static void add_row(Listing *listing, const char *first, const Figures *figures,
 static void print_tables(const Survey *survey, Arena *arena) {
     Listing apps = listing_new("PID " FIGURE_HEADINGS " NAME", arena);
     VECTOR_FOR_EACH (measured, &survey->apps) {
+        const char *name = listing_quote(&apps, &(Texts){.items = &measured->app->name, .count = 1});
         add_row(&apps, arena_format(arena, "%u", measured->app->pid), &measured->footprint.total,
-                listing_quote(&apps, &(Texts){.items = &measured->app->name, .count = 1}));
+                arena_format(arena, "%s%s", name, measured->app->is_zygote ? " (zygote)" : ""));
     }
     listing_print_and_free(&apps, false);
     if (!survey->apps.count) return;

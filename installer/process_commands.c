@@ -9,13 +9,15 @@ static void add_app(Listing *listing, RunningApp *app) {
     unsigned long seconds = app->wall_ms / 1000;
     listing_add(
         listing,
-        json_pack("{sI so sb sI sI sI}", "pid", (json_int_t)app->pid, "name", run_report_text(app->name), "installed",
-                  app->is_installed, "uid", (json_int_t)app->uid, "launcher_uid", (json_int_t)app->launcher, "wall_ms",
-                  (json_int_t)app->wall_ms),
+        json_pack("{sI so sb sb sI sI sI}", "pid", (json_int_t)app->pid, "name", run_report_text(app->name),
+                  "installed", app->is_installed, "zygote", app->is_zygote, "uid", (json_int_t)app->uid, "launcher_uid",
+                  (json_int_t)app->launcher, "wall_ms", (json_int_t)app->wall_ms),
         (const char *[]){arena_format(arena, "%u", app->pid), arena_format(arena, "%u", app->uid),
                          arena_format(arena, "%u", app->launcher),
                          arena_format(arena, "%lu:%02lu:%02lu", seconds / 3600, seconds / 60 % 60, seconds % 60),
-                         app->is_installed ? "yes" : "no",
+                         app->is_zygote      ? "zygote"
+                         : app->is_installed ? "yes"
+                                             : "no",
                          listing_quote(listing, &(Texts){.items = &app->name, .count = 1})});
 }
 

@@ -20,6 +20,7 @@ static void decode(Bytes answer, Arena *arena, RunningApps *apps) {
         app.uid = reader_u32(&reader);
         app.launcher = reader_u32(&reader);
         app.is_installed = reader_u8(&reader);
+        app.is_zygote = reader_u8(&reader);
         app.wall_ms = reader_u64(&reader);
         size_t length = strnlen((const char *)reader.bytes + reader.position, reader_remaining(&reader));
         const uint8_t *name = reader_take(&reader, length + 1);

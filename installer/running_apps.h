@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t pid, uid, launcher;
-    bool is_installed;
+    bool is_installed, is_zygote;
     uint64_t wall_ms;
     const char *name;
 } RunningApp;

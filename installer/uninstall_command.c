@@ -13,7 +13,7 @@ enum { STOP_ATTEMPTS = 100, STOP_PAUSE_US = 20 * 1000 };
 static void stop_app(Invocation *invocation, const AppStore *store, const InstalledApp *app) {
     Error error;
     RunningApps killed = {0};
-    if (!app_store_is_in_use(store, app)) return;
+    if (!app->preload.is_wanted && !app_store_is_in_use(store, app)) return;
     if (!running_apps_kill(invocation, QUESTION_KILL_INSTALLED, app->name, &killed, &error))
         report("%s", error.message);
     for (int attempt = 0; attempt < STOP_ATTEMPTS; attempt++) {

@@ -46,6 +46,8 @@ static const char usage[] =
     "\n"
     "For install: --system uses the system zygote's apps, --persistent has it keep the app running, and\n"
     "--launch-user USER, --launch-group GROUP and --launch-anyone say who may launch it besides root.\n"
+    "--preload gives it a zygote of its own, which initialises its main class or those in --preload-classes FILE,\n"
+    "and runs --warm-up CLASS.METHOD, within --preload-limit 60s.\n"
     "\n"
     "As java has them: -cp, -jar, -p, -m, -D, -Xms, -Xmx, -Xss, -ea, -da, -Xint, -verbose:gc, -verbose:class,\n"
     "--add-opens, --add-exports, --add-modules, --enable-preview, -version, @argfile.\n"

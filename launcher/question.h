@@ -3,7 +3,8 @@
  *
  *   before the reply, with the file's descriptor: u32 WIRE_STATUS_ACCEPTED
  *
- *   the file, for each app: u32 pid | u32 uid | u32 launcher's uid | u8 is installed | u64 wall_ms | name, terminated
+ *   the file, for each app: u32 pid | u32 uid | u32 launcher's uid | u8 is installed | u8 is its zygote |
+ *                           u64 wall_ms | name, terminated
  */
 #pragma once
 
@@ -12,5 +13,6 @@
 #define QUESTION_KILL_PID "kill-pid "
 #define QUESTION_KILL_NAME "kill-name "
 #define QUESTION_KILL_INSTALLED "kill-installed "
+#define QUESTION_KILL_ZYGOTES "kill-zygotes "
 /* Followed by a pid, a space, and the abstract address of zygote/heap_dumps.h. The answer is empty. */
 #define QUESTION_DUMP_HEAP "dump-heap "

@@ -4,6 +4,7 @@
 #include "compiler/compiler.h"
 #include "jit/compile_all.h"
 #include "jit/tiers.h"
+#include "libcore/app_zygote/app_zygote.h"
 #include "libcore/class_path.h"
 #include "libcore/heap_dump.h"
 #include "libcore/reflect/assertions.h"
@@ -22,14 +23,13 @@
 #include "runtime/sites/standard_site.h"
 #include "runtime/string.h"
 
-#include <sys/single_threaded.h>
-
 #define DEFAULT_STACK_BYTES MIB
 #define SMALLEST_STACK_BYTES (64 * KIB) /* the class library needs some just to start */
 
 /* What launch_run passes to the function that runs on the main stack. */
 static Thread *booted_thread;
 static const AppRequest *app_request;
+static Method *preloaded_main;
 
 static NO_RETURN void fail(const Error *error, int status) {
     report("%s", error->message);
@@ -91,6 +91,7 @@ static void configure_compiler(Thread *self, const JavaOptions *options) {
     } else {
         tiers_start(self, (TierOptions){.threshold = options->jit_threshold,
                                         .is_eager = options->jit_eager,
+                                        .will_fork = app_request->preloading != NULL,
                                         .compiles_in_foreground = options->compiles_in_foreground,
                                         .first_compilation = options->first_compilation,
                                         .last_compilation = options->last_compilation});
@@ -113,7 +114,7 @@ static Object *main_arguments(Thread *self, const JavaOptions *options) {
 }
 
 static void run_main(Thread *self, const JavaOptions *options) {
-    Method *main = main_method_find(self, options);
+    Method *main = preloaded_main ? preloaded_main : main_method_find(self, options);
     if (!main || !class_initialize(self, main->class)) return;
     Object *arguments = main_arguments(self, options);
     if (arguments) invoke_method(self, main, arguments);
@@ -144,14 +145,8 @@ static void shut_down(Thread *main_thread, uintptr_t lowest_address) {
     thread_leave_vm(self);
 }
 
-static NO_RETURN void run_app(uintptr_t lowest_address) {
+static NO_RETURN void run_to_end(Thread *self, uintptr_t lowest_address) {
     const JavaOptions *options = app_request->options;
-    thread_set_stack(booted_thread, lowest_address);
-    configure_vm(options);
-    Thread *self = launch_specialize(booted_thread, app_request);
-    Error error;
-    if (!class_path_attach(app_request, &error)) fail(&error, EXIT_FAILURE);
-    configure_compiler(self, options);
     signals_install();
     collector_thread_allow();
     tell(APP_STARTED);
@@ -160,13 +155,48 @@ static NO_RETURN void run_app(uintptr_t lowest_address) {
     int status = exception_is_pending(self) ? EXIT_FAILURE : EXIT_SUCCESS;
     if (status != EXIT_SUCCESS) tell(APP_THREW);
     /* Most short apps leave nothing that could tell an orderly end from an abrupt one. */
-    if (status != EXIT_SUCCESS || !__libc_single_threaded || has_shutdown_hooks()) shut_down(self, lowest_address);
+    if (status != EXIT_SUCCESS || !process_has_one_thread() || has_shutdown_hooks()) shut_down(self, lowest_address);
     process_exit(status);
 }
 
-void launch_run(Thread *self, const AppRequest *request) {
+static NO_RETURN void begin(const AppRequest *request, MainFunction *function) {
     process_begin(request);
-    booted_thread = self;
     app_request = request;
-    main_stack_run(thread_stack_bytes_for(java_stack_bytes(request->options)), run_app);
+    main_stack_run(thread_stack_bytes_for(java_stack_bytes(request->options)), function);
+}
+
+static NO_RETURN void run_preloaded_app(uintptr_t lowest_address) {
+    Error error;
+    thread_set_stack(booted_thread, lowest_address);
+    configure_vm(app_request->options);
+    if (!app_zygote_fit_launch(booted_thread, app_request, &error)) fail(&error, EXIT_ROE_FAILED);
+    run_to_end(booted_thread, lowest_address);
+}
+
+static NO_RETURN void become_app_zygote(Thread *self, const Preloading *plan) {
+    Error error;
+    preloaded_main = main_method_find(self, app_request->options);
+    bool is_preloaded =
+        preloaded_main ? app_zygote_preload(self, preloaded_main, plan, &error) : exception_to_error(self, &error);
+    if (!is_preloaded) fail(&error, EXIT_ROE_FAILED);
+    plan->fork_children();
+    if (!app_zygote_prepare_child(self, &error)) fail(&error, EXIT_ROE_FAILED);
+    begin(plan->await_launch(), run_preloaded_app);
+}
+
+static NO_RETURN void run_app(uintptr_t lowest_address) {
+    const JavaOptions *options = app_request->options;
+    thread_set_stack(booted_thread, lowest_address);
+    configure_vm(options);
+    Thread *self = launch_specialize(booted_thread, app_request);
+    Error error;
+    if (!class_path_attach(app_request, &error)) fail(&error, EXIT_FAILURE);
+    configure_compiler(self, options);
+    if (app_request->preloading) become_app_zygote(self, app_request->preloading);
+    run_to_end(self, lowest_address);
+}
+
+void launch_run(Thread *self, const AppRequest *request) {
+    booted_thread = self;
+    begin(request, run_app);
 }

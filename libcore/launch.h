@@ -31,9 +31,25 @@ typedef enum {
     APP_EVENT_COUNT,
 } AppEvent;
 
+typedef struct AppRequest AppRequest;
+
+/* The descriptors below this are the standard streams and the zygote's channel. */
+enum { PRELOADING_FIRST_DESCRIPTOR = 4 };
+
+/* What makes a VM an app's own zygote. */
 typedef struct {
+    const char *class_list; /* a file; NULL for the class path's own lists, or else the main class */
+    const char *warm_up;    /* CLASS.METHOD, or NULL */
+    Texts code;             /* the files and folders of its code and of the JDK, with links resolved */
+    /* Both return only in a child. The second gives the child its launch's directory, environment and descriptors. */
+    void (*fork_children)(void);
+    const AppRequest *(*await_launch)(void);
+} Preloading;
+
+struct AppRequest {
     const JavaOptions *options;
-    int odex_descriptor; /* the class path's cache entry, or -1; launch_run closes it */
+    const Preloading *preloading; /* NULL unless the process is to be the app's zygote */
+    int odex_descriptor;          /* the class path's cache entry, or -1; launch_run closes it */
     bool has_app_image;
     int app_image_descriptor; /* likewise */
     /* If set, the run is recorded. This is given its profile when a new app image would be worth making. */
@@ -49,7 +65,7 @@ typedef struct {
     int (*create_heap_dump_file)(void);
     uint64_t memory_limit_bytes; /* the heap is fitted into this; 0 for none */
     uint64_t thread_limit;       /* 0 for none */
-} AppRequest;
+};
 
 /* Runs the app, and exits with its status. The process already has the app's directory, environment and standard
  * descriptors. */

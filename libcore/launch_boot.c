@@ -63,6 +63,10 @@ Thread *launch_boot(const BootRequest *request, Error *error) {
     return NULL;
 }
 
+const char *launch_java_home(void) {
+    return java_home;
+}
+
 void launch_prepare_child(Thread *self) {
     thread_after_fork(self);
     if (fits_platform) fits_platform = rehearse_launch(self, java_home);

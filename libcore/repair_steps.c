@@ -53,7 +53,8 @@ static bool repair_stream(Thread *self, OutputStream *output) {
     Object *name = own_charset ? own_charset : saved_property(self, "file.encoding");
     if (!name) return false;
     const char *charset = string_to_utf8(&arena, name);
-    if (text_equals(charset, output->charset ? output->charset : VM->image->charset)) return true;
+    const char *known = output->charset || !VM->image ? output->charset : VM->image->charset;
+    if (known && text_equals(charset, known)) return true;
     free(output->charset);
     output->charset = memory_format("%s", charset);
 

@@ -209,6 +209,16 @@ static bool change_launch_properties(Thread *self, const char *java_home, const 
            change_stream_charset(self, request, "sun.stderr.encoding", STDERR_FILENO, changed);
 }
 
+static bool fit_process(Thread *self, const char *java_home, const AppRequest *request, RowSet changed) {
+    repair_standard_descriptors();
+    return change_launch_properties(self, java_home, request, &changed) && run_steps(self, changed) &&
+           repair_direct_memory(request->options);
+}
+
+bool repairs_fit_launch(Thread *self, const char *java_home, const AppRequest *request) {
+    return fit_process(self, java_home, request, 0);
+}
+
 bool repairs_fit_app(Thread *self, const char *java_home, const AppRequest *request) {
     const JavaOptions *options = request->options;
     VECTOR_FOR_EACH (option, &options->properties) {
@@ -216,7 +226,5 @@ bool repairs_fit_app(Thread *self, const char *java_home, const AppRequest *requ
     }
     /* Even a class path that reads the same may be relative to another directory. */
     RowSet changed = (RowSet)1 << (find_repair("java.class.path") - repairs);
-    repair_standard_descriptors();
-    return repair_assertions(self, options) && change_launch_properties(self, java_home, request, &changed) &&
-           run_steps(self, changed) && repair_direct_memory(options);
+    return repair_assertions(self, options) && fit_process(self, java_home, request, changed);
 }

@@ -11,6 +11,8 @@
 MUST_CHECK bool repairs_fit_platform(Thread *self, const char *java_home);
 /* The app's options and class path, and the process's directory and standard descriptors. */
 MUST_CHECK bool repairs_fit_app(Thread *self, const char *java_home, const AppRequest *request);
+/* In a child of an app's own zygote, whose options and class path are the app's already: the rest of that. */
+MUST_CHECK bool repairs_fit_launch(Thread *self, const char *java_home, const AppRequest *request);
 
 typedef enum {
     READ_IS_REPAIRED,

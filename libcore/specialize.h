@@ -7,3 +7,4 @@
  * directory and standard descriptors. Where no repair can do that, it does boot again. Returns the main thread, or
  * reports the error and exits. The heap and the assertions are configured already. */
 Thread *launch_specialize(Thread *self, const AppRequest *request);
+const char *launch_java_home(void);

@@ -1,5 +1,14 @@
 #include "zygote/assignment.h"
 
+static void write_optional_text(Buffer *buffer, const char *text) {
+    buffer_append(buffer, text ? text : "", (text ? strlen(text) : 0) + 1);
+}
+
+static const char *read_optional_text(Reader *reader) {
+    const char *text = request_read_text(reader);
+    return text && *text ? text : NULL;
+}
+
 void assignment_encode(const Assignment *assignment, Buffer *buffer) {
     buffer_append_u32(buffer, (uint32_t)assignment->request.bytes.size);
     buffer_append(buffer, assignment->request.bytes.bytes, assignment->request.bytes.size);
@@ -12,6 +21,11 @@ void assignment_encode(const Assignment *assignment, Buffer *buffer) {
     buffer_append_u8(buffer, assignment->has_app_image);
     buffer_append_u8(buffer, assignment->is_recorded);
     request_write_texts(buffer, &assignment->notes);
+    write_optional_text(buffer, assignment->temporary_folder);
+    buffer_append_u8(buffer, assignment->preload.is_wanted);
+    write_optional_text(buffer, assignment->preload.class_list);
+    write_optional_text(buffer, assignment->preload.warm_up);
+    request_write_texts(buffer, &assignment->preload.code);
 }
 
 bool assignment_decode(Bytes bytes, Arena *arena, Assignment *assignment) {
@@ -27,5 +41,10 @@ bool assignment_decode(Bytes bytes, Arena *arena, Assignment *assignment) {
     assignment->has_app_image = reader_u8(&reader);
     assignment->is_recorded = reader_u8(&reader);
     assignment->notes = request_read_texts(&reader, arena);
+    assignment->temporary_folder = read_optional_text(&reader);
+    assignment->preload.is_wanted = reader_u8(&reader);
+    assignment->preload.class_list = read_optional_text(&reader);
+    assignment->preload.warm_up = read_optional_text(&reader);
+    assignment->preload.code = request_read_texts(&reader, arena);
     return !reader.failed && request_decode(request, arena, &assignment->request);
 }

@@ -5,12 +5,21 @@
 #include "zygote/request.h"
 #include "zygote/sandbox/grants.h"
 
+/* For a child that is to become an app's own zygote: see Preloading. */
+typedef struct {
+    bool is_wanted;
+    const char *class_list, *warm_up;
+    Texts code;
+} PreloadOrder;
+
 typedef struct {
     Request request;
     Grants grants;
     bool relays_to_terminal; /* standard error is the relay's pipe, and the caller's own is a terminal */
     bool has_odex, has_app_image, is_recorded;
-    Texts notes; /* for the child to print, since writing to a caller's terminal may block */
+    Texts notes;                  /* for the child to print, since writing to a caller's terminal may block */
+    const char *temporary_folder; /* of a child of such a zygote, which learns it only now */
+    PreloadOrder preload;
 } Assignment;
 
 void assignment_encode(const Assignment *assignment, Buffer *buffer);

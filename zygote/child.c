@@ -2,10 +2,11 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "zygote/temporary.h"
+#include "zygote/template/arguments.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* An app that says more than this is not speaking through roe. */
@@ -30,6 +31,8 @@ static void finish(void *context, int remover_status) {
     Child *child = context;
     announce_end(child);
     child->all->live_count--;
+    if (child->nest) nest_release(child->nest);
+    free(child->temporary_path);
     arena_free(&child->arena);
     free(child);
 }
@@ -97,13 +100,19 @@ static void on_process_end(void *context, int status) {
     }
 }
 
+/* An app's own zygote could have put anything in its place. */
+static void open_temporary_folder(Child *child) {
+    if (child->temporary_path)
+        child->temporary_folder = open(child->temporary_path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
 static void hear_before_app(Child *child) {
     Message message;
     bool has_message = channel_receive(child->channel.descriptor, &space, &message);
     if (has_message && message.kind == MESSAGE_READY &&
         event_loop_watch_process(child->all->loop, &child->process, message.value)) {
         child->state = CHILD_WAITING;
-        if (child->temporary_path) child->temporary_folder = open(child->temporary_path, O_RDONLY | O_CLOEXEC);
+        open_temporary_folder(child);
         if (child->events) {
             child->events->on_ready(child->owner, child);
         } else {
@@ -126,16 +135,14 @@ static void on_message(void *context) {
     Child *child = context;
     if (child->state == CHILD_RUNNING) {
         hear_from_app(child);
+    } else if (child->nest) { /* it is parked, so this is its end */
+        event_loop_close(child->all->loop, &child->channel);
     } else {
         hear_before_app(child);
     }
 }
 
-Child *child_order(Children *all, int template_channel, bool is_confined, const ChildEvents *events, void *owner,
-                   Error *error) {
-    int ends[2];
-    if (!channel_new(ends, error)) return NULL;
-    AUTO_CLOSE int far_end = ends[1];
+static Child *child_new(Children *all, int channel, const ChildEvents *events, void *owner) {
     Child *child = memory_allocate(1, sizeof *child);
     *child = (Child){.events = events,
                      .owner = owner,
@@ -146,12 +153,43 @@ Child *child_order(Children *all, int template_channel, bool is_confined, const 
                      .temporary_folder = -1,
                      .status = -1};
     all->live_count++;
-    event_loop_watch(all->loop, &child->channel, ends[0]);
+    event_loop_watch(all->loop, &child->channel, channel);
+    return child;
+}
+
+Child *child_adopt(Children *all, pid_t pid, ParkedCall call, Nest *nest, const ChildEvents *events, void *owner) {
+    int ends[2];
+    Error error;
+    if (event_loop_find_process(all->loop, pid) || !channel_new(ends, &error)) return NULL;
+    AUTO_CLOSE int far_end = ends[1];
+    Child *child = child_new(all, ends[0], NULL, owner);
+    /* It need not have asked to die with the supervisor, so it is tethered. */
+    if (!event_loop_watch_process(all->loop, &child->process, pid) || !tether_tie(&child->tether, pid) ||
+        !parked_call_give(&call, far_end, TEMPLATE_CHANNEL)) {
+        if (child->process.is_active) event_loop_forget_process(all->loop, &child->process);
+        child_clean_up(child);
+        return NULL;
+    }
+    child->state = CHILD_WAITING;
+    child->events = events;
+    child->parked = call;
+    child->nest = nest;
+    nest->holder_count++;
+    child->temporary_path = temporary_folder_name(nest->path);
+    mkdir(child->temporary_path, S_IRWXU); /* on a full disk, it runs without */
+    open_temporary_folder(child);
+    return child;
+}
+
+Child *child_order(Children *all, int template_channel, bool is_confined, const ChildEvents *events, void *owner,
+                   Error *error) {
+    int ends[2];
+    if (!channel_new(ends, error)) return NULL;
+    AUTO_CLOSE int far_end = ends[1];
+    Child *child = child_new(all, ends[0], events, owner);
     Message order = {.kind = MESSAGE_FORK, .descriptors = {far_end}, .descriptor_count = 1};
     if (is_confined) {
-        /* Any app can stat any path, so its siblings must not be able to guess this one. */
-        child->temporary_path =
-            arena_format(&child->arena, "%s/%08x%08x", all->temporary_root, arc4random(), arc4random());
+        child->temporary_path = temporary_folder_name(all->temporary_root);
         order.payload = (Bytes){(const uint8_t *)child->temporary_path, strlen(child->temporary_path) + 1};
     }
     /* If the template is gone, closing the far end reports the child as lost. */
@@ -166,6 +204,7 @@ bool child_assign(Child *child, const Message *assignment, const Grants *grants,
         child_abandon(child);
         return false;
     }
+    parked_call_resume(&child->parked);
     child->state = CHILD_RUNNING;
     child->is_measured = assignment->value;
     child->events = events;
@@ -181,14 +220,19 @@ bool child_tell(Child *child, const Message *message) {
     return channel_send(child->channel.descriptor, message);
 }
 
+/* A child of an app's own zygote makes its group only once it has its app. */
+static void send_signal(const Child *child, int signal, bool to_group) {
+    if (!to_group || kill(-child->process.pid, signal) != 0) kill(child->process.pid, signal);
+}
+
 void child_signal(const Child *child, int signal, bool to_group) {
-    if (child->state == CHILD_RUNNING) kill(to_group ? -child->process.pid : child->process.pid, signal);
+    if (child->state == CHILD_RUNNING) send_signal(child, signal, to_group);
 }
 
 void child_kill(Child *child) {
     if (!child->process.is_active) return; /* either its pid is still to come, or it is gone */
     child->state = CHILD_ENDING;
-    kill(-child->process.pid, SIGKILL);
+    send_signal(child, SIGKILL, true);
     event_loop_close(child->all->loop, &child->channel);
 }
 
@@ -208,5 +252,5 @@ void child_abandon(Child *child) {
 Child *child_find_by_session(const Children *all, pid_t session) {
     ProcessWatch *watch = event_loop_find_process(all->loop, session);
     Child *child = watch && watch->on_end == on_process_end ? watch->context : NULL;
-    return child && child->state == CHILD_RUNNING ? child : NULL;
+    return child && child->state == CHILD_RUNNING && child->events ? child : NULL;
 }

@@ -7,6 +7,7 @@
 #include "zygote/sandbox/folders.h"
 #include "zygote/sandbox/grants.h"
 #include "zygote/sandbox/tether.h"
+#include "zygote/temporary.h"
 
 typedef enum {
     CHILD_FORKING,
@@ -42,6 +43,8 @@ typedef struct {
     /* The app is over, and has left nothing that its caller could notice. One that is not measured may get here without
      * on_gone. `signal` is the one that ended it, or 0. */
     void (*on_end)(void *owner, int status, int signal);
+    /* May be NULL. Is shown each call from its session before the referee, and returns a verdict or UNDECIDED. */
+    int (*judge)(void *owner, int listener, const struct seccomp_notif *call);
 } ChildEvents;
 
 struct Child {
@@ -56,7 +59,9 @@ struct Child {
     Children *all;
     DescriptorWatch channel;
     ProcessWatch process, remover;
-    const char *temporary_path; /* NULL if it is not confined */
+    char *temporary_path; /* NULL if it is not confined */
+    Nest *nest;           /* only for a child of an app's own zygote */
+    ParkedCall parked;    /* where such a child waits */
     int temporary_folder;
     bool is_measured;
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
@@ -67,6 +72,10 @@ struct Child {
 /* Orders a child from the template at the other end of `template_channel`. */
 MUST_CHECK Child *child_order(Children *all, int template_channel, bool is_confined, const ChildEvents *events,
                               void *owner, Error *error);
+/* Takes in a child of an app's own zygote, which is parked in its call of setsid, as a waiting child. The channel goes
+ * straight to that process, so the zygote never has it. Returns NULL unless it is the supervisor's child, and new. */
+MUST_CHECK Child *child_adopt(Children *all, pid_t pid, ParkedCall call, Nest *nest, const ChildEvents *events,
+                              void *owner);
 /* Gives a waiting child its app and a new owner. On failure the child has been abandoned. */
 MUST_CHECK bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,
                              void *owner);

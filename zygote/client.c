@@ -25,13 +25,13 @@ static void stop_awaiting_request(Client *client) {
 
 void client_free(Client *client) {
     const ClientHandlers *handlers = client->handlers;
-    event_loop_close(handlers->loop, &client->connection);
+    if (handlers) event_loop_close(handlers->loop, &client->connection);
     stop_awaiting_request(client);
     close_descriptors(client);
     buffer_free(&client->received);
     arena_free(&client->arena);
     free(client);
-    handlers->on_closed(handlers->context);
+    if (handlers) handlers->on_closed(handlers->context);
 }
 
 void client_reply_with_result(Client *client, const RunResult *result, const char *message) {
@@ -40,8 +40,12 @@ void client_reply_with_result(Client *client, const RunResult *result, const cha
     struct iovec parts[] = {
         {header, sizeof header}, {(void *)result, sizeof *result}, {(void *)message, message_bytes}};
     close_descriptors(client); /* first, so that the caller's pipes end when its launcher does */
-    sendmsg(client->connection.descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)},
-            MSG_NOSIGNAL);
+    if (client->on_reply) {
+        client->on_reply(client->asker, result, message);
+    } else {
+        sendmsg(client->connection.descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)},
+                MSG_NOSIGNAL);
+    }
     client_free(client);
 }
 
@@ -140,6 +144,12 @@ static void on_request_bytes(void *context) {
 
 static void refuse_late_request(void *client) {
     client_reply(client, EXIT_ROE_FAILED, "the request did not reach the zygote in time");
+}
+
+Client *client_new_own(void) {
+    Client *client = memory_allocate(1, sizeof *client);
+    client->launcher = geteuid();
+    return client;
 }
 
 void client_start(ClientHandlers *handlers, int connection) {

@@ -39,6 +39,10 @@ struct Client {
     void (*on_hang_up)(void *owner);
     void *owner;
 
+    /* For a request of the supervisor's own, which has no connection: takes the reply. */
+    void (*on_reply)(void *asker, const RunResult *result, const char *message);
+    void *asker;
+
     ClientHandlers *handlers;
     TAILQ_ENTRY(Client) unfinished_link;
     bool is_unfinished;
@@ -52,6 +56,8 @@ void client_start(ClientHandlers *handlers, int connection);
 /* The same, for one from the system zygote, of which another supervisor may have read a run request: then it has
  * `descriptors`. */
 void client_resume(ClientHandlers *handlers, int connection, uid_t launcher, Bytes received, const int *descriptors);
+/* For a request of the supervisor's own. The caller fills in the request, its descriptors, and who takes the reply. */
+Client *client_new_own(void);
 /* Frees a client that is another supervisor's to answer. */
 void client_free(Client *client);
 /* Tells a launcher that wants to know that its request will not need sending again. Do so before running it. */

@@ -1,6 +1,9 @@
 #include "zygote/request.h"
 
-static const char *read_text(Reader *reader) {
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+const char *request_read_text(Reader *reader) {
     size_t length = strnlen((const char *)reader->bytes + reader->position, reader_remaining(reader));
     return (const char *)reader_take(reader, length + 1);
 }
@@ -12,7 +15,7 @@ Texts request_read_texts(Reader *reader, Arena *arena) {
     if (reader->failed) return texts;
     VECTOR_RESERVE_IN(arena, &texts, count);
     while (texts.count < count) {
-        const char *text = read_text(reader);
+        const char *text = request_read_text(reader);
         if (!text) break;
         VECTOR_PUSH_IN(arena, &texts, text);
     }
@@ -43,7 +46,7 @@ bool request_decode(Bytes bytes, Arena *arena, Request *request) {
         request->arguments = request_read_texts(&reader, arena);
         request->environment = request_read_texts(&reader, arena);
     }
-    if (kind == REQUEST_QUESTION) request->question = read_text(&reader);
+    if (kind == REQUEST_QUESTION) request->question = request_read_text(&reader);
     return kind <= REQUEST_QUESTION && !reader.failed && !reader_remaining(&reader);
 }
 
@@ -57,4 +60,21 @@ void request_replace_arguments(Request *request, Texts arguments, Arena *arena) 
     request->bytes = (Bytes){arena_copy(arena, bytes.items, bytes.count), bytes.count};
     request->affinity = request->bytes.bytes + affinity_offset;
     request->arguments = arguments;
+}
+
+Request request_new(Texts arguments, Texts environment, Arena *arena) {
+    SCOPED_BUFFER(bytes);
+    buffer_append_u32(&bytes, REQUEST_RUN);
+    buffer_append_u32(&bytes, S_IWGRP | S_IWOTH);
+    for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) {
+        struct rlimit limit = {0};
+        getrlimit(resource, &limit);
+        buffer_append_u64(&bytes, limit.rlim_cur);
+    }
+    for (int i = 0; i < WIRE_AFFINITY_BYTES; i++) buffer_append_u8(&bytes, UINT8_MAX);
+    request_write_texts(&bytes, &arguments);
+    request_write_texts(&bytes, &environment);
+    Request request;
+    CHECK(request_decode((Bytes){arena_copy(arena, bytes.items, bytes.count), bytes.count}, arena, &request));
+    return request;
 }

@@ -22,14 +22,19 @@ typedef struct {
 /* Returns false if the bytes are malformed. */
 MUST_CHECK bool request_decode(Bytes bytes, Arena *arena, Request *request);
 
-/* Of a run request. Its bytes are made anew, in the arena. */
+/* Of a run request. Its bytes are made anew, in the arena, with the environment that it now has. */
 void request_replace_arguments(Request *request, Texts arguments, Arena *arena);
+
+/* A run request of the supervisor's own, with the soft limits that it has and every processor. */
+Request request_new(Texts arguments, Texts environment, Arena *arena);
 
 /* Whether NAME=VALUE sets LANG or one of LC_*. */
 static inline bool request_is_locale_variable(const char *variable) {
     return text_after(variable, "LANG=") || text_after(variable, "LC_");
 }
 
+/* NULL if the bytes end first. */
+const char *request_read_text(Reader *reader);
 /* A list of texts in the wire's form. */
 Texts request_read_texts(Reader *reader, Arena *arena);
 void request_write_texts(Buffer *buffer, const Texts *texts);

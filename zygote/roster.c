@@ -22,6 +22,7 @@ static bool is_to_be_killed(const RosterEntry *entry, const char *question) {
     const char *pid = text_after(question, QUESTION_KILL_PID), *name = text_after(question, QUESTION_KILL_NAME);
     if (pid) return entry->pid && strtol(pid, NULL, 10) == entry->pid;
     if (!name && entry->is_installed) name = text_after(question, QUESTION_KILL_INSTALLED);
+    if (!name && entry->is_zygote) name = text_after(question, QUESTION_KILL_ZYGOTES);
     return name && text_equals(name, entry->name);
 }
 
@@ -30,6 +31,7 @@ static void describe(const RosterEntry *entry, Buffer *answer) {
     buffer_append_u32(answer, geteuid());
     buffer_append_u32(answer, entry->launcher);
     buffer_append_u8(answer, entry->is_installed);
+    buffer_append_u8(answer, entry->is_zygote);
     buffer_append_u64(answer, (uint64_t)(event_loop_now_us() - entry->start_us) / 1000);
     buffer_append(answer, entry->name, strlen(entry->name) + 1);
 }
@@ -38,7 +40,7 @@ static void describe(const RosterEntry *entry, Buffer *answer) {
 static void dump_heap_if_asked(const RosterEntry *entry, uid_t asker, const char *question) {
     const char *subject = text_after(question, QUESTION_DUMP_HEAP);
     char *rest;
-    if (!subject || !entry->pid || strtol(subject, &rest, 10) != entry->pid || *rest != ' ') return;
+    if (!subject || entry->is_zygote || !entry->pid || strtol(subject, &rest, 10) != entry->pid || *rest != ' ') return;
     if (asker == 0 || asker == geteuid()) entry->dump_heap(entry->context, asker, rest + 1);
 }
 

@@ -12,6 +12,7 @@ typedef struct RosterEntry {
     void (*kill)(void *context);                                        /* may remove the entry */
     void (*dump_heap)(void *context, uid_t asker, const char *address); /* while it has a process */
     void *context;
+    bool is_zygote; /* the app's own */
 
     pid_t pid; /* 0 unless it has a process */
     int64_t start_us;
@@ -20,7 +21,7 @@ typedef struct RosterEntry {
 
 typedef LIST_HEAD(, RosterEntry) Roster;
 
-/* The caller owns the entry, and has set its first six fields. */
+/* The caller owns the entry, and has set its first seven fields. */
 void roster_add(Roster *roster, RosterEntry *entry);
 /* Does nothing to an entry that was never added. */
 void roster_remove(RosterEntry *entry);

@@ -8,6 +8,7 @@
 #include "zygote/limits/caps.h"
 #include "zygote/limits/outcome.h"
 #include "zygote/limits/relay.h"
+#include "zygote/preload/app_zygotes.h"
 #include "zygote/sandbox/enforced.h"
 #include "zygote/system/link.h"
 
@@ -26,6 +27,7 @@ struct Run {
     Client *client;
     RunOptions options;
     InstalledLaunch launch;
+    const ZygoteRole *role; /* NULL for an app */
     RosterEntry entry;
     Assignment assignment;
     int descriptors[REQUEST_DESCRIPTOR_COUNT]; /* the app's: the caller's own, or the relay's */
@@ -41,6 +43,7 @@ struct Run {
     CacheQuery query;
     ImageOrder compilation; /* in place of the rest, for `roe compile` */
     Claim claim;
+    ZygoteClaim zygote_claim;
     Child *child;
     Timer drain_deadline;
 };
@@ -56,6 +59,7 @@ static void release(void *context) {
     image_jobs_withdraw(cache_jobs_images(run->runs->cache), &run->compilation);
     profile_intake_close(&run->profile);
     pool_withdraw(&run->claim);
+    app_zygotes_withdraw(&run->zygote_claim);
     if (run->child) child_abandon(run->child);
     meter_close(&run->meter);
     relay_close(&run->relay);
@@ -151,7 +155,7 @@ static void on_gone(void *run) {
 
 static void on_app_end(void *context, int status, int signal) {
     Run *run = context;
-    Pool *pool = run->runs->pool;
+    Runs *runs = run->runs;
     const Limits *limits = &run->options.limits;
     run->child = NULL;
     run->entry.pid = 0;
@@ -163,7 +167,8 @@ static void on_app_end(void *context, int status, int signal) {
         int64_t left_ms = ((int64_t)limits->amounts[LIMIT_TIME] - (int64_t)run->meter.reading.wall_us) / 1000;
         event_loop_start_timer(run->runs->meters.loop, &run->drain_deadline, MAX(left_ms, SHORTEST_DRAIN_MS));
     }
-    pool_refill_soon(pool);
+    pool_refill_soon(runs->pool);
+    app_zygotes_refill_soon(runs->app_zygotes);
 }
 
 static void on_signal(void *context, int signal, bool to_group) {
@@ -183,9 +188,18 @@ static void on_signal(void *context, int signal, bool to_group) {
 
 /* The app's start */
 
+static bool is_preloaded(const Run *run) {
+    const InstalledLaunch *launch = &run->launch;
+    return launch->is_installed && launch->app.preload.is_wanted && launch->is_as_installed && !run->options.allow_all;
+}
+
 static void claim_child(void *context) {
     Run *run = context;
     meter_close(&run->meter);
+    if (is_preloaded(run) && app_zygotes_claim(run->runs->app_zygotes, &run->launch.app, &run->assignment.grants,
+                                               &run->client->request.environment, &run->zygote_claim)) {
+        return;
+    }
     pool_claim(run->runs->pool, !run->options.allow_all, &run->client->request.environment, &run->claim);
 }
 
@@ -203,7 +217,13 @@ static void start_meter(Run *run, const Child *child) {
     Texts *roots = &run->meter.plan.survey.roots;
     roots->count = run->options.limits.is_set[LIMIT_DISK] ? run->assignment.grants.writable.count : 0;
     if (child->temporary_path) VECTOR_PUSH_IN(arena, roots, arena_format(arena, "%s", child->temporary_path));
+    if (run->role) VECTOR_PUSH_IN(arena, roots, run->role->nest);
     meter_start(&run->meter, child->process.pid);
+}
+
+static int judge(void *context, int listener, const struct seccomp_notif *call) {
+    const Run *run = context;
+    return run->role ? run->role->judge(run->role->context, run->child, listener, call) : UNDECIDED;
 }
 
 static void on_child(void *context, Child *child, const char *remark) {
@@ -212,7 +232,8 @@ static void on_child(void *context, Child *child, const char *remark) {
                                        .on_profile = on_profile,
                                        .on_fork = on_fork,
                                        .on_gone = on_gone,
-                                       .on_end = on_app_end};
+                                       .on_end = on_app_end,
+                                       .judge = judge};
     Run *run = context;
     if (!child) {
         fail(run, remark);
@@ -220,6 +241,11 @@ static void on_child(void *context, Child *child, const char *remark) {
     }
     Arena *arena = &run->client->arena;
     if (remark) VECTOR_PUSH_IN(arena, &run->assignment.notes, arena_format(arena, "%s", remark));
+    /* An app's own zygote has mapped the cache's entries, and recorded its profile. */
+    run->assignment.has_odex = run->query.entry >= 0 && !child->nest;
+    run->assignment.has_app_image = run->query.app_image >= 0 && !child->nest;
+    run->assignment.is_recorded &= !child->nest;
+    run->assignment.temporary_folder = child->nest ? child->temporary_path : NULL;
     SCOPED_BUFFER(payload);
     assignment_encode(&run->assignment, &payload);
     Message message = {.kind = MESSAGE_ASSIGN, .value = run->meter.plan.is_measured, .payload = buffer_bytes(&payload)};
@@ -301,6 +327,19 @@ static void compile(Run *run) {
     order_compilation(run, &prefix);
 }
 
+static void order_preloading(Run *run) {
+    Arena *arena = &run->client->arena;
+    const PreloadOptions *options = &run->role->app->preload;
+    const char *code = run->options.installed_code;
+    PreloadOrder *order = &run->assignment.preload;
+    *order =
+        (PreloadOrder){.is_wanted = true, .warm_up = options->warm_up, .code = texts_copy(&run->query.followed, arena)};
+    if (options->has_class_list) order->class_list = arena_format(arena, "%s/" INSTALLED_CLASS_LIST_FILE, code);
+    VECTOR_PUSH_IN(arena, &order->code, code);
+    VECTOR_PUSH_IN(arena, &order->code, run->runs->setup->jdk);
+    VECTOR_PUSH_IN(arena, &run->assignment.grants.writable, run->role->nest);
+}
+
 static void on_cache_answer(void *context) {
     Run *run = context;
     Arena *arena = &run->client->arena;
@@ -309,14 +348,13 @@ static void on_cache_answer(void *context) {
         compile(run);
         return;
     }
-    run->assignment.has_odex = run->query.entry >= 0;
-    run->assignment.has_app_image = run->query.app_image >= 0;
     run->assignment.is_recorded =
         profile_intake_open(&run->profile, cache_jobs_images(run->runs->cache), &run->query.image_key);
     VECTOR_FOR_EACH (path, &run->query.followed) VECTOR_PUSH_IN(arena, &run->assignment.grants.readable, *path);
     VECTOR_FOR_EACH (path, &run->query.refused) {
         VECTOR_PUSH_IN(arena, &run->assignment.notes, grants_describe_refusal(*path, arena));
     }
+    if (run->role) order_preloading(run);
     prepare_meter(run);
 }
 
@@ -325,10 +363,25 @@ static bool may_create_files_for(const Run *run) {
     return !run->options.allow_all && run->client->launcher == geteuid();
 }
 
+/* Native code could read them in its process. Their names stay, so that it can say which it was denied. */
+static void withhold_variables(Run *run) {
+    Arena *arena = &run->client->arena;
+    Request *request = &run->assignment.request;
+    Texts given = request->environment;
+    request->environment = (Texts){0};
+    VECTOR_FOR_EACH (variable, &given) {
+        bool is_granted = grants_allow_variable(&run->options, *variable);
+        VECTOR_PUSH_IN(arena, &request->environment,
+                       is_granted ? *variable
+                                  : arena_copy_text(arena, *variable, strnlen(*variable, strcspn(*variable, "=") + 1)));
+    }
+    request_replace_arguments(request, request->arguments, arena);
+}
+
 /* The supervisor stands in the caller's directory meanwhile, since the caller's paths are relative to it. */
 static bool understand(Run *run, Error *error) {
     Client *client = run->client;
-    if (!installed_launch_open(&run->launch, run->runs->setup, client, error)) return false;
+    if (!run->role && !installed_launch_open(&run->launch, run->runs->setup, client, error)) return false;
     run->assignment.request = client->request;
     run->query.directory = client->descriptors[DESCRIPTOR_DIRECTORY];
     if (fchdir(client->descriptors[DESCRIPTOR_DIRECTORY]) != 0) {
@@ -336,7 +389,9 @@ static bool understand(Run *run, Error *error) {
     }
     bool is_valid = run_options_parse(client->request.arguments, true, &client->request.environment, &client->arena,
                                       &run->options, error);
-    if (is_valid && run->launch.is_installed) installed_settle_grants(&run->launch.app, &run->options, &client->arena);
+    const InstalledApp *app = run->role ? run->role->app : run->launch.is_installed ? &run->launch.app : NULL;
+    if (is_valid && app) installed_settle_grants(app, &run->options, &client->arena);
+    if (is_valid && !run->options.allow_all) withhold_variables(run);
     is_valid = is_valid && (run->options.allow_all || grants_resolve(&run->options, run->runs->setup, &client->arena,
                                                                      &run->assignment.grants, error));
     if (is_valid && run->options.java.dump_heap_on_out_of_memory && may_create_files_for(run)) {
@@ -355,12 +410,31 @@ static bool may_be_unconfined(const Run *run, Error *error) {
            error_set(error, "the system zygote refuses --allow-all: without ROE_SOCKET, your own zygote will run it");
 }
 
+/* Of the installed limits, which are for one launch, only that on memory bounds a warm-up too. */
+static void choose_preloading_limits(Run *run) {
+    Limits *given = &run->options.limits, installed = *given;
+    *given = (Limits){0};
+    limits_set(given, LIMIT_TIME, run->role->time_limit_us);
+    if (installed.is_set[LIMIT_MEMORY]) limits_set(given, LIMIT_MEMORY, installed.amounts[LIMIT_MEMORY]);
+}
+
+bool run_end_preloading(Run *run) {
+    Meter *meter = &run->meter;
+    bool has_programs = family_kill_others(&meter->family);
+    meter->family.may_have_others = false;
+    meter->family.others.count = 0;
+    run->options.limits = (Limits){0};
+    meter->plan.limits = caps_apply(&run->runs->setup->caps, &run->options);
+    return !has_programs;
+}
+
 static bool set_up_limits(Run *run, Error *error) {
     Client *client = run->client;
     const Limits *given = &run->options.limits;
+    if (run->role) choose_preloading_limits(run);
     MeterPlan plan = {.limits = caps_apply(&run->runs->setup->caps, &run->options),
                       .given = given,
-                      .is_measured = client->request.wants_result || limits_has_any(given),
+                      .is_measured = !run->role && (client->request.wants_result || limits_has_any(given)),
                       .is_confined = !run->options.allow_all,
                       .survey = {.includes_mappings = given->is_set[LIMIT_DISK]},
                       .on_passed = kill_app,
@@ -377,18 +451,24 @@ static bool set_up_limits(Run *run, Error *error) {
     return !given->is_set[LIMIT_OUTPUT] || relay_open(&run->relay, run->descriptors, error);
 }
 
-static void cancel(void *run) {
+void run_cancel(Run *run) {
     on_signal(run, SIGKILL, true);
+}
+
+static void cancel(void *run) {
+    run_cancel(run);
 }
 
 static void dump_heap(void *run, uid_t asker, const char *address) {
     heap_dump_request(((Run *)run)->child, asker, address);
 }
 
-void run_start(Runs *runs, Client *client) {
+Run *run_new(Runs *runs, Client *client, const ZygoteRole *role) {
     Run *run = ARENA_NEW(&client->arena, Run);
     run->runs = runs;
     run->client = client;
+    run->role = role;
+    run->zygote_claim = (ZygoteClaim){.on_child = on_child, .context = run};
     run->claim = (Claim){.on_child = on_child, .context = run};
     run->query = (CacheQuery){.options = &run->options.java,
                               .arena = &client->arena,
@@ -402,7 +482,12 @@ void run_start(Runs *runs, Client *client) {
     client->on_hang_up = release;
     LIST_INSERT_HEAD(&runs->all, run, link);
     runs->count++;
+    return run;
+}
 
+void run_begin(Run *run) {
+    Runs *runs = run->runs;
+    Client *client = run->client;
     if (client->request.only_compiles && !client->request.arguments.count) {
         order_compilation(run, &(StoreName){0});
         return;
@@ -413,19 +498,35 @@ void run_start(Runs *runs, Client *client) {
         return;
     }
     run->entry = (RosterEntry){run_options_app_name(&run->options),
-                               run->launch.is_installed,
+                               run->launch.is_installed || run->role,
                                client->launcher,
                                cancel,
                                dump_heap,
-                               .context = run};
+                               .context = run,
+                               .is_zygote = run->role != NULL};
     if (!client->request.only_compiles) {
         roster_add(&runs->roster, &run->entry);
-        pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
+        if (!is_preloaded(run)) pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
     }
     run->is_asking_cache = true;
     cache_jobs_ask(runs->cache, &run->query);
 }
 
-void runs_cancel(Runs *runs, const char *cause) {
+void run_start(Runs *runs, Client *client) {
+    run_begin(run_new(runs, client, NULL));
+}
+
+void runs_open(Runs *runs, const ZygoteSetup *setup, Children *children) {
+    *runs = (Runs){.setup = setup,
+                   .pool = pool_new(children, setup),
+                   .app_zygotes = app_zygotes_new(runs, children),
+                   .cache = cache_jobs_new(children->loop, setup)};
+    meters_start(&runs->meters, children->loop);
+}
+
+void runs_close(Runs *runs, const char *cause) {
     while (runs->count) fail(LIST_FIRST(&runs->all), cause);
+    app_zygotes_close(runs->app_zygotes);
+    image_jobs_close(cache_jobs_images(runs->cache));
+    pool_close(runs->pool);
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "zygote/installed/launch.h"
 #include "zygote/listener.h"
+#include "zygote/preload/app_zygotes.h"
 #include "zygote/run.h"
 #include "zygote/system/link.h"
 #include "zygote/temporary.h"
@@ -103,19 +104,19 @@ static void stop(Supervisor *supervisor) {
         listener_unlink(&supervisor->listener);
         event_loop_close(supervisor->loop, &supervisor->connections);
     }
-    runs_cancel(&supervisor->runs, "the zygote was stopped");
-    image_jobs_close(cache_jobs_images(supervisor->runs.cache));
-    pool_close(supervisor->runs.pool);
+    runs_close(&supervisor->runs, "the zygote was stopped");
     event_loop_start_timer(supervisor->loop, &supervisor->stop_deadline, STOP_DEADLINE_MS);
 }
 
 static void reply_with_status(const Supervisor *supervisor, Client *client) {
     SCOPED_BUFFER(text);
     buffer_format(&text, "zygote: pid %d, %zu running, %lu launched\nsocket: %s\njdk: %s", getpid(),
-                  supervisor->runs.count, supervisor->launch_count, supervisor->listener.path, supervisor->setup->jdk);
+                  supervisor->runs.count - app_zygotes_run_count(supervisor->runs.app_zygotes),
+                  supervisor->launch_count, supervisor->listener.path, supervisor->setup->jdk);
     buffer_format(&text, "\n" WIRE_STATUS_STORE_LABEL "%s", supervisor->setup->folders.data);
     buffer_format(&text, "\ncache: %s", supervisor->setup->folders.cache);
     pool_describe(supervisor->runs.pool, &text);
+    app_zygotes_describe(supervisor->runs.app_zygotes, &text);
     client_reply(client, EXIT_SUCCESS, buffer_text(&text));
 }
 
@@ -252,8 +253,7 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
         return NULL;
     }
     event_loop_watch(loop, &self->connections, descriptor);
-    self->runs = (Runs){.setup = setup, .pool = pool_new(&self->children, setup), .cache = cache_jobs_new(loop, setup)};
-    meters_start(&self->runs.meters, loop);
+    runs_open(&self->runs, setup, &self->children);
 
     add_foundation(self, setup->private_folder, "../../bin/roe-zygote");
     add_foundation(self, setup->private_folder, "roe-template");
@@ -262,6 +262,7 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
     add_foundation(self, setup->jdk_as_named, "lib/modules");
     add_foundation(self, self->children.temporary_root, ".");
     self->lacks_folder = access(self->children.temporary_root, F_OK) != 0;
+    app_zygotes_set_idle_seconds(self->runs.app_zygotes, idle_seconds);
     if (idle_seconds) event_loop_start_timer(loop, &self->idle, idle_seconds * (int64_t)1000);
     return self;
 }

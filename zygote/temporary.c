@@ -66,6 +66,28 @@ pid_t temporary_folder_discard(const char *path) {
     return MAX(pid, 0);
 }
 
+char *temporary_folder_name(const char *parent) {
+    return memory_format("%s/%08x%08x", parent, arc4random(), arc4random());
+}
+
+Nest *nest_new(const char *temporary_root) {
+    char *path = temporary_folder_name(temporary_root);
+    if (mkdir(path, S_IRWXU) != 0) {
+        free(path);
+        return NULL;
+    }
+    Nest *nest = memory_allocate(1, sizeof *nest);
+    *nest = (Nest){path, 1};
+    return nest;
+}
+
+void nest_release(Nest *nest) {
+    if (--nest->holder_count) return;
+    temporary_folder_discard(nest->path);
+    free(nest->path);
+    free(nest);
+}
+
 static DIR *open_to_empty(int parent, const char *name) {
     fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
     int folder = openat(parent, name, OPEN_FOLDER);

@@ -22,5 +22,18 @@ pid_t temporary_folder_discard(const char *path);
 /* Removes a tree of any depth, whatever its permissions. Nothing else may be changing it. */
 bool temporary_folder_remove(const char *path);
 
-/* The option with which roe-zygote does nothing but temporary_folder_remove. */
+/* The folder that holds the temporary folders of one app zygote's children, since their rules can only narrow its own.
+ * It is removed when the last of them, and the zygote, have let go. */
+typedef struct {
+    char *path;
+    size_t holder_count;
+} Nest;
+
+/* NULL if it cannot be made. Otherwise the caller is its first holder. */
+Nest *nest_new(const char *temporary_root);
+void nest_release(Nest *nest);
+/* Over malloc. Any app can stat any path, so its siblings must not be able to guess this one. */
+char *temporary_folder_name(const char *parent);
+
+/* The option with which a program that supervises apps does nothing but temporary_folder_remove. */
 #define REMOVE_OPTION "--remove"

@@ -6,6 +6,8 @@
 #include "runtime/code/perf_map.h"
 
 #include <stdio.h>
+#include <sys/single_threaded.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const JavaOptions default_options;
@@ -41,6 +43,14 @@ int64_t process_uptime_at_ns(int64_t ticks_ns) {
 int32_t process_processor_count(void) {
     uint64_t given = app.options->active_processor_count;
     return given ? (int32_t)MIN(given, INT32_MAX) : processors_available();
+}
+
+/* libc knows only whether there has ever been another, in this process or in the one that it was forked from. */
+bool process_has_one_thread(void) {
+    enum { LINKS_WITH_ONE_THREAD = 3 };
+    struct stat threads;
+    return __libc_single_threaded ||
+           (stat("/proc/self/task", &threads) == 0 && threads.st_nlink == LINKS_WITH_ONE_THREAD);
 }
 
 void process_exit(int status) {

@@ -14,6 +14,8 @@ int64_t process_uptime_ns(void);
 int64_t process_uptime_at_ns(int64_t ticks_ns);
 /* Runtime.availableProcessors: -XX:ActiveProcessorCount, or else what affinity and the cgroup's quota allow. */
 int32_t process_processor_count(void);
+/* Whether the calling thread is the only one. */
+bool process_has_one_thread(void);
 
 /* The one way out: flushes C's streams, tells the request's on_exit, and ends the process without waiting for other
  * threads. It runs no Java. Any thread may call it, in the VM or out of it; the first caller's status wins. */

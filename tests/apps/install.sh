@@ -178,7 +178,7 @@ test_a_faulty_app_is_refused_by_name_and_the_old_one_stays() {
 }
 
 test_options_that_cannot_be_honoured_are_refused() {
-    refused "--preload is not implemented" install --preload "$WORK/one.jar"
+    refused "--preload takes no value" install --preload=yes "$WORK/one.jar"
     refused "go with --system" install --launch-anyone "$WORK/one.jar"
     refused "roe's own folder" install --allow-write "$SCRATCH" "$WORK/one.jar"
     refused "needs -cp PATH" install Tool

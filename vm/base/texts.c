@@ -19,3 +19,9 @@ char *texts_join(const Texts *texts, Arena *arena, char separator) {
     }
     return joined;
 }
+
+Texts texts_copy(const Texts *texts, Arena *arena) {
+    Texts copy = {0};
+    VECTOR_FOR_EACH (text, texts) VECTOR_PUSH_IN(arena, &copy, arena_copy_text(arena, *text, strlen(*text)));
+    return copy;
+}

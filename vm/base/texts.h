@@ -43,3 +43,5 @@ static inline const char *texts_find_variable(const Texts *environment, const ch
 /* Appends each piece between separators, the empty ones too. */
 void texts_split(Texts *texts, Arena *arena, const char *text, char separator);
 MUST_CHECK char *texts_join(const Texts *texts, Arena *arena, char separator);
+/* The list and each of its texts. */
+Texts texts_copy(const Texts *texts, Arena *arena);

@@ -116,9 +116,14 @@ AllocationBuffer heap_begin_app_image(void);
 Bytes heap_freeze_app_image(const AllocationBuffer *buffer, size_t *object_bytes);
 /* Maps those from a file, privately. A failure, or no bytes, leaves the heap without an app image. */
 MUST_CHECK bool heap_map_app_image(int descriptor, size_t offset_bytes, size_t object_bytes);
-/* Packs every live object outside the image into the zygote space. Once, before the first fork. It settles no
+/* Packs every live object outside the image into the zygote space, after any that are there. It settles no
  * reference, since there may be no thread to handle one. */
 void heap_pack_zygote_space(void);
+/* Just after a full collection: whether there is room for that. */
+MUST_CHECK bool heap_fits_zygote_space(Error *error);
+/* Writes the zygote space to an empty file and maps it back privately, so that a fork has no page tables to copy for
+ * it. If the file cannot be written, the space stays as it is. */
+void heap_move_zygote_space(int descriptor);
 /* Empties the heap, image and all. It keeps its options. */
 void heap_discard(void);
 /* Faults in the first `size_bytes` of the nursery and the side tables for them, for a child that waits for work. */

@@ -1,5 +1,7 @@
 #include "gc/image.h"
 
+#include "base/arena.h"
+#include "base/file.h"
 #include "gc/cards.h"
 #include "gc/forwarding.h"
 #include "gc/heap.h"
@@ -92,16 +94,36 @@ Bytes image_absorb(const Ref *hot, size_t hot_count) {
     return (Bytes){(const uint8_t *)HEAP_BASE, size_bytes};
 }
 
+bool heap_fits_zygote_space(Error *error) {
+    size_t size_bytes = image_bytes_for((uintptr_t)spaces.zygote.top - HEAP_BASE + spaces_used_bytes());
+    return size_bytes <= IMAGE_LIMIT_BYTES ||
+           error_set(error, "it keeps %zu MiB of objects, and a zygote has room for %zu", spaces_used_bytes() / MIB,
+                     (spaces_used_bytes() - (size_bytes - IMAGE_LIMIT_BYTES)) / MIB);
+}
+
+void heap_move_zygote_space(int descriptor) {
+    uint8_t *start = spaces.zygote.start;
+    size_t size_bytes = (size_t)(spaces.nursery_base - start);
+    if (!file_write_all(descriptor, start, size_bytes)) return;
+    CHECK(mmap(start, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, descriptor, 0) == start);
+}
+
 void image_add_zygote_space(void) {
     Space *zygote = &spaces.zygote;
-    CHECK(!zygote->object_starts);
-    CHECK(image_bytes_for((uintptr_t)zygote->start - HEAP_BASE + spaces_used_bytes()) <= IMAGE_LIMIT_BYTES);
+    Error error;
+    CHECK(heap_fits_zygote_space(&error));
+    /* What has died since an earlier packing stays a gap, though the side tables are renewed. */
+    SCOPED_ARENA(arena);
+    uint64_t *gaps = GAPS + card_index(zygote->start);
+    size_t gaps_bytes = zygote->gap_bytes ? (space_extent_bytes(zygote) / CARD_BYTES + 1) * sizeof *gaps : 0;
+    const uint64_t *kept_gaps = arena_copy(&arena, gaps, gaps_bytes);
     append_rest(zygote);
     cards_visit(&spaces.image, CARD_DIRTY | CARD_REMEMBERED, false, update_slot, NULL);
     cards_visit(&spaces.app_image, CARD_DIRTY | CARD_REMEMBERED, false, update_slot, NULL);
 
     size_t card_count = card_index(zygote->top) - card_index(zygote->start) + 1;
     clear_after(zygote, (uint8_t *)align_up((uintptr_t)zygote->top + card_count * sizeof(Ref), PAGE_BYTES));
+    if (gaps_bytes) memcpy(gaps, kept_gaps, gaps_bytes);
     memset(card_of(zygote->start), CARD_CLEAN, card_count);
     zygote->object_starts = (Ref *)zygote->top - card_index(zygote->start);
     record_objects(zygote);

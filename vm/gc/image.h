@@ -13,5 +13,5 @@
 
 /* Appends the app's objects to the image, `hot` first. There is no zygote space. */
 Bytes image_absorb(const Ref *hot, size_t hot_count);
-/* Makes the app's objects the zygote space. */
+/* Appends the app's objects to the zygote space. */
 void image_add_zygote_space(void);

@@ -23,7 +23,7 @@ QueueOptions queue_options;
 
 /* Under the runtime lock */
 static VECTOR(Target *) waiting;
-static bool has_thread, is_asleep;
+static bool has_thread, is_asleep, is_draining;
 
 static uint32_t wakeups; /* futex */
 static uint32_t epoch;
@@ -74,14 +74,15 @@ static int64_t processor_time_ns(clockid_t clock) {
 
 static bool may_compile(void) {
     int64_t own_ns = ended_threads_ns + processor_time_ns(CLOCK_THREAD_CPUTIME_ID);
-    return own_ns < FREE_PROCESSOR_NS || 2 * own_ns < FREE_PROCESSOR_NS + processor_time_ns(CLOCK_PROCESS_CPUTIME_ID);
+    return queue_options.is_unsparing || own_ns < FREE_PROCESSOR_NS ||
+           2 * own_ns < FREE_PROCESSOR_NS + processor_time_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 /* Returns when there is more work, or at the deadline. */
 static void await_work(Thread *self, int64_t deadline_ns) {
     runtime_lock();
     uint32_t seen = wakeups;
-    bool sleeps = is_asleep = !waiting.count;
+    bool sleeps = is_asleep = !waiting.count && !is_draining;
     runtime_unlock();
     if (sleeps) thread_wait_on(self, &wakeups, seen, deadline_ns);
 }
@@ -97,6 +98,8 @@ static void work_until_idle(Thread *self) {
             queue_options.compile(self, target, true);
             deadline_ns = deadline_after(IDLE_NS);
             thread_poll(self);
+        } else if (__atomic_load_n(&is_draining, __ATOMIC_RELAXED)) {
+            return;
         } else {
             await_work(self, deadline_ns);
         }
@@ -148,4 +151,19 @@ static bool rouse_thread(Thread *self) {
 void queue_serve(Thread *self) {
     if (!queue_options.is_in_foreground && rouse_thread(self)) return;
     for (Target *target; (target = take_hottest()) != NULL;) queue_options.compile(self, target, false);
+}
+
+static void set_draining(bool drains) {
+    RUNTIME_LOCK_SCOPE();
+    __atomic_store_n(&is_draining, drains, __ATOMIC_RELAXED);
+}
+
+void queue_drain(Thread *self) {
+    set_draining(true);
+    futex_announce(&wakeups);
+    for (Target *target; (target = take_hottest()) != NULL;) queue_options.compile(self, target, false);
+    while (__atomic_load_n(&has_thread, __ATOMIC_ACQUIRE))
+        thread_wait_on(self, &wakeups, wakeups, deadline_after(THRIFT_PAUSE_NS));
+    set_draining(false);
+    ended_threads_ns = 0; /* a fork's clock starts again */
 }

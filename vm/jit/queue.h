@@ -13,6 +13,7 @@ typedef struct {
     /* Is given a target that has left the queue, with no safepoint since. It holds no lock, and may collect. */
     void (*compile)(Thread *self, Target *target, bool has_own_stack);
     bool is_in_foreground;
+    bool is_unsparing; /* the thread takes all the processor time that it can use */
 } QueueOptions;
 
 extern QueueOptions queue_options;
@@ -20,3 +21,5 @@ extern QueueOptions queue_options;
 /* Sees that what is queued gets compiled: by the compiler's thread, which it starts if need be, or else here and now.
  * May collect. */
 void queue_serve(Thread *self);
+/* Returns when nothing is queued, and the compiler's thread has left the VM for good. May collect. */
+void queue_drain(Thread *self);

@@ -19,9 +19,12 @@ enum {
      * app in particular, while the app's own lacks only what this run knows. */
     BOOT_CODE_FACTOR = 64,
     APP_CODE_FACTOR = 512,
+    ZYGOTE_CODE_FACTOR = 4,
 
     REAL_WORK_SAMPLES = 4,
     THREAD_WORTH_SAMPLES = 1024, /* a run of a few milliseconds would only pay for starting it */
+    /* A zygote has compiled what a launch of the usual length uses, and each child would only repeat what it left. */
+    UNSAMPLED_CHILD_PERIODS = 16384,
     BACK_OFF_LIMIT = 12,
     PRUNED_COMPILATIONS = 5, /* of one target */
 };
@@ -34,6 +37,7 @@ static struct {
 } limits;
 
 static uint32_t sample_clock;
+static bool will_fork, is_paused;
 
 /* Targets */
 
@@ -90,7 +94,7 @@ static void compile_target(Thread *self, Target *target, bool has_own_stack) {
     Method *method = target->profile->method;
     CompileRequest request = {.method = method,
                               .osr_pc_units = target->osr_pc_units,
-                              .keeps_unseen_branches = target->compilation_count >= PRUNED_COMPILATIONS};
+                              .keeps_unseen_branches = will_fork || target->compilation_count >= PRUNED_COMPILATIONS};
     Code *code = NULL;
     CodeOutcome outcome = CODE_REFUSED;
     if (is_wanted()) outcome = (has_own_stack ? jit_compile_here : jit_compile)(self, request, &code);
@@ -139,6 +143,7 @@ static void start_profiling(Target *entry) {
 static uint32_t samples_until_warm(const Target *entry) {
     const Method *method = entry->profile->method;
     if (!method->ahead_of_time_code || entry->compilation_count) return limits.warm_samples;
+    if (will_fork) return limits.warm_samples * ZYGOTE_CODE_FACTOR;
     return limits.warm_samples *
            (code_is_in_boot_layer(method->ahead_of_time_code) ? BOOT_CODE_FACTOR : APP_CODE_FACTOR);
 }
@@ -181,7 +186,7 @@ static Target *take_sample(Thread *self, Method *method) {
     uint32_t clock = ++sample_clock;
     /* A fixed period could keep in step with a loop, and always fall on the same part of it. */
     self->ticks = (int32_t)(limits.period_ticks / 2 + hash_word((uint64_t)clock * clock) % limits.period_ticks);
-    if (clock < REAL_WORK_SAMPLES) return NULL;
+    if (clock < REAL_WORK_SAMPLES || is_paused) return NULL;
     profile_note_real_work();
     Profile *profile = profile_of(method);
     if (++profile->sample_count < limits.warm_samples && !profile->targets) return NULL;
@@ -273,11 +278,44 @@ void tiers_start(Thread *self, TierOptions options) {
     limits.last_compilation = options.last_compilation;
     profiles.mature_experience = MIN(profiles.mature_experience, threshold / 4);
     profiles.on_free = free_targets;
-    queue_options = (QueueOptions){compile_target, options.compiles_in_foreground || options.is_eager};
+    queue_options =
+        (QueueOptions){compile_target, options.compiles_in_foreground || options.is_eager, options.will_fork};
+    will_fork = options.will_fork;
     code_hooks = (CodeHooks){.on_entry_tick = on_entry_tick,
                              .on_loop_tick = on_loop_tick,
                              .on_branch_tick = on_branch_tick,
                              .on_failure = on_failure,
                              .on_retired = on_retired};
     self->ticks = (int32_t)(limits.period_ticks * REAL_WORK_SAMPLES);
+}
+
+/* A method that was left to be profiled, or whose code was retired, would be interpreted in every child. */
+static void settle_entry(Target *entry) {
+    Method *method = entry->profile->method;
+    bool is_between = entry->state == TARGET_PROFILED || (entry->state == TARGET_COLD && entry->compilation_count);
+    if (is_between && entry->profile->entry_count) {
+        set_state(entry, TARGET_QUEUED);
+        queue_add(entry);
+    } else if (is_between || entry->state == TARGET_COLD) {
+        set_state(entry, TARGET_COLD);
+        method_set_profiled_locked(method, false);
+    }
+}
+
+void tiers_prepare_fork(Thread *self) {
+    if (!will_fork) return;
+    is_paused = true;
+    runtime_lock();
+    PROFILES_FOR_EACH (profile) {
+        Target *entry = find_target(profile, NO_OSR_PC);
+        if (entry) settle_entry(entry);
+    }
+    runtime_unlock();
+    queue_drain(self);
+}
+
+void tiers_after_fork(Thread *self) {
+    if (!will_fork) return;
+    will_fork = is_paused = queue_options.is_unsparing = false;
+    self->ticks = (int32_t)MIN((uint64_t)limits.period_ticks * UNSAMPLED_CHILD_PERIODS, INT32_MAX);
 }

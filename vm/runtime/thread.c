@@ -31,6 +31,7 @@ static ThreadCounts counts;
 static pthread_mutex_t counts_lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t hash_seed;
 static bool holds_back_starts;
+static bool (*is_held_back_daemon)(const Object *peer);
 
 Thread *thread_current(void) {
     return current;
@@ -264,21 +265,32 @@ static bool spawn(Object *peer) {
     return is_started;
 }
 
+static int32_t held_back_count(void) {
+    return VM->held_back_threads ? array_length(ref_decode(VM->held_back_threads)) : 0;
+}
+
 static bool hold_back(Thread *self, Handle peer) {
-    int32_t count = VM->held_back_threads ? array_length(ref_decode(VM->held_back_threads)) : 0;
-    Object *threads = array_new_of(self, known_class(CLASS_OBJECT), count + 1);
-    if (!threads) return false;
-    for (int32_t i = 0; i < count; i++) {
-        array_set_object(threads, i, array_get_object(ref_decode(VM->held_back_threads), i));
+    for (bool is_recorded = false; !is_recorded;) {
+        HANDLE_SCOPE(self);
+        int32_t count = held_back_count();
+        Handle threads = handle_new(self, array_new_of(self, known_class(CLASS_OBJECT), count + 1));
+        if (!handle_get(threads)) return false;
+        world_lock(self);
+        is_recorded = count == held_back_count(); /* or else another thread has just recorded one */
+        for (int32_t i = 0; is_recorded && i < count; i++) {
+            array_set_object(handle_get(threads), i, array_get_object(ref_decode(VM->held_back_threads), i));
+        }
+        array_set_object(handle_get(threads), count, handle_get(peer));
+        if (is_recorded) VM->held_back_threads = ref_encode(handle_get(threads));
+        world_unlock();
     }
-    array_set_object(threads, count, handle_get(peer));
-    VM->held_back_threads = ref_encode(threads);
     OBJECT_FIELD(int32_t, handle_get(peer), FIELD_THREAD_STATUS) = JAVA_THREAD_WAITING;
     return true;
 }
 
 bool thread_start(Thread *self, Handle peer) {
-    if (holds_back_starts) return hold_back(self, peer);
+    if (holds_back_starts || (is_held_back_daemon && is_held_back_daemon(handle_get(peer))))
+        return hold_back(self, peer);
     world_lock(self);
     bool is_started = spawn(handle_get(peer));
     world_unlock();
@@ -291,8 +303,12 @@ void thread_hold_back_starts(bool hold) {
     holds_back_starts = hold;
 }
 
+void thread_hold_back_daemons(bool (*is_daemon)(const Object *peer)) {
+    is_held_back_daemon = is_daemon;
+}
+
 void thread_start_held_back_locked(void) {
-    if (holds_back_starts || !VM->held_back_threads) return;
+    if (holds_back_starts || is_held_back_daemon || !VM->held_back_threads) return;
     const Object *threads = ref_decode(VM->held_back_threads);
     for (int32_t i = 0; i < array_length(threads); i++) {
         Object *peer = array_get_object(threads, i);

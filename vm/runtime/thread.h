@@ -146,6 +146,9 @@ void thread_reset_peak_count(void);
 /* The class library's reference daemons are not started until a collection first has work for them, so that a
  * booted VM has one thread and can fork. While this is on, starting a thread only records it. */
 void thread_hold_back_starts(bool hold);
+/* For a VM that runs an app's code and will still fork: the recorded threads stay as they are, and any other that
+ * `is_daemon` picks is recorded too. NULL ends that. */
+void thread_hold_back_daemons(bool (*is_daemon)(const Object *peer));
 /* Really starts the recorded threads, if any are left. May collect. */
 void thread_start_held_back(Thread *self);
 

@@ -35,6 +35,23 @@ static bool read_and_hold(InstalledLaunch *launch, const char *store, const char
     return error_set_errno(error, "cannot open the code of %s, which installing it again would restore", name);
 }
 
+static Limit limit_of_option(const char *option) {
+    Limit limit = 0;
+    while (limit < LIMIT_COUNT && !option_is(option, limit_option(limit))) limit++;
+    return limit;
+}
+
+static bool concerns_only_its_process(Texts options) {
+    for (ArgumentCursor cursor = {.words = options}; cursor.next < options.count;) {
+        const char *option = options.items[cursor.next++];
+        Error unused;
+        bool is_of_process =
+            limit_of_option(option) != LIMIT_COUNT || option_is(option, "--rlimit") || option_is(option, "--nice-name");
+        if (!is_of_process || !argument_cursor_value(&cursor, option, &unused)) return false;
+    }
+    return true;
+}
+
 /* Even a VM option can load code, which would have the app's uid and data. */
 static bool check_options_of_stranger(const InstalledApp *app, const Limits *caps, Texts options, Arena *arena,
                                       Error *error) {
@@ -44,8 +61,7 @@ static bool check_options_of_stranger(const InstalledApp *app, const Limits *cap
     Limits most = caps_apply(caps, &installed), asked = {0};
     for (ArgumentCursor cursor = {.words = options}; cursor.next < options.count;) {
         const char *option = options.items[cursor.next++];
-        Limit limit = 0;
-        while (limit < LIMIT_COUNT && !option_is(option, limit_option(limit))) limit++;
+        Limit limit = limit_of_option(option);
         if (limit == LIMIT_COUNT) {
             return error_set(error, "%s runs as it was installed: a launcher may lower its limits, but not give %s",
                              app->name, option);
@@ -90,6 +106,7 @@ bool installed_launch_open(InstalledLaunch *launch, const ZygoteSetup *setup, Cl
     } else {
         mkdir(app->data_folder, S_IRWXU); /* its user may have removed it, to start afresh */
     }
+    launch->is_as_installed = concerns_only_its_process(options);
     request_replace_arguments(&client->request, installed_command_line(app, options, arguments, arena), arena);
     return true;
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool is_installed; /* if not, the request was left as it was */
     InstalledApp app;
     CodeHold *hold;
+    bool is_as_installed; /* the launcher has given no option that would need another VM or sandbox */
 } InstalledLaunch;
 
 /* Returns whether the request names an app that has a uid of its own, and has gone to that app's supervisor. */

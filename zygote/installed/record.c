@@ -31,6 +31,22 @@ InstalledApp installed_app_at(const char *store, const char *name, Arena *arena)
                           .cache_folder = arena_format(arena, "%s/cache", folder)};
 }
 
+static void copy_text(const char **text, Arena *arena) {
+    if (*text) *text = arena_copy_text(arena, *text, strlen(*text));
+}
+
+InstalledApp installed_app_copy(const InstalledApp *app, Arena *arena) {
+    InstalledApp copy = *app;
+    copy.launchers = (Launchers){0};
+    const char **texts[] = {
+        &copy.name, &copy.folder,     &copy.data_folder, &copy.cache_folder,    &copy.code,
+        &copy.file, &copy.main_class, &copy.module,      &copy.preload.warm_up, &copy.preload.time_limit};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) copy_text(texts[i], arena);
+    Texts *lists[] = {&copy.options, &copy.class_path, &copy.module_path, &copy.arguments};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) *lists[i] = texts_copy(lists[i], arena);
+    return copy;
+}
+
 /* Reading. A member that is absent is empty, and one that is unknown is passed over. */
 
 static bool read_text(const json_t *value, Arena *arena, const char **text) {
@@ -64,6 +80,14 @@ static bool read_flag(const json_t *value, bool *flag) {
     return !value || json_is_boolean(value);
 }
 
+static bool read_preload(const json_t *value, Arena *arena, PreloadOptions *preload) {
+    preload->is_wanted = value != NULL;
+    return (!value || json_is_object(value)) &&
+           read_flag(json_object_get(value, "class_list"), &preload->has_class_list) &&
+           read_text(json_object_get(value, "warm_up"), arena, &preload->warm_up) &&
+           read_text(json_object_get(value, "time_limit"), arena, &preload->time_limit);
+}
+
 static bool read_members(const json_t *record, Arena *arena, InstalledApp *app) {
     const json_t *launchers = json_object_get(record, "launchers");
     return read_text(json_object_get(record, "code"), arena, &app->code) && app->code &&
@@ -77,6 +101,7 @@ static bool read_members(const json_t *record, Arena *arena, InstalledApp *app) 
            !!app->file + !!app->main_class + !!app->module == 1 &&
            read_texts(json_object_get(record, "arguments"), arena, &app->arguments) &&
            read_flag(json_object_get(record, "persistent"), &app->is_persistent) &&
+           read_preload(json_object_get(record, "preload"), arena, &app->preload) &&
            read_id(json_object_get(record, "uid"), &app->uid) &&
            read_flag(json_object_get(launchers, "everyone"), &app->launchers.is_everyone) &&
            read_ids(json_object_get(launchers, "users"), arena, &app->launchers.users) &&
@@ -130,6 +155,15 @@ json_t *installed_app_to_json(const InstalledApp *app) {
                                pack_texts(&app->options), "class_path", pack_texts(&app->class_path), "module_path",
                                pack_texts(&app->module_path), kind, main, "arguments", pack_texts(&app->arguments),
                                "persistent", app->is_persistent);
+    const PreloadOptions *preload = &app->preload;
+    if (record && preload->is_wanted) {
+        json_t *member = json_pack("{sb ss* ss*}", "class_list", preload->has_class_list, "warm_up", preload->warm_up,
+                                   "time_limit", preload->time_limit);
+        if (json_object_set_new(record, "preload", member) != 0) {
+            json_decref(record);
+            return NULL;
+        }
+    }
     if (!record || !app->uid) return record;
     const Launchers *launchers = &app->launchers;
     json_object_update_new(record, json_pack("{sI s{sb so so}}", "uid", (json_int_t)app->uid, "launchers", "everyone",

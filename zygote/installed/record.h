@@ -26,6 +26,16 @@ typedef struct {
     Ids users, groups;
 } Launchers;
 
+#define INSTALLED_CLASS_LIST_FILE "preloaded-classes"
+
+/* What the app's own zygote does. */
+typedef struct {
+    bool is_wanted;
+    bool has_class_list;    /* in the code folder */
+    const char *warm_up;    /* CLASS.METHOD, or NULL */
+    const char *time_limit; /* as it would be typed, or NULL for the default */
+} PreloadOptions;
+
 typedef struct {
     const char *name;
     const char *folder, *data_folder, *cache_folder; /* absolute */
@@ -35,6 +45,7 @@ typedef struct {
     const char *file, *main_class, *module;          /* what is run: one of these is not NULL */
     Texts arguments;                                 /* they come before the launcher's */
     bool is_persistent;
+    PreloadOptions preload;
 
     /* In the system's store. In a user's, the uid is 0. */
     uid_t uid; /* also its gid; it has no other group */
@@ -50,6 +61,8 @@ InstalledApp installed_app_at(const char *store, const char *name, Arena *arena)
 /* Takes the same time however many apps there are. Any text is safe as the name. Past INSTALLED_FOUND, sets `error`. */
 MUST_CHECK InstalledState installed_app_read(const char *store, const char *name, Arena *arena, InstalledApp *app,
                                              Error *error);
+/* All but who may launch it. */
+InstalledApp installed_app_copy(const InstalledApp *app, Arena *arena);
 /* A new object, or NULL if some text is not UTF-8. */
 struct json_t *installed_app_to_json(const InstalledApp *app);
 MUST_CHECK bool installed_app_write(const InstalledApp *app, Error *error);

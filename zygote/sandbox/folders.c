@@ -1,11 +1,13 @@
 #include "zygote/sandbox/folders.h"
 
 #include "base/file.h"
+#include "zygote/sandbox/path_rules.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/openat2.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -71,20 +73,28 @@ int folders_watch(const ReferredCall *call, void *context) {
     return watch < 0 ? errno : referred_call_return(call, watch);
 }
 
-int folders_open_to_list(const ReferredCall *call, void *context) {
-    const FolderRights *rights = context;
+static bool may_open(const FolderRights *rights, const CallTarget *target) {
+    struct stat status;
+    if (fstat(target->descriptor, &status) != 0 || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode))) return false;
+    if (rights->preloaded_app && text_after(target->path, "/proc/")) {
+        return path_rules_allow_own_entry(rights->preloaded_app, rights->grants, target->path, S_ISDIR(status.st_mode));
+    }
+    return (rights->preloaded_app || (S_ISDIR(status.st_mode) && own_folder_within(rights->setup, target->path))) &&
+           grants_allow_reading(rights->grants, rights->setup, target->path);
+}
+
+int folders_open(const ReferredCall *call, void *context) {
     const __u64 *arguments = call->notice->data.args;
     struct open_how how;
     SCOPED_CALL_TARGET(target);
     if (!referred_call_copy(call, arguments[2], &how, sizeof how) || how.resolve ||
-        (how.flags & ~(__u64)O_CLOEXEC) != O_DIRECTORY ||
-        !call_target_open(&target, call, (int)arguments[0], arguments[1], 0) ||
-        !own_folder_within(rights->setup, target.path) ||
-        !grants_allow_reading(rights->grants, rights->setup, target.path)) {
+        how.flags & ~(__u64)(O_CLOEXEC | O_DIRECTORY) ||
+        !call_target_open(&target, call, (int)arguments[0], arguments[1], 0) || !may_open(context, &target)) {
         return ENOSYS;
     }
-    AUTO_CLOSE int folder = open(target.alias, O_DIRECTORY | O_CLOEXEC);
-    return folder < 0 || referred_call_return_descriptor(call, folder, how.flags & O_CLOEXEC) < 0 ? errno : ANSWERED;
+    /* Not blocking, in case someone has a lease on it. */
+    AUTO_CLOSE int file = open(target.alias, (int)how.flags | O_CLOEXEC | O_NONBLOCK);
+    return file < 0 || referred_call_return_descriptor(call, file, how.flags & O_CLOEXEC) < 0 ? errno : ANSWERED;
 }
 
 void watchers_close(Watchers *watchers) {

@@ -4,7 +4,10 @@
  * adds the watches itself. (Taking the app's own descriptor would need pidfd_getfd, which containers refuse.)
  *
  * Listing a granted folder that holds one of roe's own: a rule for it would cover all that lies below. So there is
- * none, and the app asks for that folder with openat2, which is otherwise unknown to it. */
+ * none, and the app asks for that folder with openat2, which is otherwise unknown to it.
+ *
+ * A child of an app's own zygote is also under the zygote's rules, which were made before it, or its entry in /proc,
+ * existed. It asks in the same way for what its own rules let it read. */
 #pragma once
 
 #include "zygote/sandbox/grants.h"
@@ -20,12 +23,13 @@ typedef struct {
     const ZygoteSetup *setup;
     const Grants *grants;
     Watchers *watchers;
+    pid_t preloaded_app; /* its pid, if it is a child of its own zygote; or 0 */
 } FolderRights;
 
 /* CallHandlers, whose context is the app's FolderRights: for inotify_init and inotify_init1, for inotify_add_watch,
  * and for openat2. */
 int folders_new_watcher(const ReferredCall *call, void *context);
 int folders_watch(const ReferredCall *call, void *context);
-int folders_open_to_list(const ReferredCall *call, void *context);
+int folders_open(const ReferredCall *call, void *context);
 
 void watchers_close(Watchers *watchers);

@@ -125,16 +125,10 @@ bool grants_resolve(const RunOptions *options, const ZygoteSetup *setup, Arena *
     return true;
 }
 
-static Texts copy_paths(const Texts *paths, Arena *arena) {
-    Texts copy = {0};
-    VECTOR_FOR_EACH (path, paths) VECTOR_PUSH_IN(arena, &copy, arena_copy_text(arena, *path, strlen(*path)));
-    return copy;
-}
-
 Grants grants_copy(const Grants *grants, Arena *arena) {
     Grants copy = *grants;
-    copy.readable = copy_paths(&grants->readable, arena);
-    copy.writable = copy_paths(&grants->writable, arena);
+    copy.readable = texts_copy(&grants->readable, arena);
+    copy.writable = texts_copy(&grants->writable, arena);
     return copy;
 }
 

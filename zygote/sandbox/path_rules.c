@@ -110,12 +110,14 @@ static bool allow_system_paths(const Builder *builder, Audience audience) {
     return true;
 }
 
-bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, const char *temporary_folder,
-                           Error *error) {
+bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, Error *error) {
     Builder builder = {ruleset, setup, error};
     return allow_system_paths(&builder, FOR_ALL) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ) &&
-           allow_around_own_folders(&builder, setup->private_folder, 0, ACCESS_READ) &&
-           allow_path(&builder, temporary_folder, 0, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
+           allow_around_own_folders(&builder, setup->private_folder, 0, ACCESS_READ);
+}
+
+bool path_rules_add_temporary(const Ruleset *ruleset, const char *folder, Error *error) {
+    return allow_path(&(Builder){ruleset, NULL, error}, folder, 0, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
 }
 
 bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *setup, const Texts *files, Error *error) {
@@ -159,4 +161,39 @@ bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, con
     return (!grants->net || allow_system_paths(&builder, FOR_NET)) &&
            (!grants->exec ||
             (allow_system_paths(&builder, FOR_EXEC) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_RUN)));
+}
+
+static bool is_for(Audience audience, const Grants *grants) {
+    return audience == FOR_ALL || (audience == FOR_NET ? grants->net : grants->exec);
+}
+
+bool path_rules_allow_own_entry(pid_t pid, const Grants *grants, const char *path, bool is_folder) {
+    AUTO_FREE char *entry = memory_format("/proc/%d", pid);
+    const char *rest = text_after(path, entry);
+    if (!rest || (*rest && *rest != '/')) return false;
+    for (size_t i = 0; i < COUNT_OF(system_paths); i++) {
+        for (const char *const *own = system_paths[i].paths; *own && is_for(system_paths[i].audience, grants); own++) {
+            const char *name = text_after(*own, "/proc/self");
+            if (name && (is_folder || text_equals(name, rest))) return true;
+        }
+    }
+    return false;
+}
+
+static void append_identity(Buffer *identities, const char *path) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    buffer_append_u64(identities, exists ? status.st_dev : 0);
+    buffer_append_u64(identities, exists ? status.st_ino : 0);
+}
+
+void path_rules_identify(const Grants *grants, Buffer *identities) {
+    VECTOR_FOR_EACH (path, &grants->readable) append_identity(identities, *path);
+    VECTOR_FOR_EACH (path, &grants->writable) append_identity(identities, *path);
+    for (size_t i = 0; i < COUNT_OF(system_paths); i++) {
+        for (const char *const *path = system_paths[i].paths; *path && is_for(system_paths[i].audience, grants);
+             path++) {
+            if (text_after(*path, "/etc/")) append_identity(identities, *path);
+        }
+    }
 }

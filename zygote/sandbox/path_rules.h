@@ -1,14 +1,20 @@
 /* Which files a confined app can reach. No rule made here covers roe's own folders, but for the app's temporary one. */
 #pragma once
 
+#include "base/buffer.h"
 #include "zygote/sandbox/grants.h"
 #include "zygote/sandbox/landlock.h"
 
 /* What every app has. */
-MUST_CHECK bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, const char *temporary_folder,
-                                      Error *error);
+MUST_CHECK bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, Error *error);
+MUST_CHECK bool path_rules_add_temporary(const Ruleset *ruleset, const char *folder, Error *error);
 /* For a cache job that runs javac: the system's files, the JDK and these files, to read. */
 MUST_CHECK bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *setup, const Texts *files, Error *error);
 /* The grants, and the files that are already the standard streams, so that /dev/stdin and its kind work. */
 MUST_CHECK bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, const Grants *grants,
                                       Error *error);
+
+/* Whether the rules of the app with that pid let it read `path` as part of its own entry in /proc. */
+bool path_rules_allow_own_entry(pid_t pid, const Grants *grants, const char *path, bool is_folder);
+/* A rule is of a file, not of its name. Appends bytes that change when one of the files that may be replaced is. */
+void path_rules_identify(const Grants *grants, Buffer *identities);

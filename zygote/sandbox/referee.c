@@ -71,7 +71,9 @@ static int judge(const Referee *referee, const struct seccomp_notif *call) {
     if (!app) return session == referee->template ? LET_THROUGH : EPERM;
     const __u64 *arguments = call->data.args;
     int listener = referee->listener.descriptor;
-    FolderRights rights = {referee->setup, &app->grants, &app->watchers};
+    int verdict = app->events->judge ? app->events->judge(app->owner, listener, call) : UNDECIDED;
+    if (verdict != UNDECIDED) return verdict;
+    FolderRights rights = {referee->setup, &app->grants, &app->watchers, app->nest ? session : 0};
     switch (call->data.nr) {
     case SYS_ioctl: return app->grants.net ? LET_THROUGH : EACCES;
     case SYS_socket: return judge_socket(&app->grants, (int)arguments[0], (int)arguments[1], (int)arguments[2]);
@@ -93,7 +95,7 @@ static int judge(const Referee *referee, const struct seccomp_notif *call) {
     case SYS_inotify_init:
     case SYS_inotify_init1: return referred_call_handle(listener, call, folders_new_watcher, &rights);
     case SYS_inotify_add_watch: return referred_call_handle(listener, call, folders_watch, &rights);
-    case SYS_openat2: return referred_call_handle(listener, call, folders_open_to_list, &rights);
+    case SYS_openat2: return referred_call_handle(listener, call, folders_open, &rights);
     default: return referred_call_handle(listener, call, attributes_change, &app->grants);
     }
 }

@@ -97,3 +97,18 @@ int referred_call_return_descriptor(const ReferredCall *call, int descriptor, bo
                                        .newfd_flags = closes_on_exec ? O_CLOEXEC : 0};
     return ioctl(call->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift);
 }
+
+bool parked_call_give(const ParkedCall *call, int descriptor, int number) {
+    struct seccomp_notif_addfd gift = {.id = call->id,
+                                       .flags = SECCOMP_ADDFD_FLAG_SETFD,
+                                       .srcfd = (uint32_t)descriptor,
+                                       .newfd = (uint32_t)number,
+                                       .newfd_flags = O_CLOEXEC};
+    return ioctl(call->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift) == number;
+}
+
+void parked_call_resume(ParkedCall *call) {
+    struct seccomp_notif_resp response = {.id = call->id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    if (call->is_parked) ioctl(call->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+    call->is_parked = false;
+}

@@ -9,7 +9,7 @@
 #include <linux/seccomp.h>
 
 /* A verdict is an errno, 0 for a call that has been done for the app, or one of these. */
-enum { LET_THROUGH = -1, ANSWERED = -2 };
+enum { LET_THROUGH = -1, ANSWERED = -2, UNDECIDED = -3 };
 
 typedef struct {
     int listener;
@@ -44,3 +44,19 @@ void call_target_close(const CallTarget *target);
 int referred_call_return(const ReferredCall *call, int64_t value);
 /* Ends the call with a copy of `descriptor` as its result, and returns the copy's number. */
 int referred_call_return_descriptor(const ReferredCall *call, int descriptor, bool closes_on_exec);
+
+/* A call that is left waiting. Nothing but SIGKILL moves its thread meanwhile. A zeroed one is no call. */
+typedef struct {
+    bool is_parked;
+    int listener;
+    uint64_t id;
+} ParkedCall;
+
+static inline ParkedCall referred_call_park(int listener, const struct seccomp_notif *notice) {
+    return (ParkedCall){true, listener, notice->id};
+}
+
+/* Makes a copy of `descriptor` the caller's descriptor `number`, which closes on exec. */
+MUST_CHECK bool parked_call_give(const ParkedCall *call, int descriptor, int number);
+/* Lets it through, if it is parked. */
+void parked_call_resume(ParkedCall *call);

@@ -25,12 +25,16 @@ bool sandbox_confine_template(const ZygoteSetup *setup, int *listener, Error *er
            filter_install(abi, listener, error);                  /* last: it refuses the calls made above */
 }
 
-bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, const char *temporary_folder, Error *error) {
+bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, Error *error) {
     int abi;
     sandbox->setup = setup;
-    sandbox->temporary_folder = temporary_folder;
     return landlock_find_abi(setup->landlock_abi, &abi, error) && ruleset_open(&sandbox->paths, abi, error) &&
-           path_rules_add_common(&sandbox->paths, setup, temporary_folder, error);
+           path_rules_add_common(&sandbox->paths, setup, error);
+}
+
+bool sandbox_add_temporary_folder(Sandbox *sandbox, const char *folder, Error *error) {
+    sandbox->temporary_folder = folder;
+    return path_rules_add_temporary(&sandbox->paths, folder, error);
 }
 
 bool sandbox_enter(const Sandbox *sandbox, const Grants *grants, Error *error) {

@@ -15,7 +15,8 @@ typedef struct {
  * receives the descriptor for the supervisor's referee, which no child may keep. */
 MUST_CHECK bool sandbox_confine_template(const ZygoteSetup *setup, int *listener, Error *error);
 /* 2. In a waiting child: makes the path rules that every app has. */
-MUST_CHECK bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, const char *temporary_folder, Error *error);
+MUST_CHECK bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, Error *error);
+MUST_CHECK bool sandbox_add_temporary_folder(Sandbox *sandbox, const char *folder, Error *error);
 /* 3. In the child, once it has its caller's standard streams: adds the grants, and enforces the rules. */
 MUST_CHECK bool sandbox_enter(const Sandbox *sandbox, const Grants *grants, Error *error);
 

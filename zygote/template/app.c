@@ -1,24 +1,27 @@
 #include "zygote/template/app.h"
 
+#include "libcore/system/process.h"
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
 #include "zygote/limits/oom_score.h"
 #include "zygote/limits/witness.h"
 #include "zygote/sandbox/denials.h"
 #include "zygote/sandbox/sandbox.h"
+#include "zygote/sandbox/second_try.h"
 #include "zygote/template/arguments.h"
 #include "zygote/template/dump_descriptors.h"
+#include "zygote/template/forking.h"
 #include "zygote/template/terminal.h"
 #include "zygote/template/title.h"
 #include "zygote/temporary.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
-#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,11 +30,29 @@ enum { USUAL_ASSIGNMENT_BYTES = 4 * KIB };
 
 _Static_assert(sizeof(cpu_set_t) == WIRE_AFFINITY_BYTES, "the wire carries a whole cpu_set_t");
 
-static bool is_measured;
+_Static_assert(TEMPLATE_CHANNEL + 1 == PRELOADING_FIRST_DESCRIPTOR, "the channel is no descriptor of the app's");
 
-void app_record_inheritance(Heritage *heritage) {
+/* The one request that a process takes. A child of an app's zygote has the zygote's as well. */
+typedef struct {
+    Message message;
+    Arena arena;
+    Assignment assignment;
+    Sandbox sandbox;
+    RunOptions options;
+    AppRequest app;
+    MessageSpace space;
+} Launch;
+
+static bool is_measured;
+static Heritage zygotes_heritage;
+
+static void record_limits(Heritage *heritage) {
     for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) getrlimit(resource, &heritage->limits[resource]);
     sched_getaffinity(0, sizeof heritage->affinity, &heritage->affinity);
+}
+
+void app_record_inheritance(Heritage *heritage) {
+    record_limits(heritage);
     DIR *descriptors = opendir("/proc/self/fd");
     CHECK(descriptors);
     for (struct dirent *entry; (entry = readdir(descriptors));) {
@@ -49,7 +70,7 @@ static void announce_exit(int status) {
         /* While it runs, the supervisor would otherwise see its processor time as of the last tick. */
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     } else {
-        if (!__libc_single_threaded) return;
+        if (!process_has_one_thread()) return;
         close_range(0, TEMPLATE_CHANNEL - 1, 0);
         close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
     }
@@ -113,7 +134,10 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
     if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0 && !temporary_lacks_room(errno)) {
         return error_set_errno(error, "cannot create %s", temporary_folder);
     }
-    if (heritage->is_confined && !sandbox_prepare(sandbox, &heritage->setup, temporary_folder, error)) return false;
+    if (heritage->is_confined && !(sandbox_prepare(sandbox, &heritage->setup, error) &&
+                                   sandbox_add_temporary_folder(sandbox, temporary_folder, error))) {
+        return false;
+    }
     launch_prepare_child(heritage->self);
     return true;
 }
@@ -170,49 +194,93 @@ static bool take_descriptors(const Message *message, Error *error) {
     return true;
 }
 
-static bool specialise(const Heritage *heritage, const Message *message, Sandbox *sandbox, RunOptions *options,
-                       AppRequest *app, Error *error) {
-    static Arena arena;
-    Assignment assignment;
-    if (!take_descriptors(message, error)) return false;
-    if (!assignment_decode(message->payload, &arena, &assignment)) return error_set(error, "malformed assignment");
-    const Request *request = &assignment.request;
-    if (!run_options_parse(request->arguments, true, &request->environment, &arena, options, error)) return false;
+static bool specialise(const Heritage *heritage, Launch *launch, Error *error) {
+    const Assignment *assignment = &launch->assignment;
+    const Request *request = &assignment->request;
+    RunOptions *options = &launch->options;
+    Sandbox *sandbox = &launch->sandbox;
+    if (!take_descriptors(&launch->message, error)) return false;
+    if (!assignment_decode(launch->message.payload, &launch->arena, &launch->assignment))
+        return error_set(error, "malformed assignment");
+    if (!run_options_parse(request->arguments, true, &request->environment, &launch->arena, options, error))
+        return false;
     CHECK(options->allow_all != heritage->is_confined);
-    take_cache_entries(&assignment, message, app);
-    title_set_for_app(options);
+    if (assignment->temporary_folder && !sandbox_add_temporary_folder(sandbox, assignment->temporary_folder, error))
+        return false;
+    take_cache_entries(assignment, &launch->message, &launch->app);
+    title_set_for_app(options, assignment->preload.is_wanted);
     terminal_adopt();
-    take_environment(request, options, sandbox->temporary_folder, &arena);
+    take_environment(request, options, sandbox->temporary_folder, &launch->arena);
     take_limits(heritage, request);
-    if (heritage->is_confined && !sandbox_enter(sandbox, &assignment.grants, error)) return false;
-    if (heritage->is_confined) denials_start(&heritage->setup, &assignment);
+    if (heritage->is_confined && !sandbox_enter(sandbox, &assignment->grants, error)) return false;
+    if (heritage->is_confined) denials_start(&heritage->setup, assignment);
+    if (assignment->preload.is_wanted) return true;
     if (!take_resource_limits(options, error)) return false;
-    VECTOR_FOR_EACH (note, &assignment.notes) report("%s", *note);
+    VECTOR_FOR_EACH (note, &assignment->notes) report("%s", *note);
     return true;
 }
 
-void app_main(const Heritage *heritage, const char *temporary_folder) {
-    static MessageSpace space;
-    static RunOptions options;
-    static AppRequest app;
-    Sandbox sandbox = {0};
+static NO_RETURN void fail(const Error *error) {
+    report("%s", error->message);
+    _exit(EXIT_ROE_FAILED);
+}
+
+static void become_app(const Heritage *heritage, Launch *launch) {
     Error error;
-    if (!prepare(heritage, temporary_folder, &sandbox, &error)) {
+    launch->app = (AppRequest){.options = &launch->options.java,
+                               .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
+    if (!specialise(heritage, launch, &error)) fail(&error);
+    launch->app.temporary_folder = launch->sandbox.temporary_folder;
+    dump_descriptors_attend(&launch->app, heritage->is_confined);
+    is_measured = launch->message.value;
+    if (is_measured) witness_attend(&launch->app, &launch->options.limits);
+}
+
+/* An app's own zygote. It has no channel once it is ready: see zygote/preload/app_zygote.h. */
+
+static void fork_children(void) {
+    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (int descriptor = 0; descriptor <= TEMPLATE_CHANNEL; descriptor++) dup2(nowhere, descriptor);
+    close(nowhere);
+    record_limits(&zygotes_heritage);
+    forking_settle_malloc();
+    pid_t pid;
+    while ((pid = forking_make_sibling()) > 0) continue;
+    if (pid < 0) _exit(EXIT_ROE_FAILED);
+}
+
+static const AppRequest *await_preloaded_launch(void) {
+    static Launch launch;
+    Error error;
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    title_set("roe-app", "roe-app");
+    if (!sandbox_prepare(&launch.sandbox, &zygotes_heritage.setup, &error)) fail(&error);
+    second_try_expect_outer_rules();
+    rehearse(&launch.space);
+    if (setsid() < 0 || !channel_receive(TEMPLATE_CHANNEL, &launch.space, &launch.message)) _exit(EXIT_ROE_FAILED);
+    become_app(&zygotes_heritage, &launch);
+    return &launch.app;
+}
+
+static void order_preloading(const Heritage *heritage, Launch *launch) {
+    static Preloading preloading;
+    const PreloadOrder *order = &launch->assignment.preload;
+    preloading = (Preloading){order->class_list, order->warm_up, order->code, fork_children, await_preloaded_launch};
+    zygotes_heritage = *heritage;
+    launch->app.preloading = &preloading;
+    launch->app.memory_limit_bytes = launch->options.limits.amounts[LIMIT_MEMORY];
+}
+
+void app_main(const Heritage *heritage, const char *temporary_folder) {
+    static Launch launch;
+    Error error;
+    if (!prepare(heritage, temporary_folder, &launch.sandbox, &error)) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);
         _exit(EXIT_ROE_FAILED);
     }
-    rehearse(&space);
-    Message message;
-    if (!await_assignment(&space, &message)) _exit(EXIT_ROE_FAILED);
-    app = (AppRequest){.options = &options.java,
-                       .temporary_folder = temporary_folder,
-                       .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
-    if (!specialise(heritage, &message, &sandbox, &options, &app, &error)) {
-        report("%s", error.message);
-        _exit(EXIT_ROE_FAILED);
-    }
-    dump_descriptors_attend(&app, heritage->is_confined);
-    is_measured = message.value;
-    if (is_measured) witness_attend(&app, &options.limits);
-    launch_run(heritage->self, &app);
+    rehearse(&launch.space);
+    if (!await_assignment(&launch.space, &launch.message)) _exit(EXIT_ROE_FAILED);
+    become_app(heritage, &launch);
+    if (launch.assignment.preload.is_wanted) order_preloading(heritage, &launch);
+    launch_run(heritage->self, &launch.app);
 }

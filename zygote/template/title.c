@@ -1,5 +1,7 @@
 #include "zygote/template/title.h"
 
+#include "base/memory.h"
+
 #include <sys/prctl.h>
 
 static char *space;
@@ -23,8 +25,13 @@ void title_set(const char *title, const char *short_title) {
 }
 
 /* The short one has 15 bytes, which a class's package would fill. */
-void title_set_for_app(const RunOptions *options) {
+void title_set_for_app(const RunOptions *options, bool is_its_zygote) {
     const char *name = run_options_app_name(options), *dot = strrchr(name, '.');
+    if (is_its_zygote) {
+        AUTO_FREE char *title = memory_format("roe-app-zygote %s", name);
+        title_set(title, "roe-app-zygote");
+        return;
+    }
     bool is_class = name == options->java.app && options->java.app_kind == JAVA_APP_MAIN_CLASS;
     title_set(name, is_class && dot ? dot + 1 : name);
 }

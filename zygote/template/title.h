@@ -7,4 +7,4 @@
 char **title_take_over(int count, char **arguments);
 /* The first call in a child costs a page fault, so a waiting child makes one. */
 void title_set(const char *title, const char *short_title);
-void title_set_for_app(const RunOptions *options);
+void title_set_for_app(const RunOptions *options, bool is_its_zygote);

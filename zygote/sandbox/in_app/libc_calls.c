@@ -3,19 +3,18 @@
  * archive, where any program would take it for libc. */
 #include "base/texts.h"
 #include "zygote/sandbox/denials.h"
+#include "zygote/sandbox/second_try.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/openat2.h>
 #include <netdb.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -57,12 +56,8 @@ static PathUse use_for_writing(int folder, const char *path) {
     return exists ? USE_WRITE : USE_CREATE;
 }
 
-/* After EACCES. The supervisor opens a granted folder that holds one of roe's own: see folders.h. */
 static int open_again_to_read(int folder, const char *path, int flags) {
-    struct open_how how = {.flags = O_DIRECTORY | (flags & O_CLOEXEC)};
-    int descriptor = (int)syscall(SYS_openat2, folder, path, &how, sizeof how);
-    if (descriptor < 0) errno = EACCES;
-    return explained(descriptor, USE_READ, folder, path);
+    return explained(second_try_open(folder, path, flags), USE_READ, folder, path);
 }
 
 static int open_path(int folder, const char *path, int flags, va_list rest) {
@@ -70,7 +65,8 @@ static int open_path(int folder, const char *path, int flags, va_list rest) {
     int descriptor = libc()->openat(folder, path, flags, flags & O_CREAT || is_nameless ? va_arg(rest, mode_t) : 0);
     if (descriptor >= 0 || errno != EACCES) return descriptor;
     if (!(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) return open_again_to_read(folder, path, flags);
-    return explained(descriptor, use_for_writing(folder, path), folder, path);
+    descriptor = second_try_open(folder, path, flags);
+    return descriptor >= 0 ? descriptor : explained(descriptor, use_for_writing(folder, path), folder, path);
 }
 
 WRAPPER(int, open, const char *path, int flags, ...) {
@@ -95,16 +91,19 @@ __attribute__((visibility("default"), alias("openat"))) int wrap_openat64(int, c
 
 WRAPPER(FILE *, fopen, const char *path, const char *mode) {
     FILE *file = libc()->fopen(path, mode);
-    if (!file && errno == EACCES) {
-        denials_explain_path(strpbrk(mode, "wa+") ? use_for_writing(AT_FDCWD, path) : USE_READ, AT_FDCWD, path);
+    if (file || errno != EACCES) return file;
+    if (strpbrk(mode, "wa+")) {
+        denials_explain_path(use_for_writing(AT_FDCWD, path), AT_FDCWD, path);
+        return NULL;
     }
-    return file;
+    int descriptor = open_again_to_read(AT_FDCWD, path, strchr(mode, 'e') ? O_CLOEXEC : 0);
+    return descriptor < 0 ? NULL : fdopen(descriptor, mode);
 }
 
 WRAPPER(DIR *, opendir, const char *path) {
     DIR *entries = libc()->opendir(path);
     if (entries || errno != EACCES) return entries;
-    int descriptor = open_again_to_read(AT_FDCWD, path, O_CLOEXEC);
+    int descriptor = open_again_to_read(AT_FDCWD, path, O_DIRECTORY | O_CLOEXEC);
     return descriptor < 0 ? NULL : fdopendir(descriptor);
 }
 

@@ -1,0 +1,53 @@
+# The benchmark's part `preload`: tools that are launched from their own zygotes, beside a nailgun that has run the very
+# job 30 times. The zygotes warm up on other inputs, in warm_ups/.
+
+NAILGUN_WARM_UP_ROUNDS=30
+declare -A WARM_UPS=([javac]=JavacWarmUp [rhino]=RhinoWarmUp [h2]=H2WarmUp)
+LIBRARIES=/usr/share/java/rhino.jar:/usr/share/java/h2.jar
+
+prepare_warm_ups() {
+    compile_java warm-ups -cp $LIBRARIES "$HERE"/warm_ups/*WarmUp.java
+    cp "$HERE"/warm_ups/{Library.java,inventory.js,school.sql} warm-ups
+    "$JAR" --create --file warm-ups.jar -C warm-ups .
+}
+
+# start_nailgun CLASS_PATH: on a port of the loopback that the system chooses. Sets NAILGUN and NAILGUN_PORT.
+start_nailgun() {
+    "$JAVA" -Djava.security.manager=allow -cp "/usr/share/java/nailgun-server.jar:$1" \
+        com.martiansoftware.nailgun.NGServer 127.0.0.1:0 >nailgun.log 2>&1 &
+    NAILGUN=$!
+    eventually grep -q 'port [1-9]' nailgun.log
+    NAILGUN_PORT=$(sed -n 's/.*port \([1-9][0-9]*\).*/\1/p' nailgun.log)
+}
+
+time_preloaded_job() {
+    choose_job "$1"
+    local class_path=${ARGUMENTS[1]} main=${ARGUMENTS[2]} words=("${ARGUMENTS[@]:3}") start=${EPOCHREALTIME/./} times
+    run "$ROE" install --name "$1" --warm-up "${WARM_UPS[$1]}.run" "${GRANTS[@]}" -cp "$class_path:warm-ups.jar" "$main"
+    assert_status 0
+    local installed=${EPOCHREALTIME/./}
+    run "$ROE" run "$1" "${words[@]}"
+    assert_status 0
+    local first=$((${EPOCHREALTIME/./} - installed))
+    start_nailgun "$class_path"
+    trap 'kill $NAILGUN' EXIT
+    # Rhino's shell keeps the files of its earlier runs and runs them again, so nailgun's output is not checked.
+    times=$("$TIMER" $NAILGUN_WARM_UP_ROUNDS "${ROUNDS:-21}" /dev/null --run "$ROE" run "$1" "${words[@]}" \
+        --run "$ROE" run "${GRANTS[@]}" "${ARGUMENTS[@]}" \
+        --run-unchecked "$(command -v ng-nailgun)" --nailgun-server 127.0.0.1 --nailgun-port "$NAILGUN_PORT" \
+        "$main" "${words[@]}") || exit
+    echo "$times" >>preload-times
+    awk -v job="$1" -v install=$((installed - start)) -v first="$first" "$VERDICT"'{
+        printf "%-9s %9.1f %9.1f %9.1f %11.2f %10.1f %10.1f%s\n", job, $1 / 1000, $2 / 1000, $3 / 1000, $1 / $3,
+            install / 1e6, first / 1e6, verdict("at most 1", $1 <= $3)
+    }' <<<"$times"
+}
+
+time_preloaded() {
+    local job
+    prepare_warm_ups
+    printf '\n%-9s %29s %11s %21s\n' Preloaded "median milliseconds" "" "seconds"
+    printf '%-9s %9s %9s %9s %11s %10s %10s\n' "" --preload without nailgun "/ nailgun" install "1st launch"
+    for job in ${JOBS_PRELOADED:-javac rhino h2}; do (time_preloaded_job "$job") || return; done
+    awk '{ sum += log($1 / $3) } END { printf "%-39s %11.2f\n", "geometric mean", exp(sum / NR) }' preload-times
+}

@@ -1,0 +1,10 @@
+CREATE TABLE course(id INT PRIMARY KEY, title VARCHAR(40) NOT NULL, fee DECIMAL(8, 2));
+CREATE TABLE result(id BIGINT PRIMARY KEY, course INT, student INT, score DECIMAL(5, 1), taken DATE);
+INSERT INTO course VALUES (0, 'Algebra', 120.50), (1, 'Biology', 99), (2, 'Chemistry', 150.25), (3, 'Drama', NULL);
+INSERT INTO result SELECT x, MOD(x, 4), MOD(x * 17, 90), MOD(x * 53, 997) / 9.97, DATE '2020-01-01' FROM SYSTEM_RANGE(1, 600);
+CREATE INDEX of_student ON result(student);
+UPDATE result SET score = score + 1 WHERE student BETWEEN 10 AND 20;
+DELETE FROM result WHERE score < 2;
+SELECT student, COUNT(*), SUM(score), MAX(score) FROM result GROUP BY student ORDER BY 2 DESC, 1 LIMIT 5;
+SELECT c.title, AVG(r.score) FROM course c JOIN result r ON r.course = c.id WHERE c.title LIKE '%r%' GROUP BY c.title;
+SELECT DISTINCT UPPER(title) || ':' || COALESCE(fee, 0) FROM course WHERE id IN (SELECT course FROM result) ORDER BY 1;

@@ -1,0 +1,37 @@
+#include "zygote/template/forking.h"
+
+#include <linux/futex.h>
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* What fork() renews in a child, and we must, since fork() cannot make the child a sibling. With one thread, none of
+ * glibc's locks is held. */
+static struct {
+    pid_t *tid_address;
+    struct robust_list_head *robust_list;
+    size_t robust_list_bytes;
+} libc_thread;
+
+bool forking_prepare(Error *error) {
+    if (prctl(PR_GET_TID_ADDRESS, &libc_thread.tid_address) != 0 ||
+        syscall(SYS_get_robust_list, 0, &libc_thread.robust_list, &libc_thread.robust_list_bytes) != 0) {
+        return error_set_errno(error, "the zygote needs a kernel with CONFIG_CHECKPOINT_RESTORE");
+    }
+    CHECK(*libc_thread.tid_address == getpid());
+    return true;
+}
+
+pid_t forking_make_sibling(void) {
+    pid_t pid = (pid_t)syscall(SYS_clone, SIBLING_CLONE_FLAGS, NULL, NULL, libc_thread.tid_address, NULL);
+    if (pid == 0) syscall(SYS_set_robust_list, libc_thread.robust_list, libc_thread.robust_list_bytes);
+    return pid;
+}
+
+/* malloc puts off merging and sorting what is freed. Each child would do it again, and copy every page involved. */
+void forking_settle_malloc(void) {
+    void *volatile large = malloc(64 * KIB); /* no free chunk is just this size, so it goes through them all */
+    free(large);
+    malloc_trim(0);
+}

@@ -1,0 +1,16 @@
+/* Forking, for a template or an app's own zygote. The process has one thread. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sched.h>
+#include <signal.h>
+
+#define SIBLING_CLONE_FLAGS ((unsigned long)(CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD))
+
+/* Once, before the process is confined. It holds for its children too. */
+MUST_CHECK bool forking_prepare(Error *error);
+/* Just before the first fork. */
+void forking_settle_malloc(void);
+/* The new process is the supervisor's child, so the supervisor sees its end, and it outlives this one. */
+pid_t forking_make_sibling(void);

@@ -45,6 +45,21 @@ test_a_persistent_app_that_keeps_failing_is_restarted_ever_later() {
 }
 
 if is_root; then
+    test_an_apps_own_zygote_has_its_uid_and_serves_its_launchers() {
+        boot_zygote
+        echo Guest >list
+        install --name warm --preload-classes list --launch-anyone "$GUEST"
+        local uid=$("$ROE" list --json | jq '.[0].uid')
+        guest "$uid $uid []" "${ANN[@]}" -- warm ids
+        guest "$uid $uid []" "${BOB[@]}" -- --time-limit 1m warm ids
+        local zygote=$("$ROE" ps --json | jq --argjson uid "$uid" '.[] | select(.zygote and .uid == $uid) | .pid')
+        assert test -e "/proc/$zygote/status"
+        run "${ANN[@]}" "$ROE" kill "$zygote"
+        assert_status 1
+        assert "$ROE" uninstall warm
+        eventually has_ended "$zygote"
+    }
+
     test_only_those_named_at_install_may_launch() {
         boot_zygote
         install --name closed "$GUEST"

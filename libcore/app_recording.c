@@ -7,7 +7,6 @@
 #include "libcore/system/process.h"
 #include "runtime/class.h"
 #include "runtime/dex_unit.h"
-#include "runtime/futex.h"
 #include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/profile_file.h"
@@ -22,9 +21,9 @@ static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
 static Bytes app_odex;
 static size_t needed_novelty, sent_novelty;
 
-/* A server may be killed, or outlast its siblings' need for an image. */
+/* A server may be killed, and other launches need not wait for its end. */
 static void send_while_running(void) {
-    if (process_uptime_ns() >= NANOSECONDS_PER_SECOND) app_recording_send(false);
+    app_recording_send(false);
 }
 
 void app_recording_start(const Odex *odex, uint32_t generation) {

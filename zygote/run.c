@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "zygote/assignment.h"
+#include "zygote/compile_request.h"
 #include "zygote/heap_dumps.h"
 #include "zygote/installed/command_line.h"
 #include "zygote/installed/launch.h"
@@ -13,7 +14,6 @@
 #include "zygote/system/link.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -295,36 +295,16 @@ static void on_compiled(void *context, const char *failure) {
     client_reply(run->client, failure ? EXIT_ROE_FAILED : EXIT_SUCCESS, failure);
 }
 
-static void order_compilation(Run *run, const StoreName *prefix) {
-    run->compilation = (ImageOrder){*prefix, run->client->request.filter, on_compiled, .context = run};
-    image_jobs_order(cache_jobs_images(run->runs->cache), &run->compilation);
-}
-
-static const char *find_missing_place(const Run *run) {
-    VECTOR_FOR_EACH (path, &run->options.java.class_path) {
-        if (faccessat(run->query.directory, *path, F_OK, 0) != 0) return *path;
-    }
-    return NULL;
-}
-
-/* All the apps on a class path with an odex are compiled together. Those with none have nothing in common. */
+/* With no arguments, the order is for all that waits. */
 static void compile(Run *run) {
-    StoreName prefix = run->query.image_key;
-    const char *missing = run->query.entry < 0 ? find_missing_place(run) : NULL;
-    if (missing || !*prefix.text) {
-        fail(run, missing ? arena_format(&run->client->arena, "%s does not exist", missing)
-                          : "the cache cannot take this class path");
-        return;
+    Error error;
+    run->compilation = (ImageOrder){.on_done = on_compiled, .context = run};
+    if (run->client->request.arguments.count &&
+        !compile_request_understand(run->client, &run->query, &run->compilation, &error)) {
+        fail(run, error.message);
+    } else {
+        image_jobs_order(cache_jobs_images(run->runs->cache), &run->compilation);
     }
-    uid_t asker = run->client->launcher;
-    if (run->client->request.filter && asker != geteuid() && asker != 0) {
-        fail(run, "only root may choose the filter of an app in the system zygote");
-        return;
-    }
-    bool names_no_app = text_equals(run->options.java.app, WIRE_ANY_MAIN_CLASS);
-    if (run->query.entry >= 0 || names_no_app) prefix.text[STORE_HASH_LENGTH] = '\0';
-    if (run->query.entry < 0 && names_no_app) run->client->request.filter = FILTER_UNCHANGED;
-    order_compilation(run, &prefix);
 }
 
 static void order_preloading(Run *run) {
@@ -489,7 +469,7 @@ void run_begin(Run *run) {
     Runs *runs = run->runs;
     Client *client = run->client;
     if (client->request.only_compiles && !client->request.arguments.count) {
-        order_compilation(run, &(StoreName){0});
+        compile(run);
         return;
     }
     Error error;

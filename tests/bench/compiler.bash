@@ -18,7 +18,7 @@ prepare_programs() {
 
 # Leaves a warm zygote and the odex, but nothing that a run has taught roe: no profile, and no app image.
 forget_runs() {
-    "$ROE" run -Xint -cp programs.jar Scale &&
+    "$ROE" run -Xint -cp programs.jar Scale && "$ROE" compile &&
         find "$ROE_HOME/cache" -type f ! -name '*.odex' ! -name '*.jar' ! -name '*.path' ! -name lock -delete
 }
 

@@ -144,6 +144,29 @@ test_options_that_rule_it_out() {
     assert_stdout_contains "shop.Cart source:"
 }
 
+test_class_that_an_option_has_loaded_already() {
+    new_app
+    train app.jar work charset
+    assert_equal "not used: one of its classes is loaded already" "$(image_of -Dfile.encoding=ISO-8859-2 app.jar)"
+    assert_like_hotspot -Dfile.encoding=ISO-8859-2 -jar app.jar charset work
+}
+
+test_batch_uses_it() {
+    new_app
+    echo '{"id": "a", "run": ["-verbose:compiler", "app.jar", "work"], "stderr": "log"}' >jobs
+    "$ROE" batch jobs && "$ROE" compile && "$ROE" batch jobs
+    assert grep -q "generation 1" log
+}
+
+test_run_that_never_ends_is_recorded() {
+    new_app
+    "$ROE" compile && rm -f "$STORE"/*.image
+    "$ROE" run --time-limit 60s app.jar serve >/dev/null &
+    TIMEOUT=60 run bash -c "until $ROE compile && compgen -G '$STORE/*.image'; do sleep 0.3; done"
+    kill -KILL $!
+    assert_status 0
+}
+
 test_class_path_with_no_jar() {
     cp -r "$WORK/steps" classes
     train -cp classes Steps library

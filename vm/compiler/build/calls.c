@@ -261,7 +261,7 @@ void build_invoke(Builder *builder) {
         emit_deoptimize(builder, unresolved_failure(builder));
         return;
     }
-    if (kind == INVOKE_STATIC && !class_is_initialized(method->class)) emit_initialized(builder, method->class);
+    if (kind == INVOKE_STATIC) emit_ready_to_run(builder, method->class);
     Invocation call = read_arguments(builder, method_shorty(method), kind != INVOKE_STATIC);
     call.method = kind == INVOKE_SUPER ? select_for_super(referrer->super, named, method) : method;
     if (kind == INVOKE_VIRTUAL || kind == INVOKE_INTERFACE) {

@@ -72,6 +72,21 @@ Node *emit_class_of_mirror(Builder *builder, Node *mirror) {
 
 /* Initialisation */
 
+static const float CHECKING_FREQUENCY = 100;
+
+/* Whether initialising the class would run no code. Then only its own static values need that, so code that makes its
+ * instances or calls its methods goes without. */
+static bool is_inert(const Class *class) {
+    if (class_is_initialized(class)) return true;
+    if (class->state != CLASS_STATE_VERIFIED || class_find_declared_method(class, "<clinit>", "()V")) return false;
+    if (class_is_interface(class) || !class->super) return true;
+    for (uint32_t i = class->super->itable_count; i < class->itable_count; i++) {
+        const Class *interface = class->itable[i].interface;
+        if (interface->declares_defaults && !is_inert(interface)) return false;
+    }
+    return is_inert(class->super);
+}
+
 /* Whoever runs a method has seen to its class, and so to that one's superclasses. */
 static bool is_initialized_on_entry(const Builder *builder, const Class *class) {
     const Class *own = builder->compilation->request.method->class;
@@ -83,15 +98,18 @@ Node *emit_initialized(Builder *builder, Class *class) {
     Node *known = class_is_initialized(class) ? NULL : memos_find_initialized(builder, class);
     if (known) return known;
     Node *mirror = emit_mirror(builder, graph_class(builder->graph, class));
-    if (class_is_initialized(class) || is_initialized_on_entry(builder, class)) return mirror;
+    if (class_is_initialized(class)) return mirror;
+    bool is_skipped = is_inert(class);
+    if (is_skipped ? !class->definition->static_values_offset : is_initialized_on_entry(builder, class)) return mirror;
 
     bool may_speculate = class->state < CLASS_STATE_INITIALIZING && !builder_has_failed(builder, FAILURE_UNINITIALIZED);
     if (may_speculate && !is_ahead_of_time(builder) && builder->activation->is_mature) {
         emit_deoptimize(builder, FAILURE_UNINITIALIZED); /* the program has never come here */
         return mirror;
     }
-    /* A call in a loop would keep every load there. */
-    bool only_checks = may_speculate && builder->loop_depth > 0;
+    /* A call in a loop would keep every load there. But ahead-of-time code is often the first to use a class. */
+    bool only_checks = may_speculate && builder->loop_depth > 0 &&
+                       (!is_ahead_of_time(builder) || builder->path.frequency >= CHECKING_FREQUENCY);
     Node *node = NODE_NEW(builder->graph, only_checks ? IR_CHECK_INITIALIZED : IR_INITIALIZE, IR_REF, mirror);
     node->class = class;
     node->failure = only_checks ? FAILURE_UNINITIALIZED : FAILURE_NONE;
@@ -100,10 +118,15 @@ Node *emit_initialized(Builder *builder, Class *class) {
     return mirror;
 }
 
+void emit_ready_to_run(Builder *builder, Class *class) {
+    if (!is_inert(class)) emit_initialized(builder, class);
+}
+
 /* Instances */
 
 Node *emit_new(Builder *builder, Class *class) {
-    emit_initialized(builder, class);
+    emit_ready_to_run(builder, class);
+    compilation_use_class(builder->compilation, class);
     Node *object = node_new(builder->graph, IR_NEW, IR_REF, 0, NULL);
     object->class = class;
     object->facts = (Facts){.class = class, .is_exact = true, .is_non_null = true};

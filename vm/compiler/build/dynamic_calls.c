@@ -51,7 +51,7 @@ static bool prepare(Builder *builder, Invocation *call, Method *method, IrType t
         return false;
     }
     call->method = method;
-    if (method_is_static(method) && !class_is_initialized(method->class)) emit_initialized(builder, method->class);
+    if (method_is_static(method)) emit_ready_to_run(builder, method->class);
     restore_types(builder, call);
     return !path_has_ended(builder);
 }

@@ -126,6 +126,8 @@ void build_dynamic_invoke(Builder *builder); /* dynamic_calls.c */
 
 /* Types (classes.c, type_tests.c) */
 
+/* Initialises the class as far as making an instance or calling a static method needs. */
+void emit_ready_to_run(Builder *builder, Class *class);
 /* For a reference that is null or an instance of the class. */
 Facts facts_of_class(Class *class);
 /* The classes that the current instruction has seen, less those that the object's facts rule out. It is empty if the

@@ -1,5 +1,6 @@
 /* invoke-custom and invoke-polymorphic, by what they were linked to. A constant handle's fields are constants too, so
  * each of its lambda forms names the next, and inlining them leaves only the target. */
+#include "base/texts.h"
 #include "compiler/build/internal.h"
 #include "dex/attributes.h"
 #include "runtime/dynamic_link.h"
@@ -98,18 +99,64 @@ static void invoke_member(Builder *builder, LinkKind kind, Invocation *call, IrT
     emit_indirect_call(builder, EMIT(builder, IR_BIT_CAST, IR_METADATA, target), call, type);
 }
 
-void build_dynamic_invoke(Builder *builder) {
-    const Instruction *instruction = current_instruction(builder);
-    const DexUnit *unit = builder->activation->method->unit;
-    const DynamicLink *link = find_link(unit, instruction);
-    if (!link || link->kind == LINK_FAILED) {
-        emit_deoptimize(builder, link ? FAILURE_NONE : unresolved_failure(builder));
-        return;
+/* Sites that are linked later */
+
+static Node *load_from_link(Builder *builder, Access access, Node *link, size_t offset_bytes) {
+    return emit_load(builder, access, EMIT(builder, IR_BIT_CAST, IR_METADATA, link), NULL,
+                     (Memory){(int32_t)offset_bytes, LOCATION_ANY, 0});
+}
+
+/* The instruction's DynamicLink, as an int. */
+static Node *emit_link(Builder *builder, const DexUnit *unit, const Instruction *instruction) {
+    bool is_listed = opcode_has_proto(instruction->opcode);
+    DynamicLink **slot =
+        is_listed ? &unit->polymorphic_calls[instruction->proto_index] : &unit->call_sites[instruction->index];
+    Node *link = builder->path.result = load_from_link(builder, ACCESS_INT, emit_int(builder, metadata_id(slot)), 0);
+    Junction found = {0}, missing = {0};
+    junction_add_path(builder, &missing, emit_branch(builder, link, IF_EQUAL, emit_int(builder, 0), RARE_SHARE));
+    if (is_listed) {
+        Node *index = load_from_link(builder, ACCESS_INT, link, offsetof(DynamicLink, method_index));
+        Node *wanted = emit_int(builder, (int32_t)instruction->index);
+        junction_add_path(builder, &missing, emit_branch(builder, index, IF_NOT_EQUAL, wanted, RARE_SHARE));
     }
-    uint32_t proto_index = opcode_has_proto(instruction->opcode)
-                               ? instruction->proto_index
-                               : dex_call_site(&unit->dex, instruction->index).proto_index;
-    const char *shorty = dex_proto_shorty(&unit->dex, proto_index);
+    junction_add(builder, &found);
+    junction_enter(builder, &missing);
+    Node *arguments[] = {graph_method(builder->graph, builder->activation->method),
+                         emit_int(builder, (int32_t)builder->activation->step->pc)};
+    builder->path.result = emit_slow_call(builder, SLOW_LINK, IR_INT, COUNT_OF(arguments), arguments);
+    return junction_enter(builder, &found);
+}
+
+/* Whether linking gives an adapter or a constant object. Only the JDK can name the methods that give anything else. */
+static bool can_link_later(const DexFile *dex, const Instruction *instruction, IrType type) {
+    if (!opcode_has_proto(instruction->opcode)) {
+        return type == IR_REF || !dex_call_site(dex, instruction->index).is_constant;
+    }
+    const char *name = dex_method_name(dex, instruction->index);
+    return !text_equals(name, "invokeBasic") && !text_after(name, "linkTo");
+}
+
+/* Some sites cannot be linked without running Java, so ahead-of-time code reads their links as it runs. An adapter that
+ * takes no appendix ignores it. */
+static void invoke_unlinked(Builder *builder, const DexUnit *unit, const char *shorty) {
+    const Instruction *instruction = current_instruction(builder);
+    Node *link = emit_link(builder, unit, instruction);
+    Node *kind = load_from_link(builder, ACCESS_BOOLEAN, link, offsetof(DynamicLink, kind));
+    Node *appendix = load_from_link(builder, ACCESS_REF, link, offsetof(DynamicLink, appendix));
+    Junction done = {0};
+    if (text_equals(shorty, "L")) {
+        builder->path.result = appendix;
+        junction_add_path(builder, &done, emit_branch(builder, kind, IF_EQUAL, emit_int(builder, LINK_CONSTANT), 0.5F));
+    }
+    emit_check(builder, kind, IF_EQUAL, emit_int(builder, LINK_ADAPTER), FAILURE_NONE);
+    Invocation call = read_arguments(builder, shorty, opcode_has_proto(instruction->opcode));
+    call.arguments[call.count++] = appendix;
+    emit_indirect_call(builder, load_from_link(builder, ACCESS_METADATA, link, offsetof(DynamicLink, target)), &call,
+                       ir_type_of(*shorty));
+    junction_enter(builder, &done);
+}
+
+static void invoke_linked(Builder *builder, const DynamicLink *link, const char *shorty) {
     IrType type = ir_type_of(*shorty);
     if (link->kind == LINK_CONSTANT) {
         builder->path.result = link->is_reference ? emit_root(builder, &link->appendix)
@@ -127,6 +174,24 @@ void build_dynamic_invoke(Builder *builder) {
             call.arguments[call.count++] = emit_root(builder, &link->appendix);
         }
         if (prepare(builder, &call, link->target, type)) invoke_directly(builder, &call);
+    }
+}
+
+void build_dynamic_invoke(Builder *builder) {
+    const Instruction *instruction = current_instruction(builder);
+    const DexUnit *unit = builder->activation->method->unit;
+    uint32_t proto_index = opcode_has_proto(instruction->opcode)
+                               ? instruction->proto_index
+                               : dex_call_site(&unit->dex, instruction->index).proto_index;
+    const char *shorty = dex_proto_shorty(&unit->dex, proto_index);
+    IrType type = ir_type_of(*shorty);
+    const DynamicLink *link = find_link(unit, instruction);
+    if (link && link->kind != LINK_FAILED) {
+        invoke_linked(builder, link, shorty);
+    } else if (!link && is_ahead_of_time(builder) && can_link_later(&unit->dex, instruction, type)) {
+        invoke_unlinked(builder, unit, shorty);
+    } else {
+        emit_deoptimize(builder, link ? FAILURE_NONE : unresolved_failure(builder));
     }
     if (type == IR_REF && !path_has_ended(builder)) {
         const char *descriptor = dex_proto_return_descriptor(&unit->dex, proto_index);

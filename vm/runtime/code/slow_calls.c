@@ -115,6 +115,16 @@ void slow_string(Thread *self) {
     self->slow_values[0] = value_object(resolve_string(self, method->unit, (uint32_t)self->slow_values[1].as_int));
 }
 
+void slow_link(Thread *self) {
+    Method *method = metadata_at(self->slow_values[0].as_int);
+    Instruction call;
+    instruction_decode(method->instructions + self->slow_values[1].as_int, &call);
+    const DynamicLink *link = opcode_has_proto(call.opcode)
+                                  ? link_polymorphic_call(self, method, call.index, call.proto_index)
+                                  : link_call_site(self, method, call.index);
+    self->slow_values[0] = link ? value_int(metadata_id(link)) : NO_VALUE;
+}
+
 void slow_monitor_enter(Thread *self) {
     monitor_enter(self, object_argument(self));
 }

@@ -60,7 +60,8 @@ START_TEST(a_handler_sees_a_local_as_it_was) {
                                              .code = BYTES(JVM_ALOAD_0, JVM_CHECKCAST, 0, POOL_THIS_CLASS, JVM_ASTORE_1,
                                                            JVM_ALOAD_1, JVM_ARETURN, JVM_ALOAD_1, JVM_ARETURN),
                                              .handlers = BYTES(0, 0, 0, 5, 0, 7, 0, 0)});
-    assert_has(text, "move-object v0, v1 | check-cast v0, LT; | move-object v2, v0");
+    assert_has(text,
+               "move-object v0, v1 | check-cast v0, LT; | return-object v0 | move-exception v0 | return-object v2");
     ck_assert_uint_eq(code->tries_size, 1);
 }
 END_TEST
@@ -108,9 +109,12 @@ START_TEST(an_array_of_constants_is_filled_at_once) {
 END_TEST
 
 START_TEST(the_lock_is_kept_where_the_body_cannot_change_it) {
-    ASSERT_CODE("move-object v0, v2 | monitor-enter v0 | const/4 v2, 0 | monitor-exit v0 | return-void | "
+    ASSERT_CODE("move-object v0, v2 | monitor-enter v0 | const/4 v2, 0 | throw v2 | "
                 "move-exception v1 | monitor-exit v0 | throw v1",
-                .method_flags = ACC_SYNCHRONIZED, .code = BYTES(JVM_ACONST_NULL, JVM_ASTORE_0, JVM_RETURN));
+                .method_flags = ACC_SYNCHRONIZED,
+                .code = BYTES(JVM_ACONST_NULL, JVM_ASTORE_0, JVM_ALOAD_0, JVM_ATHROW));
+    ASSERT_CODE("monitor-enter v0 | monitor-exit v0 | return-void", .method_flags = ACC_SYNCHRONIZED,
+                .code = BYTES(JVM_RETURN));
 }
 END_TEST
 

@@ -95,7 +95,8 @@ static void build(const char *signature, const char *text, uint16_t first_argume
 }
 
 static VerifyResult verify(Error *error) {
-    VerifierHierarchy hierarchy = {&loaded, resolve, is_interface, superclass, descriptor_of, is_protected_elsewhere};
+    VerifierHierarchy hierarchy = {&loaded, resolve, is_interface, superclass, descriptor_of, is_protected_elsewhere,
+                                   NULL};
     return verify_class(&dex, dex.class_defs, &hierarchy, error);
 }
 

@@ -4,8 +4,8 @@
 #include "dex/attributes.h"
 #include "dex/odex.h"
 #include "tests/unit/support/unit.h"
+#include "verifier/dex_hierarchy.h"
 #include "verifier/reference_map.h"
-#include "verifier/verifier.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -17,6 +17,7 @@ typedef struct {
 
 static Arena arena;
 static Odex odex;
+static DexHierarchy hierarchy = {.boot = &odex};
 static JdkClass **classes; /* by DEX file and class def */
 
 static void open_jdk(void) {
@@ -33,60 +34,9 @@ static void open_jdk(void) {
     }
 }
 
-static VerifierClass *resolve(void *context, const char *descriptor) {
-    (void)context;
-    OdexClass found;
-    if (!odex_find_class(&odex, descriptor, &found) || found.flags & ODEX_CLASS_EXCLUDED) return NULL;
-    return &classes[found.dex_number][found.class_def_index];
-}
-
-static bool is_interface(const VerifierClass *opaque) {
-    const JdkClass *class = opaque;
-    return class->class_def->access_flags & ACC_INTERFACE;
-}
-
-static VerifierClass *superclass(const VerifierClass *opaque) {
-    const JdkClass *class = opaque;
-    uint32_t index = class->class_def->superclass_index;
-    return index == DEX_NO_INDEX ? NULL : resolve(NULL, dex_type_descriptor(class->dex, index));
-}
-
-static const char *descriptor_of(const VerifierClass *opaque) {
-    const JdkClass *class = opaque;
-    return dex_class_descriptor(class->dex, class->class_def);
-}
-
-static bool find_declared(const JdkClass *class, VerifierMember wanted, DexMember *member) {
-    const DexFile *dex = class->dex;
-    DexMembers members = dex_class_members(dex, class->class_def);
-    while (dex_members_next_field(&members, member)) {
-        if (!text_equals(dex_field_name(dex, member->index), wanted.name)) continue;
-        if (text_equals(dex_field_descriptor(dex, member->index), wanted.descriptor)) return true;
-    }
-    while (dex_members_next_method(&members, member)) {
-        if (!text_equals(dex_method_name(dex, member->index), wanted.name)) continue;
-        if (dex_proto_matches(dex, dex->methods[member->index].proto_index, wanted.descriptor)) return true;
-    }
-    return false;
-}
-
-static bool is_same_package(const char *descriptor, const char *other) {
-    size_t length = (size_t)(basename(descriptor) - descriptor);
-    return length == (size_t)(basename(other) - other) && memcmp(descriptor, other, length) == 0;
-}
-
-static bool is_protected_elsewhere(void *verified, const VerifierClass *holder, VerifierMember wanted) {
-    DexMember member;
-    while (holder && !find_declared(holder, wanted, &member)) holder = superclass(holder);
-    return holder && member.access_flags & ACC_PROTECTED &&
-           !is_same_package(descriptor_of(holder), descriptor_of(verified));
-}
-
 /* Makes the maps of a class that passes. */
-static VerifyResult verify(JdkClass *class, Error *error) {
-    VerifierHierarchy hierarchy = {class, resolve, is_interface, superclass, descriptor_of, is_protected_elsewhere};
-    VerifyResult result = verify_class(class->dex, class->class_def, &hierarchy, error);
-    if (result != VERIFY_PASSED) return result;
+static bool verify(const JdkClass *class, Error *error) {
+    if (!dex_hierarchy_verify(&hierarchy, class->dex, class->class_def, error)) return false;
     DexClassNotes notes = dex_class_notes(class->dex, class->class_def);
     DexMembers members = dex_class_members(class->dex, class->class_def);
     DexMember member;
@@ -94,7 +44,7 @@ static VerifyResult verify(JdkClass *class, Error *error) {
         uint16_t temporary_count = dex_notes_next_member(&notes).temporary_count;
         if (member.code) free(reference_map_new(class->dex, &member, temporary_count));
     }
-    return result;
+    return true;
 }
 
 START_TEST(every_class_passes) {
@@ -103,15 +53,16 @@ START_TEST(every_class_passes) {
     size_t failed = 0;
     for (uint32_t number = 0; number < odex.dex_count; number++) {
         for (JdkClass *class = classes[number]; class->dex; class ++) {
-            Error error = {.message = "a class that it needs is missing"};
-            if (verify(class, &error) == VERIFY_PASSED) {
+            Error error;
+            if (verify(class, &error)) {
                 passed++;
             } else if (failed++ < 20) {
-                fprintf(stderr, "%s: %s\n", descriptor_of(class), error.message);
+                fprintf(stderr, "%s\n", error.message);
             }
         }
     }
     ck_assert_uint_eq(failed, 0);
+    ck_assert_uint_eq(hierarchy.missing.count, 0);
     ck_assert_uint_gt(passed, 20000);
 }
 END_TEST
@@ -136,7 +87,7 @@ START_TEST(damaged_code_gets_a_verdict) {
         uint16_t original = *unit;
         *unit ^= round % 2 ? rand_r(&seed) : 1 << rand_r(&seed) % 16;
         Error error;
-        rejected += verify(class, &error) == VERIFY_REJECTED;
+        rejected += !verify(class, &error);
         *unit = original;
     }
     ck_assert_uint_gt(rejected, ROUNDS / 2);

@@ -6,8 +6,6 @@
 
 #include <strings.h>
 
-enum { OLDEST_RELEASE = 8, JAVA_RELEASE = 17 };
-
 /* What a file may unpack to, so that a small archive cannot ask for any amount of work. Real ones about triple. */
 enum { UNPACKING_FACTOR = 20 };
 #define UNPACKING_ALLOWANCE_BYTES (8 * MIB)
@@ -65,20 +63,8 @@ static bool add_multidex(AppFile *file, Jar *jar, MainClasses *mains, Error *err
 
 /* The name under which an entry is looked up, or NULL if it is no class or another entry takes its place. */
 static const char *class_file_name(const Jar *jar, const JarEntry *entry, Arena *arena) {
-    const char *name = entry->name;
-    if (!text_ends_with(name, ".class")) return NULL;
-    long release = OLDEST_RELEASE - 1;
-    const char *versioned = jar->manifest.is_multi_release ? text_after(name, "META-INF/versions/") : NULL;
-    if (versioned) {
-        char *end = NULL;
-        release = *versioned > '0' && *versioned <= '9' ? strtol(versioned, &end, 10) : 0;
-        if (release < OLDEST_RELEASE || release > JAVA_RELEASE || *end != '/') return NULL;
-        name = end + 1;
-    }
-    while (jar->manifest.is_multi_release && ++release <= JAVA_RELEASE) {
-        if (jar_find(jar, arena_format(arena, "META-INF/versions/%ld/%s", release, name))) return NULL;
-    }
-    return arena_copy_text(arena, name, strlen(name) - strlen(".class"));
+    const char *name = text_ends_with(entry->name, ".class") ? jar_lookup_name(jar, entry, arena) : NULL;
+    return name ? arena_copy_text(arena, name, strlen(name) - strlen(".class")) : NULL;
 }
 
 static bool is_signed(const Jar *jar) {

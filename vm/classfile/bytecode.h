@@ -29,6 +29,7 @@ typedef enum {
     DO_NEW,
     DO_NEW_ARRAY,
     DO_NEW_MULTI_ARRAY,
+    DO_FILL_NEW_ARRAY, /* no bytecode's: see array_literals.c */
     DO_CAST,
     DO_INSTANCE_OF,
     DO_IF,   /* this and the rest end a block */
@@ -61,6 +62,7 @@ typedef struct {
     bool is_in_range : 1;        /* ireturn: the value fits the return type */
     bool overwrites_nothing : 1; /* a store: the local had no usable value */
     bool is_on_plain_object : 1; /* checkcast: nothing was known of the operand but that it is an Object */
+    uint16_t untouched_depth;    /* the slots of the stack below its operands */
     uint16_t pc, line;
     uint16_t index;    /* a local, or a constant */
     int32_t value;     /* a constant, an increment, newarray's element letter, or a count of dimensions or cases */

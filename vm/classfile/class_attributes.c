@@ -130,12 +130,12 @@ static bool read_line_numbers(Parser *parser, const Owner *owner) {
             return parser_fail_in_file(parser, "Invalid pc in LineNumberTable");
         }
     }
-    VECTOR_PUSH_IN(parser->arena, &code->line_tables, table);
+    if (!parser->options->drops_lines) VECTOR_PUSH_IN(parser->arena, &code->line_tables, table);
     return true;
 }
 
-static bool check_variable_table(Parser *parser, const Owner *owner, bool is_generic) {
-    const CodeAttribute *code = owner->method->code;
+static bool read_variable_table(Parser *parser, const Owner *owner, bool is_generic) {
+    CodeAttribute *code = owner->method->code;
     for (uint32_t count = parser_u16(parser); count > 0; count--) {
         uint32_t start_pc = parser_u16(parser);
         uint32_t length = parser_u16(parser);
@@ -155,16 +155,18 @@ static bool check_variable_table(Parser *parser, const Owner *owner, bool is_gen
         if (slot + (!is_generic && descriptor_is_wide(type[0])) >= code->max_locals) {
             return parser_fail_in_file(parser, "Invalid index %u in LocalVariableTable", slot);
         }
+        if (is_generic || !parser->options->keeps_locals) continue;
+        VECTOR_PUSH_IN(parser->arena, &code->locals, (LocalVariable){start_pc, start_pc + length, slot, name, type});
     }
     return true;
 }
 
-static bool check_local_variables(Parser *parser, const Owner *owner) {
-    return check_variable_table(parser, owner, false);
+static bool read_local_variables(Parser *parser, const Owner *owner) {
+    return read_variable_table(parser, owner, false);
 }
 
 static bool check_local_variable_types(Parser *parser, const Owner *owner) {
-    return check_variable_table(parser, owner, true);
+    return read_variable_table(parser, owner, true);
 }
 
 static bool read_exceptions(Parser *parser, const Owner *owner) {
@@ -294,7 +296,7 @@ typedef struct {
 static const AttributeKind attribute_kinds[] = {
     {"Code", read_code, JAVA_1_1, IN_METHOD, false},
     {"LineNumberTable", read_line_numbers, JAVA_1_1, IN_CODE, true},
-    {"LocalVariableTable", check_local_variables, JAVA_1_1, IN_CODE, true},
+    {"LocalVariableTable", read_local_variables, JAVA_1_1, IN_CODE, true},
     {"StackMapTable", skip_contents, JAVA_6, IN_CODE, false},
     {"LocalVariableTypeTable", check_local_variable_types, JAVA_5, IN_CODE, true},
     {"Signature", read_signature, JAVA_5, IN_DECLARATION, false},

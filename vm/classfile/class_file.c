@@ -203,6 +203,7 @@ bool class_file_read(ClassFile *file, Bytes bytes, const TranslateOptions *optio
     Parser parser = {.reader = reader_over(bytes),
                      .file = file,
                      .name = options->expected_name ? options->expected_name : "<Unknown>",
+                     .options = options,
                      .arena = arena,
                      .error = error};
     if (!read_header(&parser, options->enable_preview) || !parser_read_constant_pool(&parser) ||

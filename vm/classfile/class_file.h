@@ -102,11 +102,17 @@ typedef struct {
 } ExceptionEntry;
 
 typedef struct {
+    uint16_t start_pc, end_pc, slot;
+    const char *name, *descriptor;
+} LocalVariable;
+
+typedef struct {
     uint16_t max_stack, max_locals;
     Bytes bytecode;
     uint32_t exception_count;
     ExceptionEntry *exceptions;
     VECTOR(IndexTable) line_tables; /* pairs of start_pc and line */
+    VECTOR(LocalVariable) locals;   /* empty unless the options keep them */
 } CodeAttribute;
 
 typedef struct {

@@ -265,7 +265,43 @@ static void write_lines(Encoder *encoder) {
     encoder->code->line_count = (uint32_t)lines.count;
 }
 
-const DexCodeSpec *operations_encode(const Operations *operations, const Assignment *assignment, Arena *arena) {
+/* Where the code for the first bytecode at or after `bytecode_pc` starts. */
+static uint32_t pc_of_bytecode(const Encoder *encoder, uint32_t bytecode_pc) {
+    const Operations *operations = encoder->operations;
+    size_t low = 0;
+    for (size_t high = operations->body->code.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (operations->body->code.items[middle].pc < bytecode_pc) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    uint32_t label = operations->first_bytecode_label + (uint32_t)low;
+    return operations->labels.items[label] < operations->list.count ? pc_of(encoder, label) : encoder->code->insns_size;
+}
+
+static void write_locals(Encoder *encoder, DexWriter *writer) {
+    const MethodBody *body = encoder->operations->body;
+    const Assignment *assignment = encoder->assignment;
+    if (!encoder->operations->first_bytecode_label) return;
+    DexLocalSpec *specs = ARENA_ARRAY(encoder->arena, DexLocalSpec, body->method->code->locals.count);
+    VECTOR_FOR_EACH (local, &body->method->code->locals) {
+        uint32_t width = type_letter_slots(local->descriptor[0]);
+        if (local->slot + width > body->local_count) continue;
+        uint32_t home = assignment->registers[local->slot];
+        if (home < assignment->temporary_count) continue; /* the code never uses it */
+        specs[encoder->code->local_count++] =
+            (DexLocalSpec){pc_of_bytecode(encoder, local->start_pc), pc_of_bytecode(encoder, local->end_pc), home,
+                           dex_writer_string(writer, local->name), dex_writer_type(writer, local->descriptor)};
+        /* An argument has its name from the very start. */
+        if (!local->start_pc) specs[encoder->code->local_count - 1].start_pc = 0;
+    }
+    encoder->code->locals = specs;
+}
+
+const DexCodeSpec *operations_encode(const Operations *operations, const Assignment *assignment, Pools *pools) {
+    Arena *arena = pools->arena;
     const MethodBody *body = operations->body;
     Encoder encoder = {.operations = operations,
                        .assignment = assignment,
@@ -286,5 +322,6 @@ const DexCodeSpec *operations_encode(const Operations *operations, const Assignm
     write_units(&encoder);
     write_tries(&encoder);
     write_lines(&encoder);
+    write_locals(&encoder, pools->writer);
     return encoder.code;
 }

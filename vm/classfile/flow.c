@@ -2,6 +2,8 @@
 
 #include "dex/access_flags.h"
 
+#include <limits.h>
+
 /* The detail of an int: the narrower types that it is known to fit. */
 enum { FITS_BOOLEAN = 1, FITS_BYTE = 2, FITS_CHAR = 4, FITS_SHORT = 8 };
 
@@ -13,7 +15,8 @@ typedef struct {
     MethodBody *body;
     Flow *flow;
     Bytecode *at;
-    SlotType *locals, *stack; /* one array */
+    PagedSlots locals;
+    SlotType *stack;
     uint32_t depth;
 } Analysis;
 
@@ -71,31 +74,38 @@ static SlotType join(SlotType left, SlotType right) {
 
 /* Edges. */
 
-static void join_into(Block *block, uint32_t slot, SlotType type) {
-    SlotType old = block->types[slot];
-    SlotType joined = block->types[slot] = join(old, type);
-    if (joined.kind != old.kind || joined.detail != old.detail) block->is_pending = true;
+static uint32_t pack(SlotType type) {
+    return type.kind | (uint32_t)type.detail << CHAR_BIT;
+}
+
+static SlotType unpack(uint32_t slot) {
+    return (SlotType){slot & UINT8_MAX, slot >> CHAR_BIT};
+}
+
+static uint32_t join_packed(__attribute__((unused)) void *context, uint32_t saved, uint32_t arriving) {
+    return pack(join(unpack(saved), unpack(arriving)));
 }
 
 static bool enter(Analysis *analysis, Block *block, const SlotType *stack, uint32_t depth) {
     MethodBody *body = analysis->body;
-    uint32_t local_count = body->local_count;
-    size_t slots = local_count + depth;
-    if (!bytecode_spend(body, 1 + (block->types ? slots : slots * sizeof(SlotType) * STEPS_PER_BYTE_ALLOCATED)))
-        return false;
-    if (!block->types) {
-        block->types = ARENA_ARRAY(body->arena, SlotType, slots + 1);
-        memcpy(block->types, analysis->locals, local_count * sizeof(SlotType));
-        memcpy(block->types + local_count, stack, depth * sizeof(SlotType));
+    PagedSlots *locals = &analysis->locals;
+    size_t new_bytes = locals->allocated_bytes + (block->stack ? 0 : depth * sizeof(SlotType));
+    if (!bytecode_spend(body, 1 + depth + locals->visited_count + new_bytes * STEPS_PER_BYTE_ALLOCATED)) return false;
+    locals->visited_count = locals->allocated_bytes = 0;
+    if (!block->stack) {
+        block->locals = paged_slots_save(locals);
+        block->stack = arena_copy(body->arena, stack, depth * sizeof(SlotType));
         block->depth = depth;
         block->is_pending = true;
         return true;
     }
     if (block->depth != depth) return reject(analysis, "Inconsistent stack height");
-    for (uint32_t i = 0; i < local_count; i++) join_into(block, i, analysis->locals[i]);
+    block->is_pending |= paged_slots_merge(locals, block->locals, join_packed, NULL);
     for (uint32_t i = 0; i < depth; i++) {
-        join_into(block, local_count + i, stack[i]);
-        if (block->types[local_count + i].kind == KIND_UNUSABLE) return reject(analysis, "Mismatched stack types");
+        SlotType joined = join(block->stack[i], stack[i]);
+        if (joined.kind == KIND_UNUSABLE) return reject(analysis, "Mismatched stack types");
+        block->is_pending |= pack(joined) != pack(block->stack[i]);
+        block->stack[i] = joined;
     }
     return true;
 }
@@ -138,6 +148,7 @@ static bool push_descriptor(Analysis *analysis, const char *descriptor) {
 static bool drop(Analysis *analysis, uint32_t slots) {
     if (analysis->depth < slots) return reject(analysis, "Operand stack underflow");
     analysis->depth -= slots;
+    analysis->at->untouched_depth = (uint16_t)analysis->depth;
     return true;
 }
 
@@ -175,11 +186,14 @@ static bool shuffle(Analysis *analysis, const BytecodeInfo *info) {
     return !splits_a_value || reject(analysis, "Bad type on operand stack");
 }
 
+static SlotType local(const Analysis *analysis, uint32_t index) {
+    return unpack(analysis->locals.slots[index]);
+}
+
 static void set_local(Analysis *analysis, uint32_t index, SlotType type) {
-    SlotType *local = &analysis->locals[index];
-    if (index > 0 && is_wide(local[-1])) local[-1] = (SlotType){KIND_UNUSABLE, 0};
-    local[0] = type;
-    if (is_wide(type)) local[1] = (SlotType){KIND_SECOND_HALF, 0};
+    if (index > 0 && is_wide(local(analysis, index - 1))) paged_slots_set(&analysis->locals, index - 1, KIND_UNUSABLE);
+    paged_slots_set(&analysis->locals, index, pack(type));
+    if (is_wide(type)) paged_slots_set(&analysis->locals, index + 1, KIND_SECOND_HALF);
 }
 
 static bool store(Analysis *analysis, const BytecodeInfo *info) {
@@ -187,15 +201,15 @@ static bool store(Analysis *analysis, const BytecodeInfo *info) {
     bool is_address = info->takes[0] == KIND_REFERENCE && analysis->depth > 0 &&
                       analysis->stack[analysis->depth - 1].kind == KIND_RETURN_ADDRESS;
     if (!(is_address ? drop(analysis, 1) : pop(analysis, info->takes))) return false;
-    const SlotType *local = &analysis->locals[bytecode->index];
     bytecode->overwrites_nothing =
-        local[0].kind == KIND_UNUSABLE && local[is_wide(popped(analysis, 0))].kind == KIND_UNUSABLE;
+        local(analysis, bytecode->index).kind == KIND_UNUSABLE &&
+        local(analysis, bytecode->index + is_wide(popped(analysis, 0))).kind == KIND_UNUSABLE;
     set_local(analysis, bytecode->index, popped(analysis, 0));
     return true;
 }
 
 static bool check_local(const Analysis *analysis, Kind kind) {
-    return analysis->locals[analysis->at->index].kind == kind || reject(analysis, "Bad local variable type");
+    return local(analysis, analysis->at->index).kind == kind || reject(analysis, "Bad local variable type");
 }
 
 /* Pops the operands of an array load or store, and gives the type of the elements. */
@@ -260,17 +274,18 @@ static bool step(Analysis *analysis) {
     const BytecodeInfo *info = &bytecode_info[bytecode->opcode];
     const Constant *constants = analysis->body->file->constants;
     SlotType element;
+    bytecode->untouched_depth = (uint16_t)analysis->depth;
     switch ((Action)bytecode->action) {
     case DO_PUSH:
         if (info->gives[0] == KIND_INT) return push(analysis, type_of_int(bytecode->value));
         return push(analysis, (SlotType){(uint8_t)info->gives[0], info->gives[0] == KIND_REFERENCE ? ONLY_NULL : 0});
     case DO_LDC: return push_descriptor(analysis, bytecode_constant_type(&constants[bytecode->index]));
     case DO_LOAD:
-        return check_local(analysis, (Kind)info->gives[0]) && push(analysis, analysis->locals[bytecode->index]);
+        return check_local(analysis, (Kind)info->gives[0]) && push(analysis, local(analysis, bytecode->index));
     case DO_STORE: return store(analysis, info);
     case DO_INCREMENT:
         if (!check_local(analysis, KIND_INT)) return false;
-        analysis->locals[bytecode->index].detail = 0;
+        set_local(analysis, bytecode->index, (SlotType){KIND_INT, 0});
         return true;
     case DO_SHUFFLE: return shuffle(analysis, info);
     case DO_COMPUTE: return compute(analysis, info);
@@ -300,9 +315,10 @@ static bool step(Analysis *analysis) {
     case DO_RET:
         if (bytecode->opcode != JVM_RET) return reject(analysis, "Control flow falls through code end");
         if (!check_local(analysis, KIND_RETURN_ADDRESS)) return false;
-        bytecode->target = analysis->locals[bytecode->index].detail;
+        bytecode->target = local(analysis, bytecode->index).detail;
         return branch(analysis);
     case DO_RETURN: return leave(analysis, info);
+    case DO_FILL_NEW_ARRAY: break;
     }
     return false;
 }
@@ -318,7 +334,8 @@ static size_t steps_of(const MethodBody *body, const Bytecode *bytecode) {
 
 static bool run_block(Analysis *analysis, const Block *block) {
     MethodBody *body = analysis->body;
-    memcpy(analysis->locals, block->types, (body->local_count + block->depth) * sizeof(SlotType));
+    paged_slots_load(&analysis->locals, block->locals);
+    memcpy(analysis->stack, block->stack, block->depth * sizeof(SlotType));
     analysis->depth = block->depth;
     /* Settling the stack at the block's end may search it once for each value. */
     if (!bytecode_spend(body, (uint64_t)block->depth * block->depth)) return false;
@@ -392,10 +409,10 @@ bool flow_analyze(MethodBody *body, Flow *flow) {
     if (!attach_ranges(body, flow)) return false;
     Analysis analysis = {.body = body, .flow = flow};
     /* A block has one depth, whatever the path to it, and no instruction adds more than two slots. */
-    size_t slots = body->local_count + MIN(body->method->code->max_stack, 2 * body->code.count + 1) + 1;
-    if (!bytecode_spend(body, slots * sizeof(SlotType))) return false;
-    analysis.locals = ARENA_ARRAY(body->arena, SlotType, slots);
-    analysis.stack = analysis.locals + body->local_count;
+    size_t stack_slots = MIN(body->method->code->max_stack, 2 * body->code.count + 1) + 1;
+    if (!bytecode_spend(body, (body->local_count + stack_slots) * sizeof(SlotType))) return false;
+    analysis.locals = paged_slots_new(body->local_count, body->arena);
+    analysis.stack = ARENA_ARRAY(body->arena, SlotType, stack_slots);
     set_arguments(&analysis);
     if (!branch_to(&analysis, 0)) return false;
     for (bool has_run = true; has_run;) {

@@ -3,6 +3,7 @@
  * left to the DEX verifier, except that DEX needs the element type of primitive arrays. */
 #pragma once
 
+#include "base/paged_slots.h"
 #include "classfile/bytecode.h"
 
 /* The usable kinds are descriptor letters, as in bytecodes.def. */
@@ -25,7 +26,8 @@ typedef struct {
 typedef struct {
     uint32_t start, end;                   /* instructions. The same exception ranges cover them all. */
     VECTOR(const ExceptionRange *) ranges; /* in order of priority, and none after one that catches everything */
-    SlotType *types;                       /* on entry: the locals, then the stack. NULL if nothing reaches it. */
+    SavedSlots locals;                     /* on entry, as SlotTypes */
+    SlotType *stack;                       /* on entry. NULL if nothing reaches it. */
     uint32_t depth;                        /* of the stack on entry */
     bool is_handler, is_entered_normally;
     bool is_pending;
@@ -39,6 +41,9 @@ typedef struct {
 
 /* Also fills in what each Bytecode records of the dataflow. */
 MUST_CHECK bool flow_analyze(MethodBody *body, Flow *flow);
+
+/* May follow the analysis, for shorter code. */
+void flow_gather_array_literals(MethodBody *body, Flow *flow);
 
 /* The kind of a value with this descriptor letter, which is not V. */
 static inline Kind kind_of_letter(char letter) {

@@ -6,6 +6,7 @@
 #define END_SIGNATURE "PK\5\6"
 
 enum { END_RECORD_BYTES = 22 };
+enum { OLDEST_RELEASE = 8, JAVA_RELEASE = 17 };
 
 static voidpf source_open(voidpf source, const void *name, int mode) {
     (void)name, (void)mode;
@@ -44,6 +45,24 @@ static bool has_name(const void *entry, const void *name) {
 
 const JarEntry *jar_find(const Jar *jar, const char *name) {
     return hash_table_find(&jar->by_name, hash_text(name), has_name, name);
+}
+
+const char *jar_lookup_name(const Jar *jar, const JarEntry *entry, Arena *arena) {
+    const char *name = entry->name;
+    if (!jar->manifest.is_multi_release) return name;
+    long release = OLDEST_RELEASE - 1;
+    const char *versioned = text_after(name, JAR_VERSIONS_FOLDER);
+    if (versioned) {
+        char *end = NULL;
+        release = *versioned > '0' && *versioned <= '9' ? strtol(versioned, &end, 10) : 0;
+        if (release < OLDEST_RELEASE || release > JAVA_RELEASE || *end != '/') return NULL;
+        name = end + 1;
+    }
+    if (text_after(name, "META-INF/")) return versioned ? NULL : name;
+    while (++release <= JAVA_RELEASE) {
+        if (jar_find(jar, arena_format(arena, JAR_VERSIONS_FOLDER "%ld/%s", release, name))) return NULL;
+    }
+    return name;
 }
 
 static bool add_current_entry(Jar *jar, char name[UINT16_MAX + 1]) {

@@ -6,6 +6,8 @@
 #include "base/hash_table.h"
 #include "classfile/manifest.h"
 
+#define JAR_VERSIONS_FOLDER "META-INF/versions/"
+
 /* No entry that we unpack may be larger. */
 #define JAR_ENTRY_LIMIT_BYTES (256 * MIB)
 /* The class library's own limit. */
@@ -33,6 +35,9 @@ bool jar_has_end_record(Bytes bytes);
 MUST_CHECK bool jar_open(Bytes bytes, Jar *jar, Error *error);
 void jar_close(Jar *jar);
 const JarEntry *jar_find(const Jar *jar, const char *name);
+/* The name under which Java 17 finds the entry. NULL if, in a multi-release jar, another takes its place or it is for
+ * another release. */
+const char *jar_lookup_name(const Jar *jar, const JarEntry *entry, Arena *arena);
 /* Replaces the buffer's contents. Checks the size and the CRC. */
 MUST_CHECK bool jar_read(Jar *jar, const JarEntry *entry, Buffer *contents, Error *error);
 

@@ -17,6 +17,7 @@ typedef struct {
     const Bytecode *at;
     bool is_synchronized;
     Operand lock;
+    uint32_t labelled_count; /* of bytecodes */
 } Lowering;
 
 static uint32_t label_of(const Lowering *lowering, uint32_t target) {
@@ -30,6 +31,13 @@ static uint32_t unlock_label(const Lowering *lowering) {
 static void place_label(Lowering *lowering, uint32_t label) {
     Operations *operations = lowering->stack.operations;
     operations->labels.items[label] = (uint32_t)operations->list.count;
+}
+
+/* Places the labels of the bytecodes up to and including this one, so that locals' scopes can be found again. */
+static void label_bytecodes(Lowering *lowering, size_t last) {
+    uint32_t first_label = lowering->stack.operations->first_bytecode_label;
+    while (first_label && lowering->labelled_count <= last)
+        place_label(lowering, first_label + lowering->labelled_count++);
 }
 
 /* Pops `slots` slots and pushes a result of type `gives`, if it has one. The result is the first operand. */
@@ -282,13 +290,17 @@ static void fill_array(Lowering *lowering, char letter, int64_t length) {
     lowering->at += count * BYTECODES_PER_ELEMENT;
 }
 
+static uint32_t array_type_id(const Lowering *lowering) {
+    const char *element = pools_class_descriptor(lowering->pools, lowering->at->index);
+    return dex_writer_type(lowering->pools->writer, arena_format(lowering->body->arena, "[%s", element));
+}
+
 static void new_array(Lowering *lowering) {
     Pools *pools = lowering->pools;
     StackEntry length = *stack_peek(&lowering->stack, 1);
     Operation *operation = apply(lowering, OP_NEW_ARRAY, 1, '[');
     if (lowering->at->opcode == JVM_ANEWARRAY) {
-        const char *element = pools_class_descriptor(pools, lowering->at->index);
-        operation->index = dex_writer_type(pools->writer, arena_format(lowering->body->arena, "[%s", element));
+        operation->index = array_type_id(lowering);
         return;
     }
     char letter = (char)lowering->at->value;
@@ -396,6 +408,10 @@ static void lower_bytecode(Lowering *lowering) {
         break;
     case DO_NEW_ARRAY: new_array(lowering); break;
     case DO_NEW_MULTI_ARRAY: new_multi_array(lowering); break;
+    case DO_FILL_NEW_ARRAY:
+        call(lowering, OP_FILLED_NEW_ARRAY, (uint32_t)bytecode->value)->index = array_type_id(lowering);
+        take_result(lowering, '[');
+        break;
     case DO_CAST: cast(lowering); break;
     case DO_IF: branch(lowering, opcode, slots); break;
     case DO_JSR:
@@ -442,7 +458,7 @@ static void enter_block(Lowering *lowering, const Block *block) {
     stack->block_start = stack->operations->list.count;
     place_label(lowering, label);
     while (stack->depth < block->depth) {
-        char kind = (char)block->types[lowering->body->local_count + stack->depth].kind;
+        char kind = (char)block->stack[stack->depth].kind;
         Shape shape = kind == KIND_RETURN_ADDRESS ? SHAPE_OBJECT : shape_of_letter(kind);
         stack_push(stack, stack_temporary(stack, stack->depth, shape));
     }
@@ -454,6 +470,9 @@ static void lower_block(Lowering *lowering, const Block *block) {
     enter_block(lowering, block);
     for (lowering->at = code + block->start; lowering->at < code + block->end; lowering->at++) {
         stack->line = lowering->at->line;
+        size_t index = (size_t)(lowering->at - code);
+        /* A pop may take the last operation back, and so has its label afterwards. */
+        if (lowering->at->action != DO_SHUFFLE) label_bytecodes(lowering, index);
         lower_bytecode(lowering);
     }
     if (code[block->end - 1].action < DO_IF) stack_settle(stack, stack->depth);
@@ -494,7 +513,13 @@ void operations_lower(Operations *operations, MethodBody *body, const Flow *flow
     }
     *operations = (Operations){.body = body, .first_outgoing = body->local_count};
     operations->first_temporary = operations->end_of_outgoing = operations->first_outgoing + outgoing_count;
-    operations->labels.count = operations->labels.capacity = flow->block_count * LABELS_PER_BLOCK + 1;
+    size_t label_count = flow->block_count * LABELS_PER_BLOCK + 1;
+    /* Copies of a subroutine would need copies of its scopes. */
+    if (body->method->code->locals.count && !body->has_subroutines) {
+        operations->first_bytecode_label = (uint32_t)label_count;
+        label_count += body->code.count + 1;
+    }
+    operations->labels.count = operations->labels.capacity = label_count;
     operations->labels.items = ARENA_ARRAY(body->arena, uint32_t, operations->labels.count);
     VECTOR_RESERVE_IN(body->arena, &operations->list, body->code.count);
 
@@ -508,7 +533,8 @@ void operations_lower(Operations *operations, MethodBody *body, const Flow *flow
     if (lowering.is_synchronized) lock(&lowering);
     operations->slot_count = operations->first_temporary;
     for (const Block *block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
-        if (block->types) lower_block(&lowering, block);
+        if (block->stack) lower_block(&lowering, block);
     }
     if (lowering.is_synchronized) unlock_and_rethrow(&lowering);
+    label_bytecodes(&lowering, body->code.count);
 }

@@ -1,6 +1,6 @@
 /* A method between bytecode and DEX: DEX instructions over numbered slots, with labels for targets.
  *
- *   bytecode -> lower.c -> jumps.c -> registers.c -> encode.c
+ *   bytecode -> lower.c -> jumps.c -> (sharing.c) -> sweep.c -> registers.c -> encode.c
  *
  * An operation has the most general of its forms (move, const, const-wide, goto, sparse-switch, three registers, a list
  * of arguments), and any slot can stand anywhere. Encoding picks the form and adds the moves that it needs. */
@@ -10,6 +10,8 @@
 #include "classfile/pools.h"
 #include "dex/instruction.h"
 
+enum { NIBBLE_REGISTERS = 16 };
+
 /* In the order of DEX's move, move-result and return opcodes. */
 typedef enum { SHAPE_NARROW, SHAPE_WIDE, SHAPE_OBJECT } Shape;
 
@@ -18,6 +20,9 @@ typedef struct {
     uint32_t shape : 2;
 } Operand;
 
+/* A constant may be loaded just for the next operation that loads none, which then only reads it. */
+typedef enum { CONSTANT_FOR_LATER, CONSTANT_FOR_NEXT } ConstantUse;
+
 /* The handlers' `pc` is a label. */
 typedef VECTOR(DexHandler) Catches;
 
@@ -25,7 +30,7 @@ typedef struct {
     uint8_t opcode;
     uint8_t operand_count;
     uint16_t line;
-    uint32_t index; /* a pool id, or a branch's label */
+    uint32_t index; /* a pool id, a branch's label, or a constant's ConstantUse */
     union {
         int64_t literal;
         uint32_t proto_id;
@@ -41,7 +46,8 @@ typedef struct {
 typedef struct {
     MethodBody *body;
     VECTOR(Operation) list;
-    VECTOR(uint32_t) labels; /* the operation that each stands before */
+    VECTOR(uint32_t) labels;       /* the operation that each stands before */
+    uint32_t first_bytecode_label; /* each bytecode has one, and the end too, if locals are named; otherwise 0 */
     uint32_t first_outgoing, end_of_outgoing, first_temporary, slot_count;
 } Operations;
 
@@ -52,11 +58,19 @@ typedef struct {
 } Assignment;
 
 void operations_lower(Operations *operations, MethodBody *body, const Flow *flow, Pools *pools);
-void operations_shorten_jumps(Operations *operations);
+void operations_shorten_jumps(Operations *operations, bool favours_size);
+/* These three leave nops for operations_sweep. `room` is the number of registers that constants may take. */
+void operations_share_choices(Operations *operations);
+void operations_share_constants(Operations *operations, uint32_t room);
+void operations_share_returns(Operations *operations);
+/* Removes nops, and what nothing reaches. */
+void operations_sweep(Operations *operations);
+/* For each operation, whether a branch or a switch leads to it. */
+const bool *operations_find_targets(const Operations *operations);
 /* An argument may be given a register other than the one that it arrives in. */
 MUST_CHECK bool operations_assign_registers(const Operations *operations, Assignment *assignment);
-/* The result lives in `arena`. */
-const DexCodeSpec *operations_encode(const Operations *operations, const Assignment *assignment, Arena *arena);
+/* The result lives in the arena of `pools`. */
+const DexCodeSpec *operations_encode(const Operations *operations, const Assignment *assignment, Pools *pools);
 
 /* Whether the operand's register is low enough for the operation, without a move through scratch. */
 bool operation_can_name(const Operation *operation, Operand operand, const Assignment *assignment);
@@ -86,6 +100,14 @@ static inline bool operation_reads(const Operation *operation, uint32_t position
 
 static inline bool operation_has_flow(const Operation *operation, uint32_t flow) {
     return opcode_info[operation->opcode].flow & flow;
+}
+
+static inline bool operation_is_conditional(const Operation *operation) {
+    return operation->opcode != OP_GOTO && operation_has_flow(operation, FLOW_BRANCHES);
+}
+
+static inline uint32_t operation_case_count(const Operation *operation) {
+    return operation->opcode == OP_SPARSE_SWITCH ? bytecode_case_count(operation->selection) : 0;
 }
 
 static inline uint32_t operation_words(const Operation *operation) {

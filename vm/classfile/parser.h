@@ -8,6 +8,7 @@ typedef struct {
     ClassFile *file;
     const char *name;   /* for messages */
     uint8_t module_tag; /* of a constant that only a module descriptor may have, once one is seen */
+    const TranslateOptions *options;
     Arena *arena;
     Error *error;
 } Parser;

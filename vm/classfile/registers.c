@@ -8,13 +8,7 @@
  *   [scratch][lock, temporaries][hot locals][other locals][long argument lists][arguments] */
 #include "classfile/operations.h"
 
-enum {
-    NIBBLE_REGISTERS = 16,
-    BYTE_REGISTERS = 256,
-    ALL_REGISTERS = 65536,
-    LOOP_WEIGHT_BITS = 3,
-    DEEPEST_WEIGHED_LOOP = 5
-};
+enum { BYTE_REGISTERS = 256, ALL_REGISTERS = 65536, LOOP_WEIGHT_BITS = 3, DEEPEST_WEIGHED_LOOP = 5 };
 
 /* Locals that must stay side by side, for a long, a double or a range call. */
 typedef struct {

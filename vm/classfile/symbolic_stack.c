@@ -80,7 +80,10 @@ uint32_t stack_pop(SymbolicStack *stack, uint32_t slots, Operand *operands) {
     uint32_t count = 0;
     for (uint32_t left = slots; left > 0; left--) {
         StackEntry *entry = stack_peek(stack, left);
-        if (entry->kind == ENTRY_CONSTANT) copy_to(stack, entry, free_temporary(stack, entry->place.shape, NULL));
+        if (entry->kind == ENTRY_CONSTANT) {
+            copy_to(stack, entry, free_temporary(stack, entry->place.shape, NULL));
+            stack->operations->list.items[stack->operations->list.count - 1].index = CONSTANT_FOR_NEXT;
+        }
         if (entry->kind == ENTRY_IN_SLOT) operands[count++] = entry->place;
     }
     stack->depth -= slots;

@@ -7,17 +7,25 @@
 #include "classfile/operations.h"
 #include "dex/mutf8.h"
 
-static const DexCodeSpec *translate_code(MethodBody *body, Pools *pools) {
+static const DexCodeSpec *translate_code(MethodBody *body, Pools *pools, const TranslateOptions *options) {
     Flow flow;
     Operations operations;
     Assignment assignment;
     if (!bytecode_decode(body)) return NULL;
     if (body->has_subroutines && !bytecode_copy_subroutines(body)) return NULL;
     if (!flow_analyze(body, &flow)) return NULL;
+    if (options->favours_size) flow_gather_array_literals(body, &flow);
     operations_lower(&operations, body, &flow, pools);
-    operations_shorten_jumps(&operations);
+    if (options->favours_size) operations_share_choices(&operations);
+    operations_shorten_jumps(&operations, options->favours_size);
+    if (options->favours_size) {
+        if (!operations_assign_registers(&operations, &assignment)) return NULL;
+        operations_share_constants(&operations, NIBBLE_REGISTERS - MIN(assignment.register_count, NIBBLE_REGISTERS));
+        operations_share_returns(&operations);
+    }
+    operations_sweep(&operations);
     if (!operations_assign_registers(&operations, &assignment)) return NULL;
-    return operations_encode(&operations, &assignment, pools->arena);
+    return operations_encode(&operations, &assignment, pools);
 }
 
 /* `const-string v0, message; throw v0`: no verifier accepts it, and ours knows it and reports the message. */
@@ -54,8 +62,9 @@ static const DexMemberSpec *translate_fields(Pools *pools, uint32_t class_id) {
     return specs;
 }
 
-/* Returns NULL only if a method is ill-formed and `is_strict`. */
-static const DexMemberSpec *translate_methods(Pools *pools, uint32_t class_id, bool is_strict, Error *error) {
+/* Returns NULL only if a method is ill-formed and the options refuse that. */
+static const DexMemberSpec *translate_methods(Pools *pools, uint32_t class_id, const TranslateOptions *options,
+                                              Error *error) {
     const ClassFile *file = pools->file;
     DexMemberSpec *specs = ARENA_ARRAY(pools->arena, DexMemberSpec, file->method_count);
     int64_t steps_left = BASE_STEPS + (int64_t)file->size_bytes * STEPS_PER_CLASS_FILE_BYTE;
@@ -70,8 +79,8 @@ static const DexMemberSpec *translate_methods(Pools *pools, uint32_t class_id, b
         if (!method->code) continue;
         SCOPED_ARENA(arena);
         MethodBody body = {.file = file, .method = method, .arena = &arena, .error = error, .steps_left = &steps_left};
-        specs[i].code = translate_code(&body, pools);
-        if (!specs[i].code && is_strict) return NULL;
+        specs[i].code = translate_code(&body, pools, options);
+        if (!specs[i].code && options->refuse_bad_code) return NULL;
         if (!specs[i].code) specs[i].code = rejected_code(&body, pools);
     }
     return specs;
@@ -81,7 +90,7 @@ static DexAddResult add_class(DexWriter *writer, const ClassFile *file, const Tr
                               bool uses_jumbo_strings, Error *error) {
     SCOPED_ARENA(arena);
     Pools pools = pools_new(file, writer, &arena);
-    pools.uses_jumbo_strings = uses_jumbo_strings;
+    pools.uses_jumbo_strings = uses_jumbo_strings || options->uses_jumbo_strings;
     DexClassSpec spec = {.type_id = pools_id(&pools, file->this_class),
                          .access_flags = file->access_flags,
                          .major_version = file->major_version,
@@ -99,7 +108,7 @@ static DexAddResult add_class(DexWriter *writer, const ClassFile *file, const Tr
         interface_ids[i] = pools_id(&pools, index_table_get(file->interfaces, i));
     spec.interface_ids = interface_ids;
     spec.fields = translate_fields(&pools, spec.type_id);
-    spec.methods = translate_methods(&pools, spec.type_id, options->refuse_bad_code, error);
+    spec.methods = translate_methods(&pools, spec.type_id, options, error);
     spec.interface_method_ids = pools.interface_method_ids.items;
     spec.interface_method_count = (uint32_t)pools.interface_method_ids.count;
     if (pools_are_exhausted(&pools)) {
@@ -132,21 +141,31 @@ bool translate_class(Bytes class_file, const TranslateOptions *options, Buffer *
 
 struct Multidex {
     DexWriter *writer;
+    DexFinish finish;
     DexBuffers files;
     HashTable names;
     Arena arena; /* for the names */
 };
 
-Multidex *multidex_new(void) {
+static Multidex *multidex_over(DexWriter *writer, DexFinish finish) {
     Multidex *multidex = memory_allocate(1, sizeof *multidex);
-    multidex->writer = dex_writer_new();
+    multidex->writer = writer;
+    multidex->finish = finish;
     return multidex;
+}
+
+Multidex *multidex_new(void) {
+    return multidex_over(dex_writer_new(), DEX_FINISH_UNSIGNED);
+}
+
+Multidex *multidex_new_for_export(void) {
+    return multidex_over(dex_writer_new_for_export(), DEX_FINISH_SIGNED);
 }
 
 static void finish_file(Multidex *multidex) {
     if (!dex_writer_class_count(multidex->writer)) return;
     VECTOR_PUSH(&multidex->files, (Buffer){0});
-    dex_writer_finish(multidex->writer, DEX_FINISH_UNSIGNED, &multidex->files.items[multidex->files.count - 1]);
+    dex_writer_finish(multidex->writer, multidex->finish, &multidex->files.items[multidex->files.count - 1]);
 }
 
 static bool is_same_name(const void *entry, const void *key) {

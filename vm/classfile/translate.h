@@ -14,6 +14,10 @@ typedef struct {
     const char *expected_name; /* such as "java/lang/String", for messages only; may be NULL */
     bool enable_preview;       /* accepts version 61.65535 */
     bool refuse_bad_code; /* makes ill-formed bytecode an ERROR_VERIFY at once, for code that nothing will verify */
+    bool drops_lines;
+    bool keeps_locals;       /* their names and types */
+    bool uses_jumbo_strings; /* so that one DEX file can hold more than 65,535 strings */
+    bool favours_size;       /* fewer instructions in the file, at the cost of a few more executed */
 } TranslateOptions;
 
 /* Finds the name that a class file gives itself, such as "java/lang/String": a view into `class_file`, in modified
@@ -28,6 +32,8 @@ typedef struct Multidex Multidex;
 typedef VECTOR(Buffer) DexBuffers;
 
 MUST_CHECK Multidex *multidex_new(void);
+/* For files that leave roe: see dex_writer_new_for_export. */
+MUST_CHECK Multidex *multidex_new_for_export(void);
 /* Keeps nothing of `class_file`. A failure leaves the set as it was. A class whose name is already there is refused. */
 MUST_CHECK bool multidex_add_class(Multidex *multidex, Bytes class_file, const TranslateOptions *options, Error *error);
 /* Appends the DEX files, none if there is no class, to `files`. Only multidex_free may follow. */

@@ -1,15 +1,12 @@
-/* Encodes a class's attributes as annotations. A set is sorted by type and an annotation by element name, and since
- * DEX sorts both alphabetically, everything here is written in alphabetical order. */
+/* Encodes a class's attributes as annotations. An annotation's elements must be in alphabetical order, so they are
+ * written in that order here. */
 #include "dex/attributes_format.h"
 #include "dex/writer_state.h"
-
-enum { MAX_SET_SIZE = 16 };
 
 typedef struct {
     DexWriter *writer;
     Section *section; /* of annotations */
-    uint32_t set[MAX_SET_SIZE];
-    uint32_t set_size;
+    AnnotationWriter annotations;
     size_t element_count_position;
 } Encoder;
 
@@ -48,20 +45,17 @@ static void start_array_element(Encoder *self, const char *name, size_t count) {
 }
 
 static void start_annotation(Encoder *self, const char *descriptor) {
-    self->set[self->set_size++] = writer_start_item(self->writer, SECTION_ANNOTATIONS);
+    VECTOR_PUSH_IN(&self->annotations.arena, &self->annotations.set,
+                   (WrittenAnnotation){descriptor, writer_start_item(self->writer, SECTION_ANNOTATIONS)});
     buffer_append_u8(&self->section->bytes, DEX_VISIBILITY_SYSTEM);
     start_body(self, descriptor);
 }
 
-/* Returns its offset, or DEX_NO_INDEX if no annotation was started. */
-static uint32_t finish_set(Encoder *self) {
-    if (!self->set_size) return DEX_NO_INDEX;
-    Section *sets = &self->writer->sections[SECTION_ANNOTATION_SETS];
-    uint32_t offset = writer_start_item(self->writer, SECTION_ANNOTATION_SETS);
-    buffer_append_u32(&sets->bytes, self->set_size);
-    for (uint32_t i = 0; i < self->set_size; i++) section_append_offset(sets, SECTION_ANNOTATIONS, self->set[i]);
-    self->set_size = 0;
-    return offset;
+/* Returns its offset, or DEX_NO_INDEX if it has no annotation. */
+static uint32_t finish_set(Encoder *self, Bytes java_annotations) {
+    Reader reader = reader_over(java_annotations);
+    if (self->writer->is_for_export) annotation_writer_add(&self->annotations, &reader);
+    return annotation_writer_finish_set(&self->annotations);
 }
 
 static void add_class(Encoder *self, const char *annotation, const char *element, const char *descriptor) {
@@ -77,9 +71,26 @@ static void add_classes(Encoder *self, const char *annotation, const char *eleme
     for (uint32_t i = 0; i < list.count; i++) put_type(self, list.descriptors[i]);
 }
 
+/* A signature is cut before and after each class's name, so that the pieces are strings that the file has anyway. */
+static size_t piece_length(const char *rest) {
+    if (*rest != 'L') return strcspn(rest, "L");
+    size_t length = strcspn(rest, ";<");
+    return length + (rest[length] != 0);
+}
+
 static void put_signature_element(Encoder *self, const char *signature) {
-    start_array_element(self, "value", 1);
-    put_text(self, signature);
+    if (!self->writer->is_for_export) {
+        start_array_element(self, "value", 1);
+        put_text(self, signature);
+        return;
+    }
+    size_t count = 0;
+    for (const char *rest = signature; *rest; rest += piece_length(rest)) count++;
+    start_array_element(self, "value", count);
+    for (size_t length; *signature; signature += length) {
+        length = piece_length(signature);
+        put(self, DEX_VALUE_STRING, writer_string_of_bytes(self->writer, signature, length));
+    }
 }
 
 static void add_signature(Encoder *self, const char *signature) {
@@ -116,7 +127,7 @@ static uint32_t add_member_set(Encoder *self, const DexMemberAttributes *member)
         add_bytes_element(self, "parameterAnnotations", member->parameter_annotations);
         add_bytes_element(self, "typeAnnotations", member->type_annotations);
     }
-    return finish_set(self);
+    return finish_set(self, member->annotations);
 }
 
 /* Classes. */
@@ -218,7 +229,9 @@ static uint32_t add_class_set(Encoder *self, const DexClassSpec *spec, const Dex
     }
     add_notes(self, spec, members);
     add_class_reflection(self, &spec->reflection);
-    return finish_set(self);
+    if (self->writer->is_for_export)
+        annotation_writer_add_defaults(&self->annotations, spec, members + spec->field_count);
+    return finish_set(self, spec->reflection.annotations);
 }
 
 /* Returns how many of the members have annotations. */
@@ -235,8 +248,25 @@ static uint32_t add_member_sets(Encoder *self, DexPool pool, const DexMemberSpec
     return annotated_count;
 }
 
+/* Returns how many of the methods have annotated parameters. */
+static uint32_t add_parameter_sets(Encoder *self, const DexMemberSpec *const *methods, uint32_t count) {
+    Section *directories = &self->writer->sections[SECTION_DIRECTORIES];
+    uint32_t annotated_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Bytes bytes = methods[i]->attributes.parameter_annotations;
+        if (!bytes.size) continue;
+        section_append_fixup(directories, FIXUP_INDEX_32, DEX_METHODS, methods[i]->id);
+        section_append_offset(directories, SECTION_ANNOTATION_SET_LISTS,
+                              annotation_writer_add_parameters(&self->annotations, bytes));
+        annotated_count++;
+    }
+    return annotated_count;
+}
+
 uint32_t writer_add_attributes(DexWriter *writer, const DexClassSpec *spec, const ClassMembers *members) {
-    Encoder self = {.writer = writer, .section = &writer->sections[SECTION_ANNOTATIONS]};
+    Encoder self = {.writer = writer,
+                    .section = &writer->sections[SECTION_ANNOTATIONS],
+                    .annotations = {.writer = writer, .reflection = &spec->reflection}};
     Section *directories = &writer->sections[SECTION_DIRECTORIES];
     uint32_t offset = writer_start_item(writer, SECTION_DIRECTORIES);
     section_append_offset(directories, SECTION_ANNOTATION_SETS, add_class_set(&self, spec, members->in_member_order));
@@ -245,7 +275,11 @@ uint32_t writer_add_attributes(DexWriter *writer, const DexClassSpec *spec, cons
     directory.field_count = add_member_sets(&self, DEX_FIELDS, members->by_index, spec->field_count);
     directory.method_count =
         add_member_sets(&self, DEX_METHODS, members->by_index + spec->field_count, spec->method_count);
+    if (writer->is_for_export)
+        directory.parameter_count =
+            add_parameter_sets(&self, members->by_index + spec->field_count, spec->method_count);
     memcpy(directories->bytes.items + offset, &directory, sizeof directory);
+    arena_free(&self.annotations.arena);
     return offset;
 }
 

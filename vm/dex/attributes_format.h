@@ -3,7 +3,6 @@
 
 #include "dex/attributes.h"
 
-/* In the order of an annotation set. */
 #define ANNOTATION_DEFAULT "Ldalvik/annotation/AnnotationDefault;"
 #define ANNOTATION_ENCLOSING_CLASS "Ldalvik/annotation/EnclosingClass;"
 #define ANNOTATION_ENCLOSING_METHOD "Ldalvik/annotation/EnclosingMethod;"
@@ -32,6 +31,9 @@ static inline uint16_t note_part(uint64_t note, int position) {
     return (uint16_t)(note >> 16 * position);
 }
 
+/* NULL if absent. */
+const DexPoolEntry *dex_pool_entry_find(const DexClassReflection *of_class, uint32_t index);
+
 /* Reading annotations. Whatever is absent, or not of the kind asked for, reads as a value of kind NULL. */
 
 typedef struct {
@@ -42,6 +44,8 @@ typedef struct {
 
 AnnotationSet annotation_set_at(const DexFile *file, uint32_t offset);
 AnnotationSet annotation_set_of_class(const DexFile *file, const DexClassDef *class_def);
+/* The offset that a run of a directory gives a member, or 0. */
+uint32_t annotation_directory_find(const DexMemberAnnotations *run, uint32_t count, uint32_t member_index);
 /* Finds a system annotation. */
 DexValue annotation_set_find(AnnotationSet set, const char *descriptor);
 DexValue annotation_element(const DexFile *file, DexValue annotation, const char *name, DexValueKind kind);

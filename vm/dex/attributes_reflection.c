@@ -66,8 +66,7 @@ static int compare_member_index(const void *key, const void *item) {
     return (wanted > index) - (wanted < index);
 }
 
-/* The offset that a run of the directory gives a member, or 0. */
-static uint32_t find_member(const DexMemberAnnotations *run, uint32_t count, uint32_t member_index) {
+uint32_t annotation_directory_find(const DexMemberAnnotations *run, uint32_t count, uint32_t member_index) {
     const DexMemberAnnotations *found = bsearch(&member_index, run, count, sizeof *run, compare_member_index);
     return found ? found->offset : 0;
 }
@@ -104,12 +103,12 @@ static void decode_members(const Decoder *self, const DexClassDef *class_def, De
     const DexMemberAnnotations *method_run = directory->members + directory->field_count;
     const DexMemberAnnotations *parameter_run = method_run + directory->method_count;
     for (DexMember field; dex_members_next_field(&members, &field); fields++) {
-        decode_member(self, find_member(directory->members, directory->field_count, field.index), fields);
+        decode_member(self, annotation_directory_find(directory->members, directory->field_count, field.index), fields);
     }
     for (DexMember method; dex_members_next_method(&members, &method); methods++) {
-        decode_member(self, find_member(method_run, directory->method_count, method.index), methods);
+        decode_member(self, annotation_directory_find(method_run, directory->method_count, method.index), methods);
         if (!self->converter) continue;
-        uint32_t parameters_offset = find_member(parameter_run, directory->parameter_count, method.index);
+        uint32_t parameters_offset = annotation_directory_find(parameter_run, directory->parameter_count, method.index);
         convert_android_method(self, method.index, parameters_offset, methods);
     }
 }
@@ -183,7 +182,10 @@ static int compare_pool_index(const void *key, const void *item) {
 }
 
 const DexPoolEntry *dex_reflection_find_pool_entry(const DexReflection *reflection, uint32_t index) {
-    const DexClassReflection *of_class = &reflection->of_class;
+    return dex_pool_entry_find(&reflection->of_class, index);
+}
+
+const DexPoolEntry *dex_pool_entry_find(const DexClassReflection *of_class, uint32_t index) {
     if (!of_class->pool_count) return NULL;
     return bsearch(&index, of_class->pool, of_class->pool_count, sizeof(DexPoolEntry), compare_pool_index);
 }

@@ -80,6 +80,11 @@ static void append_payload(const uint16_t *payload, Buffer *text) {
     if (payload[0] == PAYLOAD_ARRAY_DATA) {
         ArrayData data = payload_array_data(payload);
         buffer_format(text, ".array-data %u of %u bytes", data.count, data.element_bytes);
+        for (size_t i = 0; data.element_bytes <= sizeof(uint64_t) && data.element_bytes && i < data.count; i++) {
+            uint64_t element = 0;
+            memcpy(&element, (const uint8_t *)data.elements + i * data.element_bytes, data.element_bytes);
+            buffer_format(text, "%s 0x%lx", i ? "," : ":", le64toh(element));
+        }
         return;
     }
     buffer_append_text(text, payload[0] == PAYLOAD_PACKED_SWITCH ? ".packed-switch" : ".sparse-switch");
@@ -120,22 +125,4 @@ uint32_t disassemble_instruction(const DexFile *file, const DexCode *code, uint3
         append_instruction(file, units, pc, text);
     }
     return size_units;
-}
-
-void disassemble_code(const DexFile *file, const DexCode *code, Buffer *text) {
-    buffer_format(text, "registers %u, ins %u, outs %u\n", code->registers_size, code->ins_size, code->outs_size);
-    for (uint32_t pc = 0, size_units = 1; pc < code->insns_size && size_units; pc += size_units) {
-        buffer_format(text, "%04x: ", pc);
-        size_units = disassemble_instruction(file, code, pc, text);
-        buffer_append_text(text, "\n");
-    }
-    for (const DexTry *item = dex_code_tries(code); item < dex_code_tries(code) + code->tries_size; item++) {
-        DexHandlers handlers = dex_try_handlers(code, item);
-        for (DexHandler handler; dex_handlers_next(&handlers, &handler);) {
-            const char *type =
-                handler.type_index == DEX_NO_INDEX ? "all" : dex_type_descriptor(file, handler.type_index);
-            buffer_format(text, "catch %s from :%04x to :%04x at :%04x\n", type, item->start_pc,
-                          item->start_pc + item->size_units, handler.pc);
-        }
-    }
 }

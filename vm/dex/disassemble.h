@@ -6,7 +6,5 @@
 /* Appends such as "iget v0, v1, La/B;->count:I" for a `pc` within the code. Returns the size in units, or 0 if no
  * whole instruction is there. */
 uint32_t disassemble_instruction(const DexFile *file, const DexCode *code, uint32_t pc, Buffer *text);
-/* Appends a line for the registers, for each instruction and for each handler. */
-void disassemble_code(const DexFile *file, const DexCode *code, Buffer *text);
 /* Appends what an index stands for, such as "La/B;->size()I". */
 void disassemble_reference(const DexFile *file, DexPool pool, uint32_t index, Buffer *text);

@@ -6,13 +6,17 @@ DexWriter *dex_writer_new(void) {
     return memory_allocate(1, sizeof(DexWriter));
 }
 
+DexWriter *dex_writer_new_for_export(void) {
+    DexWriter *writer = dex_writer_new();
+    writer->is_for_export = true;
+    return writer;
+}
+
 void writer_clear(DexWriter *writer) {
-    for (Section *section = writer->sections; section < writer->sections + SECTION_COUNT; section++) {
-        buffer_free(&section->bytes);
-        VECTOR_FREE(&section->fixups);
-    }
+    for (Section *section = writer->sections; section < writer->sections + SECTION_COUNT; section++)
+        section_free(section);
     arena_free(&writer->arena);
-    *writer = (DexWriter){0};
+    *writer = (DexWriter){.is_for_export = writer->is_for_export};
 }
 
 void dex_writer_free(DexWriter *writer) {
@@ -50,6 +54,7 @@ void dex_writer_abandon_class(DexWriter *writer) {
         section->bytes.count = section->kept.size_bytes;
         section->fixups.count = section->kept.fixup_count;
         section->item_count = section->kept.item_count;
+        section->item_offsets.count = MIN(section->item_offsets.count, section->item_count);
     }
     writer->has_narrow_strings = writer->kept_has_narrow_strings;
 }
@@ -155,6 +160,14 @@ static bool has_room(const DexWriter *writer, Error *error) {
     return size_bytes < GIB || error_set_kind(error, ERROR_FORMAT, "more than 1 GiB of code in one DEX file");
 }
 
+/* Before version 037 an interface had no code but its initialiser, so nothing could call any directly. */
+static bool uses_code_of_interfaces(const DexWriter *writer, const DexClassSpec *spec) {
+    for (uint32_t i = 0; spec->access_flags & ACC_INTERFACE && i < spec->method_count; i++) {
+        if (spec->methods[i].code && *member_name(writer, DEX_METHODS, &spec->methods[i]) != '<') return true;
+    }
+    return spec->interface_method_count > 0;
+}
+
 static DexAddResult add_class(DexWriter *writer, const DexClassSpec *spec, Error *error) {
     if (writer_find_class(writer, spec->type_id)) {
         error_set_kind(error, ERROR_FORMAT, "%s is defined twice", writer_type_text(writer, spec->type_id));
@@ -183,6 +196,7 @@ static DexAddResult add_class(DexWriter *writer, const DexClassSpec *spec, Error
         add_static_values(writer, self.members.in_member_order, written->run_counts[STATIC_FIELDS]);
     written->directory_offset = writer_add_attributes(writer, spec, &self.members);
     if (!has_room(writer, error)) return DEX_ADD_FULL;
+    if (uses_code_of_interfaces(writer, spec)) writer->needed_version = MAX(writer->needed_version, 37);
     keep_class(writer, written);
     return DEX_ADD_DONE;
 }

@@ -16,6 +16,9 @@
 typedef struct DexWriter DexWriter;
 
 MUST_CHECK DexWriter *dex_writer_new(void);
+/* For files that leave roe. They have the lowest version that their contents allow, repeat Java's annotations in
+ * Android's form, and are made as small as can be, which takes longer. */
+MUST_CHECK DexWriter *dex_writer_new_for_export(void);
 void dex_writer_free(DexWriter *writer);
 
 /* Each returns a provisional id, the same one for the same thing. Parameters named `_id` are provisional too. */

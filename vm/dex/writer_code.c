@@ -1,4 +1,5 @@
 /* Encodes one method's code item and debug info. */
+#include "dex/descriptor.h"
 #include "dex/instruction.h"
 #include "dex/writer_state.h"
 
@@ -57,12 +58,47 @@ static void append_local_event(DebugProgram *program, const LocalEvent *event) {
     section_append_fixup(section, FIXUP_INDEX_LEB128_PLUS_ONE, DEX_TYPES, event->local->type_id);
 }
 
-static uint32_t add_debug_info(DexWriter *writer, const DexCodeSpec *code, uint32_t parameter_count) {
+/* Whether the local is an argument, in the register that it arrives in, for the whole method. */
+static bool is_plain_argument(const DexCodeSpec *code, const DexLocalSpec *local) {
+    return local->start_pc == 0 && local->end_pc >= code->insns_size &&
+           local->register_number >= (uint32_t)code->registers_size - code->ins_size;
+}
+
+/* A plain argument needs only its name, and the receiver not even that. */
+static void append_parameter_names(const DexWriter *writer, Section *section, const DexCodeSpec *code,
+                                   TypeIds parameters) {
+    buffer_append_leb128(&section->bytes, parameters.count);
+    if (!code->local_count) {
+        memset(buffer_extend(&section->bytes, parameters.count), 0, parameters.count);
+        return;
+    }
+    /* Counted back from the last register. */
+    const DexLocalSpec *arguments[2 * INSTRUCTION_MAX_ARGUMENTS + 1];
+    uint32_t words = 0;
+    for (uint32_t i = 0; i < parameters.count; i++)
+        words += 1 + descriptor_is_wide(*writer_type_text(writer, parameters.ids[i]));
+    CHECK(words < COUNT_OF(arguments));
+    memset(arguments, 0, (words + 1) * sizeof *arguments);
+    for (const DexLocalSpec *local = code->locals; local < code->locals + code->local_count; local++) {
+        uint32_t distance = code->registers_size - local->register_number;
+        if (is_plain_argument(code, local) && distance <= words) arguments[distance] = local;
+    }
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        if (arguments[words]) {
+            section_append_fixup(section, FIXUP_INDEX_LEB128_PLUS_ONE, DEX_STRINGS, arguments[words]->name_id);
+        } else {
+            buffer_append_u8(&section->bytes, 0);
+        }
+        words -= 1 + descriptor_is_wide(*writer_type_text(writer, parameters.ids[i]));
+    }
+}
+
+static uint32_t add_debug_info(DexWriter *writer, const DexCodeSpec *code, TypeIds parameters) {
     if (!code->line_count && !code->local_count) return DEX_NO_INDEX;
     VECTOR(LocalEvent) events = {0};
     for (uint32_t i = 0; i < code->local_count; i++) {
         const DexLocalSpec *local = &code->locals[i];
-        if (local->start_pc >= local->end_pc) continue;
+        if (local->start_pc >= local->end_pc || is_plain_argument(code, local)) continue;
         VECTOR_PUSH(&events, (LocalEvent){local->start_pc, true, local});
         if (local->end_pc < code->insns_size) VECTOR_PUSH(&events, (LocalEvent){local->end_pc, false, local});
     }
@@ -72,9 +108,7 @@ static uint32_t add_debug_info(DexWriter *writer, const DexCodeSpec *code, uint3
     DebugProgram program = {&writer->sections[SECTION_DEBUG_INFO], 0, code->line_count ? code->lines[0].line : 0};
     Buffer *bytes = &program.section->bytes;
     buffer_append_leb128(bytes, program.line);
-    /* Parameters are named as locals. Android's tools still want a nameless entry for each. */
-    buffer_append_leb128(bytes, parameter_count);
-    memset(buffer_extend(bytes, parameter_count), 0, parameter_count);
+    append_parameter_names(writer, program.section, code, parameters);
     uint32_t line = 0;
     VECTOR_FOR_EACH (event, &events) {
         while (line < code->line_count && code->lines[line].pc <= event->pc) append_line(&program, code->lines[line++]);
@@ -105,7 +139,9 @@ static void append_instructions(DexWriter *writer, const DexCodeSpec *code) {
         }
         section_add_fixup(section, position, FIXUP_INDEX_16, info->pool, units[1]);
         if (info->pool == DEX_STRINGS) writer->has_narrow_strings = true;
+        if (instruction_opcode(units) >= OP_CONST_METHOD_HANDLE) writer->needed_version = 39;
         if (opcode_has_proto(instruction_opcode(units))) {
+            writer->needed_version = MAX(writer->needed_version, 38);
             section_add_fixup(section, position + 2 * sizeof *units, FIXUP_INDEX_16, DEX_PROTOS, units[3]);
         }
     }
@@ -207,7 +243,7 @@ bool writer_add_code(DexWriter *writer, const DexMemberSpec *method, uint32_t *o
     buffer_append_u16(&section->bytes, code->ins_size);
     buffer_append_u16(&section->bytes, code->outs_size);
     buffer_append_u16(&section->bytes, 0); /* append_tries counts them */
-    section_append_offset(section, SECTION_DEBUG_INFO, add_debug_info(writer, code, parameters.count));
+    section_append_offset(section, SECTION_DEBUG_INFO, add_debug_info(writer, code, parameters));
     buffer_append_u32(&section->bytes, code->insns_size);
     append_instructions(writer, code);
     return !code->try_count || append_tries(section, code, *offset);

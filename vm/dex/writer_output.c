@@ -136,10 +136,14 @@ static DexSection reserve_table(Output *self, DexItemType type, uint32_t count, 
 
 static void append_sections(Output *self) {
     static const DexItemType types[SECTION_COUNT] = {
-        [SECTION_TYPE_LISTS] = DEX_ITEM_TYPE_LIST,           [SECTION_DIRECTORIES] = DEX_ITEM_ANNOTATIONS_DIRECTORY,
-        [SECTION_ANNOTATION_SETS] = DEX_ITEM_ANNOTATION_SET, [SECTION_CODE] = DEX_ITEM_CODE,
-        [SECTION_ANNOTATIONS] = DEX_ITEM_ANNOTATION,         [SECTION_ARRAYS] = DEX_ITEM_ENCODED_ARRAY,
+        [SECTION_TYPE_LISTS] = DEX_ITEM_TYPE_LIST,
+        [SECTION_DIRECTORIES] = DEX_ITEM_ANNOTATIONS_DIRECTORY,
+        [SECTION_ANNOTATION_SETS] = DEX_ITEM_ANNOTATION_SET,
+        [SECTION_CODE] = DEX_ITEM_CODE,
+        [SECTION_ANNOTATIONS] = DEX_ITEM_ANNOTATION,
+        [SECTION_ARRAYS] = DEX_ITEM_ENCODED_ARRAY,
         [SECTION_DEBUG_INFO] = DEX_ITEM_DEBUG_INFO,
+        [SECTION_ANNOTATION_SET_LISTS] = DEX_ITEM_ANNOTATION_SET_LIST,
     };
     const Section *sections = self->writer->sections;
     for (SectionKind kind = 0; kind < SECTION_COUNT; kind++) {
@@ -277,6 +281,22 @@ static void seal(Buffer *output, DexFinish finish) {
     header->checksum = dex_file_checksum(buffer_bytes(output));
 }
 
+static bool has_space_in_a_name(const DexWriter *writer) {
+    for (DexPool pool = DEX_TYPES; pool <= DEX_METHODS; pool++) {
+        if (pool == DEX_PROTOS) continue;
+        VECTOR_FOR_EACH (entry, &writer->pools[pool].entries) {
+            uint32_t name_id = pool == DEX_TYPES ? (*entry)->type.string_id : (*entry)->member.name_id;
+            if (strchr(writer_string_text(writer, name_id), ' ')) return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t lowest_version(const Output *self) {
+    if (has_space_in_a_name(self->writer)) return 40;
+    return MAX(self->writer->needed_version, pool_size(self, DEX_METHOD_HANDLES) ? 38U : 35U);
+}
+
 void dex_writer_finish(DexWriter *writer, DexFinish finish, Buffer *output) {
     ASSERT(output->count == 0);
     dex_writer_abandon_class(writer);
@@ -284,6 +304,12 @@ void dex_writer_finish(DexWriter *writer, DexFinish finish, Buffer *output) {
     for (DexPool pool = DEX_STRINGS; pool < DEX_POOL_COUNT; pool++) sort_pool(&self, pool);
 
     DexHeader header = {.magic = "dex\n039", .header_size = sizeof header, .endian_tag = DEX_ENDIAN_TAG};
+    if (writer->is_for_export) {
+        uint32_t version = lowest_version(&self);
+        header.magic[5] = (char)('0' + version / 10);
+        header.magic[6] = (char)('0' + version % 10);
+        writer_pack(writer, self.indexes);
+    }
     reserve_table(&self, DEX_ITEM_HEADER, 1, sizeof header);
     header.strings = reserve_table(&self, DEX_ITEM_STRING_ID, pool_size(&self, DEX_STRINGS), sizeof(uint32_t));
     header.types = reserve_table(&self, DEX_ITEM_TYPE_ID, pool_size(&self, DEX_TYPES), sizeof(uint32_t));

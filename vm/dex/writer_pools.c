@@ -47,7 +47,7 @@ static uint32_t intern_parts(DexWriter *writer, DexPool pool, uint32_t first, ui
     return entry->id;
 }
 
-static uint32_t intern_string(DexWriter *writer, const char *text, size_t size_bytes) {
+uint32_t writer_string_of_bytes(DexWriter *writer, const char *text, size_t size_bytes) {
     bool is_new;
     PoolEntry *entry = intern_bytes(writer, DEX_STRINGS, text, size_bytes, &is_new);
     if (is_new) {
@@ -59,11 +59,11 @@ static uint32_t intern_string(DexWriter *writer, const char *text, size_t size_b
 }
 
 static uint32_t intern_type(DexWriter *writer, const char *descriptor, size_t size_bytes) {
-    return intern_parts(writer, DEX_TYPES, intern_string(writer, descriptor, size_bytes), 0, 0);
+    return intern_parts(writer, DEX_TYPES, writer_string_of_bytes(writer, descriptor, size_bytes), 0, 0);
 }
 
 uint32_t dex_writer_string(DexWriter *writer, const char *text) {
-    return intern_string(writer, text, strlen(text));
+    return writer_string_of_bytes(writer, text, strlen(text));
 }
 
 uint32_t dex_writer_type(DexWriter *writer, const char *descriptor) {
@@ -100,7 +100,7 @@ uint32_t dex_writer_proto(DexWriter *writer, const char *descriptor) {
         at = end;
     }
     shorty.items[0] = (uint8_t)descriptor_shorty(at[1]);
-    entry->proto.shorty_id = intern_string(writer, (const char *)shorty.items, shorty.count);
+    entry->proto.shorty_id = writer_string_of_bytes(writer, (const char *)shorty.items, shorty.count);
     entry->proto.return_type_id = dex_writer_type(writer, at + 1);
     entry->proto.parameters_id = writer_type_list(writer, (TypeIds){parameters.items, (uint32_t)parameters.count});
     return entry->id;

@@ -10,10 +10,21 @@ static const uint8_t fixup_sizes[] = {
     [FIXUP_OFFSET] = 4,
 };
 
+uint32_t fixup_size_bytes(FixupKind kind) {
+    return fixup_sizes[kind];
+}
+
+void section_free(Section *section) {
+    buffer_free(&section->bytes);
+    VECTOR_FREE(&section->fixups);
+    VECTOR_FREE(&section->item_offsets);
+}
+
 uint32_t writer_start_item(DexWriter *writer, SectionKind kind) {
     Section *section = &writer->sections[kind];
     if (kind <= SECTION_CODE) buffer_align(&section->bytes, 4);
     section->item_count++;
+    if (writer->is_for_export) VECTOR_PUSH(&section->item_offsets, (uint32_t)section->bytes.count);
     return (uint32_t)section->bytes.count;
 }
 

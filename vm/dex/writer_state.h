@@ -53,6 +53,7 @@ typedef struct {
 typedef enum {
     SECTION_TYPE_LISTS,
     SECTION_DIRECTORIES,
+    SECTION_ANNOTATION_SET_LISTS,
     SECTION_ANNOTATION_SETS,
     SECTION_CODE,
     SECTION_ANNOTATIONS, /* from here on, items are not aligned */
@@ -82,6 +83,7 @@ typedef struct {
 typedef struct {
     Buffer bytes;
     VECTOR(Fixup) fixups;
+    VECTOR(uint32_t) item_offsets; /* only for export */
     uint32_t item_count;
     struct {
         size_t size_bytes, fixup_count;
@@ -110,6 +112,8 @@ struct DexWriter {
     Section sections[SECTION_COUNT];
     VECTOR(WrittenClass) classes;
     VECTOR(uint32_t) class_numbers; /* by type id: the place in `classes` + 1, or 0; it may be short */
+    bool is_for_export;
+    uint32_t needed_version; /* by what has been added, as far as the pools do not show it */
     bool has_narrow_strings, kept_has_narrow_strings;
 };
 
@@ -148,12 +152,15 @@ static inline const WrittenClass *writer_find_class(const DexWriter *writer, uin
 void writer_clear(DexWriter *writer);
 
 /* writer_pools.c */
+uint32_t writer_string_of_bytes(DexWriter *writer, const char *text, size_t size_bytes);
 /* DEX_NO_INDEX for an empty list. */
 uint32_t writer_type_list(DexWriter *writer, TypeIds types);
 /* The order of two entries in the finished file. Method handles stay as they came. */
 int writer_compare_entries(const DexWriter *writer, DexPool pool, const PoolEntry *left, const PoolEntry *right);
 
 /* writer_sections.c */
+void section_free(Section *section);
+uint32_t fixup_size_bytes(FixupKind kind);
 /* Aligns the section, counts an item and returns its offset. */
 uint32_t writer_start_item(DexWriter *writer, SectionKind kind);
 void section_add_fixup(Section *section, size_t position, FixupKind kind, int target, uint32_t value);
@@ -165,6 +172,10 @@ void section_append_value(Section *section, DexValueKind kind, uint64_t bits);
 /* Stores the final index or offset in a copy of the section's bytes. */
 void fixup_apply(const Fixup *fixup, uint32_t final_value, uint8_t *bytes);
 
+/* writer_packing.c. Gives the indexes in annotations and debug info their final values and shortest forms, and keeps
+ * one of each set of equal items. `indexes` gives each pool's, by provisional id. */
+void writer_pack(DexWriter *writer, uint32_t *const indexes[DEX_POOL_COUNT]);
+
 /* writer_code.c. Fails if the handlers are too many for DEX. */
 MUST_CHECK bool writer_add_code(DexWriter *writer, const DexMemberSpec *method, uint32_t *offset);
 
@@ -175,5 +186,32 @@ typedef struct {
 
 /* attributes_encode.c. Returns the offset of the annotations directory. */
 uint32_t writer_add_attributes(DexWriter *writer, const DexClassSpec *spec, const ClassMembers *members);
-/* Appends the encoded array of a call site. */
+
+/* Java's annotations in Android's form (writer_annotations.c). Those that are malformed are left out. */
+
+typedef struct {
+    const char *descriptor;
+    uint32_t offset;
+} WrittenAnnotation;
+
+typedef VECTOR(WrittenAnnotation) WrittenAnnotations;
+
+typedef struct {
+    DexWriter *writer;
+    const DexClassReflection *reflection; /* for its pool */
+    Arena arena;
+    WrittenAnnotations set; /* the one being gathered, in the arena */
+} AnnotationWriter;
+
+/* Reads a count and that many annotations, and adds them to the set. */
+void annotation_writer_add(AnnotationWriter *self, Reader *reader);
+/* Adds the AnnotationDefault of an annotation's class to the set. */
+void annotation_writer_add_defaults(AnnotationWriter *self, const DexClassSpec *spec,
+                                    const DexMemberSpec *const *methods);
+/* Returns the set's offset, or DEX_NO_INDEX if it is empty, and starts another. */
+uint32_t annotation_writer_finish_set(AnnotationWriter *self);
+/* Returns the offset of the list of sets. */
+uint32_t annotation_writer_add_parameters(AnnotationWriter *self, Bytes parameter_annotations);
+
+/* attributes_encode.c. Appends the encoded array of a call site. */
 void section_append_call_site(Section *section, const DexCallSiteSpec *site);

@@ -41,8 +41,8 @@ static bool is_protected_elsewhere(void *context, const VerifierClass *holder, V
 
 bool class_verify(Thread *self, const Class *class) {
     Verification verification = {self, class};
-    VerifierHierarchy hierarchy = {&verification, resolve,       is_interface,
-                                   superclass,    descriptor_of, is_protected_elsewhere};
+    VerifierHierarchy hierarchy = {&verification,          resolve, is_interface, superclass, descriptor_of,
+                                   is_protected_elsewhere, NULL};
     Error error;
     VerifyResult result = verify_class(class_dex(class), class->definition, &hierarchy, &error);
     return result == VERIFY_REJECTED ? throw_error(self, &error) : result == VERIFY_PASSED;

@@ -206,7 +206,8 @@ bool checker_check_call(const Checker *checker) {
     if (call->argument_count != word_count) {
         return CHECKER_REJECT(checker, "it passes %u argument words, not %u", call->argument_count, word_count);
     }
-    if (word_count > checker->method->code->outs_size) {
+    /* smali leaves call sites out of that count, and nothing of ours relies on it. */
+    if (word_count > checker->method->code->outs_size && opcode_info[call->opcode].pool != DEX_CALL_SITES) {
         return CHECKER_REJECT(checker, "it passes more than the %u outgoing words", checker->method->code->outs_size);
     }
     return (!has_receiver || check_receiver(checker, call)) &&

@@ -16,6 +16,10 @@ bool subtyping_is_interface(Subtyping *subtyping, Type class) {
     return *record->descriptor == 'L' && load(subtyping, record) && subtyping->hierarchy->is_interface(record->class);
 }
 
+static bool is_missing(const Subtyping *subtyping, const VerifierClass *class) {
+    return class && subtyping->hierarchy->is_missing && subtyping->hierarchy->is_missing(class);
+}
+
 /* Both are a single class or array. */
 static bool is_name_assignable(Subtyping *subtyping, Type type, Type target) {
     if (type == target || target == subtyping->object_type) return true;
@@ -31,9 +35,12 @@ static bool is_name_assignable(Subtyping *subtyping, Type type, Type target) {
         return text_equals(to->descriptor, "Ljava/lang/Cloneable;") ||
                text_equals(to->descriptor, "Ljava/io/Serializable;");
     }
-    if (subtyping_is_interface(subtyping, target)) return true;
+    if (subtyping_is_interface(subtyping, target) || is_missing(subtyping, to->class)) return true;
     VerifierClass *class = load(subtyping, from);
-    while (class && class != to->class && type_table_charge(types, 1)) class = subtyping->hierarchy->superclass(class);
+    for (; class && class != to->class && type_table_charge(types, 1);
+         class = subtyping->hierarchy->superclass(class)) {
+        if (is_missing(subtyping, class)) return true;
+    }
     return class && class == to->class;
 }
 
@@ -44,7 +51,9 @@ bool subtyping_is_assignable(Subtyping *subtyping, Type type, Type target) {
     const TypeRecord *record = type_record(subtyping->types, type);
     if (!type_table_charge(subtyping->types, record->member_count)) return false;
     /* An array that has merged with something else would be an Object to the JVM, and so suit any interface. */
-    if (record->member_count > 1 && subtyping_is_interface(subtyping, target)) return true;
+    if (record->member_count > 1 && (subtyping_is_interface(subtyping, target) ||
+                                     is_missing(subtyping, type_record(subtyping->types, target)->class)))
+        return true;
     for (uint32_t i = 0; i < record->member_count; i++) {
         if (!is_name_assignable(subtyping, record->members[i], target)) return false;
     }

@@ -3,11 +3,12 @@
 #include "base/texts.h"
 #include "dex/attributes.h"
 
+#include <wchar.h>
+
 enum { BITS_PER_WORD = 64 };
 
 typedef struct {
     TypeFlow *flow;
-    Arena *arena;
     uint64_t *pending; /* a bit for each block whose entry types changed since it was last replayed */
     uint32_t pending_count;
 } Solver;
@@ -78,13 +79,14 @@ static Type written_type(const TypeFlow *flow, const Step *step) {
 }
 
 /* Every copy of the receiver becomes usable. */
-static void apply_direct_call(const TypeFlow *flow, const Instruction *call) {
+static void apply_direct_call(TypeFlow *flow, const Instruction *call) {
     Type receiver = call->argument_count ? flow->types[instruction_argument(call, 0)] : TYPE_CONFLICT;
     if (!type_is_uninitialized(receiver) || !method_is_constructor(flow->graph->types->dex, call->index)) return;
     Type constructed = type_flow_constructed(flow, receiver);
-    type_table_charge(flow->graph->types, flow->width);
-    for (uint32_t i = 0; i < flow->width; i++) {
-        if (flow->types[i] == receiver) flow->types[i] = constructed;
+    type_table_charge(flow->graph->types, flow->width / REGISTERS_PER_STEP);
+    const wchar_t *types = (const wchar_t *)flow->types;
+    for (const wchar_t *at = types; (at = wmemchr(at, (wchar_t)receiver, flow->width - (size_t)(at - types))); at++) {
+        paged_slots_set(&flow->row, (uint32_t)(at - types), constructed);
     }
 }
 
@@ -93,10 +95,10 @@ void type_flow_apply(TypeFlow *flow, const Step *step) {
     const Instruction *instruction = &step->instruction;
     OperandRole role = step_info(step)->roles[0];
     if (role & ROLE_WRITES) {
-        flow->types[instruction->a] = written_type(flow, step);
-        if (role_is_wide(role)) flow->types[instruction->a + 1] = TYPE_HIGH_HALF;
+        paged_slots_set(&flow->row, instruction->a, written_type(flow, step));
+        if (role_is_wide(role)) paged_slots_set(&flow->row, instruction->a + 1, TYPE_HIGH_HALF);
     } else if (instruction->opcode == OP_CHECK_CAST) {
-        flow->types[instruction->a] = type_of_index(flow->graph->types, instruction->index);
+        paged_slots_set(&flow->row, instruction->a, type_of_index(flow->graph->types, instruction->index));
     } else if (opcode_is_direct_call(instruction->opcode)) {
         apply_direct_call(flow, instruction);
     }
@@ -105,30 +107,28 @@ void type_flow_apply(TypeFlow *flow, const Step *step) {
 bool type_flow_enter(TypeFlow *flow, uint32_t block_index) {
     if (!flow->entry_types[block_index]) return false;
     flow->block = &flow->graph->blocks[block_index];
-    memcpy(flow->types, flow->entry_types[block_index], flow->width * sizeof(Type));
+    paged_slots_load(&flow->row, flow->entry_types[block_index]);
     return true;
 }
 
-static bool merge_types(const TypeFlow *flow, Type *entry) {
-    const Type *types = flow->types;
-    bool has_changed = false;
-    for (uint32_t i = 0, width = flow->width; i < width; i++) {
-        if (entry[i] == types[i] || entry[i] == TYPE_CONFLICT) continue;
-        Type merged = type_merge(flow->graph->types, entry[i], types[i]);
-        has_changed |= merged != entry[i];
-        entry[i] = merged;
-    }
-    return has_changed;
+static Type merge_types(void *table, Type saved, Type arriving) {
+    return saved == TYPE_CONFLICT ? saved : type_merge(table, saved, arriving);
+}
+
+/* Returns false if the work has passed its limit. */
+static bool charge_for_row(TypeFlow *flow) {
+    size_t steps = flow->row.visited_count + 2 * flow->row.allocated_bytes;
+    flow->row.visited_count = flow->row.allocated_bytes = 0;
+    return type_table_charge(flow->graph->types, steps);
 }
 
 static void flow_into(Solver *solver, uint32_t block_index) {
     TypeFlow *flow = solver->flow;
-    Type **entry = &flow->entry_types[block_index];
-    size_t size_bytes = flow->width * sizeof(Type);
-    if (!type_table_charge(flow->graph->types, *entry ? flow->width : 2 * size_bytes)) return;
+    SavedSlots *entry = &flow->entry_types[block_index];
+    if (!charge_for_row(flow)) return;
     if (!*entry) {
-        *entry = arena_copy(solver->arena, flow->types, size_bytes);
-    } else if (!merge_types(flow, *entry)) {
+        *entry = paged_slots_save(&flow->row);
+    } else if (!paged_slots_merge(&flow->row, *entry, merge_types, flow->graph->types)) {
         return;
     }
     uint64_t *word = &solver->pending[block_index / BITS_PER_WORD];
@@ -156,22 +156,23 @@ static bool replay_block(Solver *solver, uint32_t block_index) {
         flow_into(solver, code_graph_block_at(graph, code_graph_target_pc(graph, block->last, i)));
     }
     if (block->next != NO_BLOCK) flow_into(solver, block->next);
-    return type_table_charge(graph->types, flow->width);
+    return charge_for_row(flow);
 }
 
-static void set_argument_types(const TypeFlow *flow, const DexMember *method) {
+static void set_argument_types(TypeFlow *flow, const DexMember *method) {
     TypeTable *table = flow->graph->types;
     const DexFile *dex = table->dex;
     bool starts_uninitialized = !table->is_coarse && method_is_constructor(dex, method->index) &&
                                 !text_equals(dex_method_class_descriptor(dex, method->index), "Ljava/lang/Object;");
     Type receiver = starts_uninitialized ? TYPE_UNINITIALIZED_THIS : flow->this_type;
-    flow->types[flow->width - 1] = receiver;
-    Type *next = flow->types + method->code->registers_size - method->code->ins_size;
-    if (!(method->access_flags & ACC_STATIC)) *next++ = receiver;
+    paged_slots_set(&flow->row, flow->width - 1, receiver);
+    uint32_t next = method->code->registers_size - method->code->ins_size;
+    if (!(method->access_flags & ACC_STATIC)) paged_slots_set(&flow->row, next++, receiver);
     DexTypeList parameters = dex_proto_parameters(dex, dex->methods[method->index].proto_index);
     for (uint32_t i = 0; i < parameters.count; i++) {
-        Type type = *next++ = type_of_index(table, parameters.type_indexes[i]);
-        if (type_is_wide(type)) *next++ = TYPE_HIGH_HALF;
+        Type type = type_of_index(table, parameters.type_indexes[i]);
+        paged_slots_set(&flow->row, next++, type);
+        if (type_is_wide(type)) paged_slots_set(&flow->row, next++, TYPE_HIGH_HALF);
     }
 }
 
@@ -182,12 +183,13 @@ bool type_flow_solve(TypeFlow *flow, const CodeGraph *graph, const DexMember *me
         .graph = graph,
         .this_type = type_of_index(table, table->dex->methods[method->index].class_index),
         .width = width,
-        .entry_types = ARENA_ARRAY(arena, Type *, graph->block_count),
-        .types = ARENA_ARRAY(arena, Type, width),
+        .entry_types = ARENA_ARRAY(arena, SavedSlots, graph->block_count),
+        .row = paged_slots_new(width, arena),
     };
+    flow->types = flow->row.slots;
     set_argument_types(flow, method);
     size_t word_count = graph->block_count / BITS_PER_WORD + 1;
-    Solver solver = {.flow = flow, .arena = arena, .pending = ARENA_ARRAY(arena, uint64_t, word_count)};
+    Solver solver = {.flow = flow, .pending = ARENA_ARRAY(arena, uint64_t, word_count)};
     flow_into(&solver, 0);
     /* Sweeping in order of pc settles a compiler's output in a sweep or two for each level of loops. */
     while (solver.pending_count && type_table_charge(table, word_count)) {

@@ -4,15 +4,20 @@
  * on. Whoever wants the types at an instruction replays its block with type_flow_enter and type_flow_apply. */
 #pragma once
 
+#include "base/paged_slots.h"
 #include "verifier/code_graph.h"
+
+/* How many registers a scan of them all passes in one step of work. */
+enum { REGISTERS_PER_STEP = 16 };
 
 typedef struct {
     const CodeGraph *graph;
     Type this_type;
     /* The registers and one more, which holds TYPE_UNINITIALIZED_THIS until a constructor has called another. */
     uint32_t width;
-    Type **entry_types; /* by block; NULL if it is unreachable */
-    Type *types;        /* before the instruction being looked at */
+    SavedSlots *entry_types; /* by block; NULL if it is unreachable */
+    PagedSlots row;
+    const Type *types;  /* its slots: before the instruction being looked at */
     const Block *block; /* the one that holds it */
 } TypeFlow;
 

@@ -53,8 +53,8 @@ static bool check_method(Checker checker) {
     if (!code_graph_build(&graph, checker.table, code, &arena, checker.error)) return false;
     const char *complaint = find_translator_complaint(&checker, &graph);
     if (complaint) return error_set_kind(checker.error, ERROR_VERIFY, "%s", complaint);
-    /* This pays for the method's reference map, which will be made without a limit. */
-    if (!type_table_charge(checker.table, (size_t)graph.step_count * code->registers_size)) return false;
+    /* This pays for the method's reference map, which will be made without a limit, at a bit for each register. */
+    if (!type_table_charge(checker.table, (size_t)graph.step_count * code->registers_size / 4)) return false;
     if (!type_flow_solve(&flow, &graph, checker.method, &arena)) return false;
     checker.flow = &flow;
     if (!check_catch_types(&checker)) return false;

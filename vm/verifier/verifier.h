@@ -36,6 +36,8 @@ typedef struct {
     /* Whether the member that `holder` declares or inherits is protected, and declared in another run-time package
      * than the verified class. False if there is no such member. */
     bool (*is_protected_elsewhere)(void *context, const VerifierClass *holder, VerifierMember member);
+    /* Optional. Whether `resolve` gave a stand-in for a class that it lacks, which is then taken to fit anywhere. */
+    bool (*is_missing)(const VerifierClass *class);
 } VerifierHierarchy;
 
 typedef enum {

@@ -201,6 +201,24 @@ static void describe_value(const DexFile *file, Buffer *text, const char *label,
     buffer_append_text(text, "\n");
 }
 
+static void disassemble_code(const DexFile *file, const DexCode *code, Buffer *text) {
+    buffer_format(text, "registers %u, ins %u, outs %u\n", code->registers_size, code->ins_size, code->outs_size);
+    for (uint32_t pc = 0, size_units = 1; pc < code->insns_size && size_units; pc += size_units) {
+        buffer_format(text, "%04x: ", pc);
+        size_units = disassemble_instruction(file, code, pc, text);
+        buffer_append_text(text, "\n");
+    }
+    for (const DexTry *item = dex_code_tries(code); item < dex_code_tries(code) + code->tries_size; item++) {
+        DexHandlers handlers = dex_try_handlers(code, item);
+        for (DexHandler handler; dex_handlers_next(&handlers, &handler);) {
+            const char *type =
+                handler.type_index == DEX_NO_INDEX ? "all" : dex_type_descriptor(file, handler.type_index);
+            buffer_format(text, "catch %s from :%04x to :%04x at :%04x\n", type, item->start_pc,
+                          item->start_pc + item->size_units, handler.pc);
+        }
+    }
+}
+
 static void describe_member(const DexFile *file, DexPool pool, DexMember member, DexMemberNote note,
                             const DexMemberAttributes *attributes, Buffer *text) {
     disassemble_reference(file, pool, member.index, text);

@@ -26,6 +26,8 @@ static const char usage[] =
     "       roe compile [--filter F] APP|-cp PATH       compile now; F is verify, speed-profile (the default) or "
     "speed\n"
     "       roe compile                                 finish all background compiling\n"
+    "       roe dex --output OUT IN...                  class files, folders and jars to a .dex, .jar or .apk\n"
+    "       roe dump [--verify] FILE                    list and disassemble DEX, or verify it\n"
     "       roe zygote start|stop|status\n"
     "       roe doctor [--json]                         the JDK, the cache, and what the sandbox enforces here\n"
     "       roe --help | --version\n"
@@ -56,7 +58,7 @@ static const char usage[] =
     "or 125 when roe itself fails.\n";
 
 static const char *const app_commands[] = {"install", "uninstall", "list", "ps", "kill", "meminfo", "heapdump"};
-static const char *const unimplemented_commands[] = {"dex", "dump", "bench"};
+static const char *const unimplemented_commands[] = {"bench"};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
@@ -110,8 +112,8 @@ static int control_zygote(Invocation *invocation) {
     return EXIT_FAILURE;
 }
 
-static int become_roe_apps(char **arguments, Invocation *invocation) {
-    const char *program = arena_format(&invocation->arena, "%s/roe-apps", invocation->private_folder);
+static int become(const char *name, char **arguments, Invocation *invocation) {
+    const char *program = arena_format(&invocation->arena, "%s/%s", invocation->private_folder, name);
     execv(program, arguments);
     error_set_errno(&invocation->error, "cannot run %s", program);
     return FAILED;
@@ -119,8 +121,9 @@ static int become_roe_apps(char **arguments, Invocation *invocation) {
 
 static int dispatch(char **arguments, Invocation *invocation) {
     const char *command = arguments[1];
+    bool is_dex_tool = text_equals(command, "dex") || text_equals(command, "dump"); /* which have their own help */
     if (asks_for_help(command) || text_equals(command, "help") ||
-        (invocation->arguments.count && asks_for_help(invocation->arguments.items[0]))) {
+        (!is_dex_tool && invocation->arguments.count && asks_for_help(invocation->arguments.items[0]))) {
         fputs(usage, stdout);
         return EXIT_SUCCESS;
     }
@@ -131,8 +134,9 @@ static int dispatch(char **arguments, Invocation *invocation) {
     invocation->private_folder = paths_private_folder(&invocation->arena, &invocation->error);
     if (!invocation->private_folder) return FAILED;
     if (text_equals(command, ZYGOTE_START_COMMAND)) return zygote_start_command(invocation);
+    if (is_dex_tool) return become("roe-dex", arguments, invocation);
     for (size_t i = 0; i < COUNT_OF(app_commands); i++) {
-        if (text_equals(command, app_commands[i])) return become_roe_apps(arguments, invocation);
+        if (text_equals(command, app_commands[i])) return become("roe-apps", arguments, invocation);
     }
     RoeError failure;
     invocation->client = roe_open(NULL, &failure);

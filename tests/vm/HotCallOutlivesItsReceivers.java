@@ -1,3 +1,4 @@
+// no-dex: it reads its own class files
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;

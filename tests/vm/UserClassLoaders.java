@@ -1,3 +1,4 @@
+// no-dex: it reads its own class files
 import static support.Show.attempt;
 import static support.Show.line;
 

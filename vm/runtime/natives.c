@@ -10,6 +10,9 @@ typedef struct {
     VECTOR(uint32_t) rows;
 } NativeClass;
 
+/* By row, each a copy of a method as it was before it was bound. Under the runtime lock. */
+static Method **replaced_methods;
+
 Value native_nothing(Thread *self, uint32_t *arguments) {
     (void)self;
     (void)arguments;
@@ -28,6 +31,7 @@ static NativeClass *find_class(const char *name, size_t length) {
 }
 
 void natives_index(void) {
+    replaced_methods = NULL;
     Arena *arena = &VM->boot_loader->group->records;
     for (const NativeMethod *row = native_methods_start; row < native_methods_end; row++) {
         size_t length = strlen(row->class_name);
@@ -74,4 +78,32 @@ Value native_call_replaced(Thread *self, Method *real) {
     self->top_frame = frame;
     memset(frame->registers, 0, real->argument_words * sizeof *frame->registers); /* no collection has updated them */
     return result;
+}
+
+static Method *copy_as_bytecode(const Method *native) {
+    Method *copy = arena_copy(&VM->boot_loader->group->records, native, sizeof *native);
+    copy->kind = METHOD_IS_BYTECODE;
+    copy->ahead_of_time_code = 0;
+    copy->register_count = method_code(native)->registers_size;
+    copy->frame_bytes = frame_bytes_for(copy->register_count);
+    return copy;
+}
+
+static Method *replaced_method(const Method *native) {
+    Method **table = __atomic_load_n(&replaced_methods, __ATOMIC_ACQUIRE);
+    Method *copy = table ? __atomic_load_n(&table[native->native_index], __ATOMIC_ACQUIRE) : NULL;
+    if (copy) return copy;
+    RUNTIME_LOCK_SCOPE();
+    if (!replaced_methods) {
+        table = ARENA_ARRAY(&VM->boot_loader->group->records, Method *,
+                            (size_t)(native_methods_end - native_methods_start));
+        __atomic_store_n(&replaced_methods, table, __ATOMIC_RELEASE);
+    }
+    Method **slot = &replaced_methods[native->native_index];
+    if (!*slot) __atomic_store_n(slot, copy_as_bytecode(native), __ATOMIC_RELEASE);
+    return *slot;
+}
+
+Value native_run_bytecode(Thread *self) {
+    return native_call_replaced(self, replaced_method(self->top_frame->method));
 }

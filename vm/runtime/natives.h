@@ -71,6 +71,9 @@ void natives_index(void);
 void natives_bind(Class *class);
 /* Makes one method run a row's function. No call of it is in progress. */
 void native_bind_method(Method *method, const NativeMethod *row);
+/* For a native that leaves some cases to the bytecode that it replaced: runs that on the native's own arguments, which
+ * are stale afterwards. May collect. */
+Value native_run_bytecode(Thread *self);
 /* For a native that wraps the method that it replaced: runs `real`, a copy of that method from before, on the native's
  * own arguments and in place of its frame. Those arguments are stale afterwards. May collect. */
 Value native_call_replaced(Thread *self, Method *real);

@@ -12,6 +12,11 @@ enum {
     CPU_HAS_BMI1 = 1 << 3,
     CPU_HAS_BMI2 = 1 << 4,
     CPU_HAS_LZCNT = 1 << 5,
+    CPU_HAS_AES = 1 << 6, /* these three are for crypto.h and checksums.h; denying SSE4_1 denies them */
+    CPU_HAS_CARRYLESS_MULTIPLY = 1 << 7,
+    CPU_HAS_SHA = 1 << 8,
 };
 
 uint32_t cpu_features(void);
+/* For making code that runs anywhere: from now on there are none. */
+void cpu_features_deny_all(void);

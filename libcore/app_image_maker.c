@@ -72,17 +72,6 @@ static void take_classes(Maker *maker, size_t number) {
     loader->classes = (HashTable){0};
 }
 
-/* Or a launch would write to a shared page for each string that it hashes. */
-static void hash_string(Object *string) {
-    SCOPED_ARENA(arena);
-    int32_t length = string_length(string);
-    uint16_t *units = ARENA_ARRAY(&arena, uint16_t, (size_t)length);
-    string_copy_utf16(string, 0, length, units);
-    uint32_t hash = 0;
-    for (int32_t i = 0; i < length; i++) hash = 31 * hash + units[i];
-    OBJECT_FIELD(uint32_t, string, FIELD_STRING_HASH) = hash;
-}
-
 static void mark_slots(MetadataCopy *copy, const DexUnit *unit) {
     const DexFile *dex = &unit->dex;
 #define MARK(table, count) metadata_copy_mark_slots(copy, unit->table, dex->count * sizeof(__typeof__(*unit->table)))
@@ -100,7 +89,6 @@ static void mark_slots(MetadataCopy *copy, const DexUnit *unit) {
 static void finish(Maker *maker) {
     AppImage *image = maker->image;
     interned_strings_freeze(&image->strings);
-    HASH_TABLE_FOR_EACH (bucket, &image->strings) hash_string(ref_decode((Ref)(uintptr_t)bucket->entry));
     for (size_t number = 0; number < BUILT_IN_LOADER_COUNT; number++) {
         take_classes(maker, number);
         *built_in_loader(number)->group = maker->groups[number];

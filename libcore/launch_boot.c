@@ -67,6 +67,13 @@ const char *launch_java_home(void) {
     return java_home;
 }
 
+void launch_boot_in_place(Thread *self, const char *home) {
+    java_home = home;
+    locale_at_boot = hash_locale_variables();
+    thread_hold_back_starts(false);
+    fits_platform = repairs_fit_platform(self, java_home);
+}
+
 void launch_prepare_child(Thread *self) {
     thread_after_fork(self);
     if (fits_platform) fits_platform = rehearse_launch(self, java_home);

@@ -3,6 +3,7 @@
 #include "gc/slots.h"
 #include "jni/references.h"
 #include "libcore/boot.h"
+#include "libcore/boot_code.h"
 #include "libcore/class_path_packages.h"
 #include "libcore/image_record.h"
 #include "libcore/late_properties.h"
@@ -100,9 +101,15 @@ static bool tidy_up(Thread *self) {
     return true;
 }
 
-static bool run_java(Thread *self, const PreloadList *list, const char *inputs) {
-    return preload_list_load(self, &list->initialized, true) && warm_up(self, inputs) &&
-           preload_list_load(self, &list->loaded, false) && tidy_up(self);
+static bool run_java(Thread *self, const PreloadList *list, const TrainingFolders *folders, Arena *arena,
+                     ProfiledMethods *ran, Error *error) {
+    if (!preload_list_load(self, &list->initialized, true) || !warm_up(self, folders->inputs) ||
+        !preload_list_load(self, &list->loaded, false)) {
+        return exception_to_error(self, error);
+    }
+    if (!boot_training_run(self, folders, arena, ran, error)) return false;
+    boot_code_link(self, *ran);
+    return tidy_up(self) || exception_to_error(self, error);
 }
 
 /* Resetting and resolving */
@@ -250,18 +257,17 @@ static Bytes freeze(Thread *self, const char *java_home, const Texts *reset) {
     return heap;
 }
 
-bool preload(Thread *self, const char *java_home, const char *inputs, Bytes *heap, Error *error) {
+bool preload(Thread *self, const TrainingFolders *folders, ImageContents *contents, Error *error) {
+    const char *java_home = folders->java_home, *inputs = folders->inputs;
     SCOPED_ARENA(arena);
     PreloadList list = {0};
     if (!preload_list_read(arena_format(&arena, "%s/preloaded-classes", inputs), &arena, &list, error)) return false;
     preload_audit_begin(java_home, inputs, &list.reset);
     if (!boot_without_terminal(self, java_home, error)) return false;
-    if (!run_java(self, &list, inputs)) {
-        exception_to_error(self, error);
-        return error_prefix(error, "preloading failed");
-    }
+    ProfiledMethods ran = {0};
+    if (!run_java(self, &list, folders, &arena, &ran, error)) return error_prefix(error, "preloading failed");
     if (!preload_audit_end(error) || !late_properties_watch(self, error) || !packages_watch(self, error)) return false;
     VM->image->charset = string_to_utf8(&VM->image->arena, saved_property(self, "file.encoding"));
-    *heap = freeze(self, java_home, &list.reset);
-    return true;
+    contents->heap = freeze(self, java_home, &list.reset);
+    return boot_code_compile(self, ran, &contents->code, &contents->code_shape, error);
 }

@@ -1,10 +1,10 @@
 /* Makes the contents of the boot image. */
 #pragma once
 
-#include "base/error.h"
-#include "base/reader.h"
-#include "runtime/types.h"
+#include "cache/image.h"
+#include "libcore/boot_training.h"
 
-/* Follows vm_reserve and thread_attach. Boots, follows `preloaded-classes` and runs `warm-up.jar`, which are both in
- * the folder `inputs`, and freezes the VM. Fails, naming the class, if that leaves state which no repair covers. */
-MUST_CHECK bool preload(Thread *self, const char *java_home, const char *inputs, Bytes *heap, Error *error);
+/* Follows vm_reserve and thread_attach. Boots, follows `preloaded-classes`, runs `warm-up.jar` and `training.jar`,
+ * which are all in the folder of inputs, freezes the VM and compiles. Fails, naming the class, if that leaves state
+ * which no repair covers. */
+MUST_CHECK bool preload(Thread *self, const TrainingFolders *folders, ImageContents *contents, Error *error);

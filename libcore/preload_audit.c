@@ -240,10 +240,14 @@ void preload_audit_begin(const char *java_home, const char *inputs, const Texts 
     jni_call_observer = observe_jni_call;
 }
 
-bool preload_audit_end(Error *error) {
+void preload_audit_stop(void) {
     class_initialization_observer = NULL;
     jni_call_observer = NULL;
     VECTOR_FOR_EACH (watch, &audit.watches) *watch->method = watch->real;
+}
+
+bool preload_audit_end(Error *error) {
+    preload_audit_stop();
     look_at_descriptors(culprit());
     for (int i = 0; i < WATCHED_DESCRIPTORS; i++) {
         const char *owner = audit.descriptor_owners[i];

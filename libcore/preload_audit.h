@@ -10,5 +10,7 @@
 /* Before the boot. Files may be read from the two folders, and the initialisers of the `reset` classes may do anything
  * that ends with them. All three must last until preload_audit_end. */
 void preload_audit_begin(const char *java_home, const char *inputs, const Texts *reset);
+/* For a fork, whose doings reach no image. */
+void preload_audit_stop(void);
 /* Leaves no trace in the metadata but its records. Reports each fault, and fails if there was one. */
 MUST_CHECK bool preload_audit_end(Error *error);

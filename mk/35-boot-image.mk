@@ -3,7 +3,14 @@
 
 BUILD_IMAGE := $(PRIVATE)/roe-build-image
 BOOT_IMAGE := $(PRIVATE)/boot.image
-WARM_UP_CLASSES := $(BUILD)/warm-up-classes
+TRAINING_JAR := $(PRIVATE)/training.jar
+
+# BOOT_CODE=0 leaves out the training and the compiled code, which take most of the time. It may also be set in the
+# environment, or in local.mk.
+-include local.mk
+BOOT_CODE ?= $(if $(SANITIZE)$(DEBUG),0,1)
+WITH_BOOT_CODE := $(filter-out 0,$(BOOT_CODE))
+BOOT_CODE_STAMP := $(BUILD)/boot-code-$(if $(WITH_BOOT_CODE),on,off).stamp
 
 $(BUILD_IMAGE): $(BUILD)/obj/vm/tools/roe-build-image.o $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
@@ -12,15 +19,32 @@ $(PRIVATE)/preloaded-classes: libcore/preloaded-classes
 	@mkdir -p $(@D)
 	@cp $< $@
 
-$(PRIVATE)/warm-up.jar: $(wildcard libcore/warm_up/*.java)
-	@echo "JAR $@"
-	@rm -rf $(WARM_UP_CLASSES)
-	@mkdir -p $(@D)
-	@'$(JDK)/bin/javac' -encoding UTF-8 -Xlint:all -Werror -d $(WARM_UP_CLASSES) $^
-	@'$(JDK)/bin/jar' --create --file $@ -C $(WARM_UP_CLASSES) .
+# The second argument names files to add as they are.
+define MAKE_JAR
+@echo "JAR $@"
+@rm -rf $(1)
+@mkdir -p $(@D)
+@'$(JDK)/bin/javac' -encoding UTF-8 -Xlint:all -Werror -d $(1) $^
+@'$(JDK)/bin/jar' --create --file $@ -C $(1) . $(2)
+endef
 
-$(BOOT_IMAGE): $(BUILD_IMAGE) $(BOOT_ODEX) $(PRIVATE)/preloaded-classes $(PRIVATE)/warm-up.jar
+$(PRIVATE)/warm-up.jar: $(wildcard libcore/warm_up/*.java)
+	$(call MAKE_JAR,$(BUILD)/warm-up-classes)
+
+# The training's own sources are what it has javac compile.
+$(TRAINING_JAR): $(wildcard libcore/training/*.java)
+	$(call MAKE_JAR,$(BUILD)/training-classes,-C libcore training)
+
+# Its name tells the last choice, so that another makes the image again.
+$(BOOT_CODE_STAMP):
+	@mkdir -p $(@D)
+	@rm -f $(BUILD)/boot-code-*.stamp $(if $(WITH_BOOT_CODE),,$(TRAINING_JAR))
+	@touch $@
+
+$(BOOT_IMAGE): $(BUILD_IMAGE) $(BOOT_ODEX) $(PRIVATE)/preloaded-classes $(PRIVATE)/warm-up.jar $(BOOT_CODE_STAMP) \
+               $(if $(WITH_BOOT_CODE),$(TRAINING_JAR))
 	@echo "IMAGE $@"
 	@$(BUILD_IMAGE) '$(JDK)' $(BOOT_ODEX) $@
 
-PRODUCTS += $(BOOT_IMAGE)
+# Make skips a missing intermediate file unless it is asked for.
+PRODUCTS += $(BOOT_CODE_STAMP) $(BOOT_IMAGE)

@@ -93,6 +93,7 @@ copy_installation() {
     mkdir bin lib
     cp -p "$ROE_BIN"/* bin
     cp -rp --sparse=always "$ROE_BIN/../lib/roe" lib
+    rm -f lib/roe/training.jar # which saves most of a rebuild's time
     export ROE_HOME=$PWD/home
 }
 

@@ -86,7 +86,7 @@ test_a_rebuilt_roe_replaces_the_zygote_and_lets_its_apps_finish() {
 test_missing_boot_files_are_rebuilt_in_the_cache_and_the_caller_is_told_once() {
     copy_installation "$PWD/copy"
     own_home
-    rm copy/lib/roe/boot.image
+    rm -f copy/lib/roe/{boot.image,training.jar}
     TIMEOUT=240 run "$ROE" run -version
     assert_status 0
     assert_stderr_contains "rebuilding the boot files in $ROE_HOME/cache/boot/"

@@ -20,11 +20,16 @@ static uint32_t add_to_checksum(uint32_t checksum, Bytes bytes) {
     return (uint32_t)crc32_z(checksum, bytes.bytes, bytes.size);
 }
 
-static size_t file_bytes(const ImageHeader *header) {
+static size_t code_offset_bytes(const ImageHeader *header) {
     return PAGE_BYTES + header->metadata_bytes + header->heap_bytes;
 }
 
-bool image_write(const char *path, const ImageKey *key, Bytes heap, Error *error) {
+static size_t file_bytes(const ImageHeader *header) {
+    return code_offset_bytes(header) + code_layer_bytes(header->code_shape);
+}
+
+bool image_write(const char *path, const ImageKey *key, const ImageContents *contents, Error *error) {
+    Bytes heap = contents->heap, code = contents->code;
     Bytes metadata = {(const uint8_t *)METADATA_BASE, align_up(metadata_space_used_bytes(), PAGE_BYTES)};
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -32,13 +37,15 @@ bool image_write(const char *path, const ImageKey *key, Bytes heap, Error *error
                           .key = *key,
                           .metadata_bytes = metadata.size,
                           .heap_bytes = heap.size,
+                          .code_shape = contents->code_shape,
                           .written_at = now,
-                          .checksum = add_to_checksum(add_to_checksum(0, metadata), heap)};
+                          .checksum = add_to_checksum(add_to_checksum(add_to_checksum(0, metadata), heap), code)};
     AUTO_FREE char *partial = memory_format("%s.%d.partial", path, getpid());
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (descriptor >= 0 && file_write_all(descriptor, &header, sizeof header) &&
         file_write_sparsely(descriptor, metadata, PAGE_BYTES) &&
         file_write_sparsely(descriptor, heap, PAGE_BYTES + metadata.size) &&
+        file_write_sparsely(descriptor, code, code_offset_bytes(&header)) &&
         ftruncate(descriptor, (off_t)file_bytes(&header)) == 0 &&
         futimens(descriptor, (struct timespec[]){now, now}) == 0 && rename(partial, path) == 0) {
         return true;
@@ -88,7 +95,8 @@ bool image_map(const ImageFile *image, Error *error) {
              image->descriptor, PAGE_BYTES) == MAP_FAILED) {
         return error_set_errno(error, "cannot map the boot image");
     }
-    return heap_map_image(image->descriptor, PAGE_BYTES + header->metadata_bytes, header->heap_bytes, error);
+    return heap_map_image(image->descriptor, PAGE_BYTES + header->metadata_bytes, header->heap_bytes, error) &&
+           code_layer_map(CODE_LAYER_BOOT, header->code_shape, image->descriptor, code_offset_bytes(header), error);
 }
 
 const ImageHeader *image_mapped_header(void) {

@@ -1,9 +1,9 @@
-/* The file that holds a booted VM: a header page, the metadata space, and the heap's image space. Both are mapped back
- * at their fixed addresses, privately, so the file is used as it is and its pages are shared until they are written. */
+/* The file that holds a booted VM: a header page, the metadata space, the heap's image space and compiled code. They
+ * are mapped back at their fixed addresses, privately, so the file is used as it is and its pages are shared until they
+ * are written. */
 #pragma once
 
-#include "base/error.h"
-#include "base/reader.h"
+#include "runtime/code/layer.h"
 
 #include <time.h>
 
@@ -16,8 +16,9 @@ typedef struct {
     char magic[8];
     ImageKey key;
     uint64_t metadata_bytes, heap_bytes; /* in whole pages */
-    struct timespec written_at;          /* the file's own modification time */
-    uint32_t checksum;                   /* of what follows the header's page */
+    CodeLayerShape code_shape;
+    struct timespec written_at; /* the file's own modification time */
+    uint32_t checksum;          /* of what follows the header's page */
 } ImageHeader;
 
 typedef struct {
@@ -25,8 +26,14 @@ typedef struct {
     ImageHeader header;
 } ImageFile;
 
-/* Writes this process's metadata, and what vm_freeze returned. A reader sees the old file or the whole new one. */
-MUST_CHECK bool image_write(const char *path, const ImageKey *key, Bytes heap, Error *error);
+typedef struct {
+    Bytes heap; /* from vm_freeze */
+    Bytes code; /* from code_layer_finish */
+    CodeLayerShape code_shape;
+} ImageContents;
+
+/* Writes this process's metadata too. A reader sees the old file or the whole new one. */
+MUST_CHECK bool image_write(const char *path, const ImageKey *key, const ImageContents *contents, Error *error);
 
 /* Fails if the file is missing, has another key or is damaged. Reading every byte takes longer than a launch, so the
  * checksum is tested only if the file has been modified since it was written. */

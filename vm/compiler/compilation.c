@@ -1,6 +1,7 @@
 #include "compiler/compilation.h"
 
 #include "runtime/loader.h"
+#include "runtime/module.h"
 
 KnownObject *compilation_know_object(Compilation *compilation, const Object *object) {
     Ref ref = ref_encode(object);
@@ -25,8 +26,23 @@ void compilation_use_class(Compilation *compilation, const Class *class) {
     handle_new(compilation->self, class_mirror(class));
 }
 
+static bool apps_can_extend(const Class *class) {
+    if (!(class->access_flags & ACC_PUBLIC) || !class->package->is_exported_to_all) return false;
+    for (const Method *method = class->methods; method < class->methods + class->method_count; method++) {
+        if (method->access_flags & ACC_CONSTRUCTOR && method->access_flags & (ACC_PUBLIC | ACC_PROTECTED)) return true;
+    }
+    return class_is_interface(class);
+}
+
+static bool apps_can_break(Assumption assumption) {
+    if (assumption.kind == ASSUME_SAME_TARGET) return true;
+    if (assumption.kind != ASSUME_NOT_OVERRIDDEN) return apps_can_extend(assumption.class);
+    return assumption.method->access_flags & (ACC_PUBLIC | ACC_PROTECTED) && apps_can_extend(assumption.method->class);
+}
+
 bool compilation_assume(Compilation *compilation, Assumption assumption) {
     if (!assumption_holds(assumption)) return false;
+    if (compilation->request.is_for_all_apps && apps_can_break(assumption)) return false;
     VECTOR_FOR_EACH (made, &compilation->assumptions) {
         if (made->kind == assumption.kind && made->class == assumption.class) return true;
     }

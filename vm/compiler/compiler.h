@@ -13,7 +13,8 @@ typedef struct {
     bool keeps_unseen_branches; /* leaving them out has failed too often */
     /* The profile is of short runs, so the code keeps a way for classes and branches that it has not seen. */
     bool is_cautious;
-    bool is_seldom_run; /* so it is kept small */
+    bool is_for_all_apps; /* cautious and small, and assumes nothing of classes that an app may extend */
+    bool is_seldom_run;   /* so it is kept small */
 } CompileRequest;
 
 /* Set from the command line. */

@@ -39,6 +39,13 @@ void jit_report_failure(const Method *method, uint32_t pc_units, Failure failure
             method->name, pc_units);
 }
 
+void jit_report_loss(const Method *method) {
+    if (!compiler_options.is_verbose) return;
+    SCOPED_ARENA(arena);
+    fprintf(stderr, "[compiler] dropping the ahead-of-time code of %s.%s\n", class_name(&arena, method->class),
+            method->name);
+}
+
 CodeOutcome jit_compile_here(Thread *self, CompileRequest request, Code **code) {
     int64_t start_ns = monotonic_now_ns();
     CodeOutcome outcome = compiler_compile(self, request, code);

@@ -12,5 +12,7 @@ CodeOutcome jit_compile(Thread *self, CompileRequest request, Code **code);
 CodeOutcome jit_compile_here(Thread *self, CompileRequest request, Code **code);
 /* For -verbose:compiler. */
 void jit_report_failure(const Method *method, uint32_t pc_units, Failure failure);
+/* Likewise, when a method has lost its ahead-of-time code. */
+void jit_report_loss(const Method *method);
 /* The time that compiling has taken. */
 int64_t jit_total_time_ns(void);

@@ -258,6 +258,7 @@ static void on_failure(Thread *self, const Code *code, Method *method, uint32_t 
 }
 
 static void on_retired(const Code *code) {
+    if (code_is_ahead_of_time(code)) jit_report_loss(code_method(code));
     const Profile *profile = profile_find(code_method(code));
     Target *target = profile ? find_target(profile, code_osr_pc_units(code)) : NULL;
     if (!target || target->code != code) return;

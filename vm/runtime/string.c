@@ -173,11 +173,25 @@ void interned_strings_finish_collection(void) {
     hash_table_free(&survivors);
 }
 
+/* Or a launch would write to a shared page for each string that it hashes. */
+static void hash_string(Object *string) {
+    SCOPED_ARENA(arena);
+    int32_t length = string_length(string);
+    uint16_t *units = ARENA_ARRAY(&arena, uint16_t, (size_t)length);
+    string_copy_utf16(string, 0, length, units);
+    uint32_t hash = 0;
+    for (int32_t i = 0; i < length; i++) hash = 31 * hash + units[i];
+    OBJECT_FIELD(uint32_t, string, FIELD_STRING_HASH) = hash;
+}
+
 void interned_strings_freeze(HashTable *table) {
     CHECK(young_strings.count == 0);
     Arena *arena = &VM->boot_loader->group->records;
     hash_table_reserve(table, arena, old_strings.count);
-    HASH_TABLE_FOR_EACH (bucket, &old_strings) hash_table_add(table, arena, bucket->hash, bucket->entry);
+    HASH_TABLE_FOR_EACH (bucket, &old_strings) {
+        hash_table_add(table, arena, bucket->hash, bucket->entry);
+        hash_string(ref_decode(entry_ref(bucket->entry)));
+    }
     hash_table_free(&old_strings);
 }
 

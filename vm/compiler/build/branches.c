@@ -94,6 +94,13 @@ static bool may_prune(const Builder *builder, float runs) {
     return runs >= PRUNING_RUNS && may_leave_out(builder);
 }
 
+/* For a way that the profile has not seen taken. Code for all apps leaves out only one that ends in a throw. */
+static bool may_drop(const Builder *builder, float runs, uint32_t kept, uint32_t dropped) {
+    if (!is_for_all_apps(builder)) return may_prune(builder, runs);
+    const Body *body = builder->activation->body;
+    return body->blocks[dropped].only_throws && !body->blocks[kept].only_throws;
+}
+
 /* Just-in-time code takes no samples, so a loop that it compiled with no profile would stay slow for good. */
 static bool is_unexplored(const Builder *builder, float runs) {
     const Activation *activation = builder->activation;
@@ -114,9 +121,9 @@ void build_if(Builder *builder) {
         jump_to_block(builder, verdict == ALWAYS ? target : next);
     } else if (is_unexplored(builder, runs)) {
         emit_deoptimize(builder, FAILURE_BRANCH);
-    } else if (!profile.not_taken && may_prune(builder, runs)) {
+    } else if (!profile.not_taken && may_drop(builder, runs, target, next)) {
         speculate(builder, test, target, next);
-    } else if (!profile.taken && may_prune(builder, runs)) {
+    } else if (!profile.taken && may_drop(builder, runs, next, target)) {
         speculate(builder, negate(test), next, target);
     } else {
         /* The guess counts as one more run. */

@@ -54,13 +54,33 @@ static bool is_favoured(const Invocation *call) {
     return method->access_flags & ACC_CONSTRUCTOR || method->class->is_hidden || text_after(method->name, "lambda$");
 }
 
+/* Code for all apps is of thousands of methods, few of which are hot in any one app. So it goes by how often the site
+ * ran in all, and stays small: whatever does become hot is compiled again. */
+static uint32_t frugal_weight(const Builder *builder, float frequency) {
+    static const struct {
+        uint32_t node_count, weight;
+        float frequency, runs;
+    } frugal_bars[] = {
+        {300, FAVOURED_SMALL_WEIGHT, 0.3F, 500}, {600, SMALL_WEIGHT, 0.1F, 100}, {1500, TRIVIAL_WEIGHT, 0, 10}};
+    float runs = frequency * (float)profile_entry_count(builder->compilation->request.method);
+    for (size_t i = 0; i < COUNT_OF(frugal_bars); i++) {
+        if (builder->graph->node_count < frugal_bars[i].node_count && frequency >= frugal_bars[i].frequency &&
+            runs >= frugal_bars[i].runs) {
+            return frugal_bars[i].weight;
+        }
+    }
+    return 0;
+}
+
 static bool is_cold(const Builder *builder, const Method *method, float frequency) {
     const Activation *caller = builder->activation;
-    return frequency < COLD_FREQUENCY || caller->body->blocks[caller->block].only_throws ||
+    return frequency < COLD_FREQUENCY || (is_for_all_apps(builder) && !frugal_weight(builder, frequency)) ||
+           caller->body->blocks[caller->block].only_throws ||
            (method->access_flags & ACC_CONSTRUCTOR && class_is_subclass(method->class, known_class(CLASS_THROWABLE)));
 }
 
 static uint32_t allowed_weight(const Builder *builder, const Invocation *call, float frequency) {
+    if (is_for_all_apps(builder)) return frugal_weight(builder, frequency);
     if (builder->graph->node_count > NODE_LIMIT || builder->compilation->request.is_seldom_run) return TRIVIAL_WEIGHT;
     bool has_favour = is_favoured(call);
     const Code *code = method_current_code(call->method);

@@ -34,6 +34,10 @@ static inline bool path_has_ended(const Builder *builder) {
     return !builder->path.block;
 }
 
+static inline bool is_for_all_apps(const Builder *builder) {
+    return builder->compilation->request.is_for_all_apps;
+}
+
 static inline bool is_ahead_of_time(const Builder *builder) {
     return builder->compilation->request.is_ahead_of_time;
 }

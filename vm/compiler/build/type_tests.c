@@ -11,10 +11,17 @@ TypeProfile find_type_profile(const Builder *builder, const Node *object) {
         const Class *class = profile.classes[i]; /* a stored profile may name any */
         bool has_instances = class_is_array(class) || !(class->access_flags & (ACC_ABSTRACT | ACC_INTERFACE));
         if (!has_instances || facts_decide_type(&object->facts, class, true) == NEVER) continue;
+        /* The core library's code is not to favour a tool such as javac. */
+        if (is_for_all_apps(builder) && class->loader != VM->boot_loader &&
+            class->loader != activation->method->class->loader) {
+            profile.other_count += profile.counts[i];
+            continue;
+        }
         profile.classes[kept] = profile.classes[i];
         profile.counts[kept++] = profile.counts[i];
     }
     profile.class_count = kept;
+    if (is_for_all_apps(builder)) profile.other_count = MAX(profile.other_count, 1);
     return profile;
 }
 

@@ -135,8 +135,9 @@ static bool inherits_serializable(const Lambda *lambda) {
 
 /* Whether making an instance would run the interface's initialiser, in any process that maps this one's image. */
 static bool has_initializer_to_run(const Class *interface) {
+    bool has_boot_image = heap_is_in_image(known_class(CLASS_OBJECT)->layout.mirror); /* its builder has none */
     return interface->declares_defaults && class_find_declared_method(interface, "<clinit>", "()V") &&
-           !(class_is_initialized(interface) && heap_is_in_image(interface->layout.mirror));
+           !(class_is_initialized(interface) && (heap_is_in_image(interface->layout.mirror) || !has_boot_image));
 }
 
 static bool can_implement(const Site *site, const Class *interface) {

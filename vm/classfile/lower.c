@@ -250,9 +250,9 @@ static void access_field(Lowering *lowering, const BytecodeInfo *info) {
 static void cast(Lowering *lowering) {
     SymbolicStack *stack = &lowering->stack;
     bool is_to_array = lowering->body->file->constants[lowering->at->index].text[0] == '[';
-    bool is_in_place = stack_peek(stack, 1)->kind == ENTRY_CONSTANT ||
-                       stack_owns_temporary(stack, stack_peek(stack, 1)) ||
-                       (lowering->at->is_on_plain_object && !is_to_array);
+    const StackEntry *entry = stack_peek(stack, 1);
+    bool is_in_place = entry->kind == ENTRY_CONSTANT || stack_owns_temporary(stack, entry) ||
+                       (lowering->at->is_on_plain_object && !is_to_array && !stack_shares_place(stack, entry));
     if (!is_in_place) apply(lowering, OP_MOVE_OBJECT, 1, 'L');
     Operation *operation = apply(lowering, OP_CHECK_CAST, 1, 'V');
     operation->index = pools_id(lowering->pools, lowering->at->index);

@@ -90,12 +90,16 @@ uint32_t stack_pop(SymbolicStack *stack, uint32_t slots, Operand *operands) {
     return count;
 }
 
-bool stack_owns_temporary(const SymbolicStack *stack, const StackEntry *entry) {
-    if (entry->kind != ENTRY_IN_SLOT || entry->place.slot < stack->operations->first_temporary) return false;
+bool stack_shares_place(const SymbolicStack *stack, const StackEntry *entry) {
     for (const StackEntry *other = stack->entries; other < stack->entries + stack->depth; other++) {
-        if (other != entry && uses(other, entry->place)) return false;
+        if (other != entry && uses(other, entry->place)) return true;
     }
-    return true;
+    return false;
+}
+
+bool stack_owns_temporary(const SymbolicStack *stack, const StackEntry *entry) {
+    return entry->kind == ENTRY_IN_SLOT && entry->place.slot >= stack->operations->first_temporary &&
+           !stack_shares_place(stack, entry);
 }
 
 /* The value in `from` is now in `to`. */

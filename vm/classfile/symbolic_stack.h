@@ -41,6 +41,8 @@ static inline StackEntry *stack_peek(SymbolicStack *stack, uint32_t slots) {
 /* Pops the values in the top `slots` slots, loading the constants among them. Returns how many there were. */
 uint32_t stack_pop(SymbolicStack *stack, uint32_t slots, Operand *operands);
 
+/* Whether another entry's value is in the same place as this one's, which is in a slot. */
+bool stack_shares_place(const SymbolicStack *stack, const StackEntry *entry);
 /* Whether the entry is in a temporary that no other entry uses. */
 bool stack_owns_temporary(const SymbolicStack *stack, const StackEntry *entry);
 /* Moves any values that are in `place` out of it. */

@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 compile_java steps "$HERE"/fixtures/steps/{*,shop/*,shop/extra/*}.java
 java_classes other 'public class Part { long wide = -1; int number = 2; public String toString() { return "other " + number; } }'
 java_classes split 'package shop; public class Cart { public int total() { return 7; } }'
-java_class plug-in PlugIn -cp steps <<<'public class PlugIn { public String toString() { return Steps.show(new Part()); } }'
+java_class plug-in PlugIn -cp steps <<<'public class PlugIn { public String toString() { return Steps.Host.show(new Part()); } }'
 VERSIONED='Manifest-Version: 1.0\nMain-Class: Steps\nImplementation-Version: 3.1\n'
 EVERYTHING=(work first second failing cart coupon part whole)
 GRANTS=(--allow-read .)

@@ -40,7 +40,8 @@ static void finish_in_other_zygotes(Invocation *invocation, const RunRequest *re
         if (text_equals(*socket, request->caller->socket.text)) continue;
         AUTO_CLOSE int connection = connection_open(*socket);
         Reply reply;
-        if (connection >= 0 && connection_send_run(connection, request) == 0) connection_receive_accepted(connection, &reply);
+        if (connection >= 0 && connection_send_run(connection, request) == 0)
+            connection_receive_accepted(connection, &reply);
     }
 }
 

@@ -24,5 +24,6 @@ MUST_CHECK bool packages_watch(Thread *self, Error *error);
 MUST_CHECK bool packages_note_class(Thread *self, PackageSource *source, const char *descriptor);
 /* The app image has classes of this package, whose name has slashes. */
 void packages_note_image(PackageSource *source, const char *name);
-/* The packages that the app has seen to be undefined, and that were defined later. The caller holds the runtime lock. */
+/* The packages that the app has seen to be undefined, and that were defined later. The caller holds the runtime lock.
+ */
 const Texts *packages_watched(void);

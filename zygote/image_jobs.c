@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 enum {
-    PAUSE_MS = 500,          /* with no launch, before a job starts */
-    LONGEST_WAIT_MS = 5000,  /* if launches never pause */
-    REST_MS = 60 * 1000,     /* after a job has failed, no profile is wanted for this long */
+    PAUSE_MS = 500,         /* with no launch, before a job starts */
+    LONGEST_WAIT_MS = 5000, /* if launches never pause */
+    REST_MS = 60 * 1000,    /* after a job has failed, no profile is wanted for this long */
     RECORD_LIMIT = 256,
     US_PER_MS = 1000,
 };
@@ -97,7 +97,9 @@ static void answer(const ImageJobs *jobs, ImageOrder *order, int status) {
     char complaint[sizeof(Error)] = "";
     bool has_complained = pread(jobs->job_messages, complaint, sizeof complaint - 1, 0) > 0;
     complaint[strcspn(complaint, "\n")] = '\0';
-    order->on_done(order->context, status == 0 ? NULL : has_complained ? report_text(complaint) : "the compile job failed");
+    order->on_done(order->context, status == 0      ? NULL
+                                   : has_complained ? report_text(complaint)
+                                                    : "the compile job failed");
 }
 
 static void on_job_end(void *context, int status) {

@@ -21,7 +21,7 @@ void metadata_copy_mark_slots(MetadataCopy *copy, const void *slots, size_t size
 
 static void note_page(ImagePatches *patches, uint32_t offset_bytes) {
     uint32_t page = (uint32_t)align_down(offset_bytes, PAGE_BYTES);
-    PatchedRun *last = patches->runs.count ? &patches->runs.items[patches->runs.count - 1] : NULL;
+    PatchedRun *last = patches->runs.items ? &patches->runs.items[patches->runs.count - 1] : NULL;
     if (last && page <= last->offset_bytes + last->size_bytes) {
         last->size_bytes = page + (uint32_t)PAGE_BYTES - last->offset_bytes;
     } else {
@@ -29,11 +29,11 @@ static void note_page(ImagePatches *patches, uint32_t offset_bytes) {
     }
 }
 
-#define MOVE_TO_ARENA(arena, vector)                                                       \
-    do {                                                                                   \
-        AUTO_FREE void *items = (vector)->items;                                           \
+#define MOVE_TO_ARENA(arena, vector)                                                           \
+    do {                                                                                       \
+        AUTO_FREE void *items = (vector)->items;                                               \
         (vector)->items = arena_copy(arena, items, (vector)->count * sizeof *(vector)->items); \
-        (vector)->capacity = (vector)->count;                                              \
+        (vector)->capacity = (vector)->count;                                                  \
     } while (0)
 
 ImagePatches image_patches_find(MetadataCopy *copy, Arena *arena) {

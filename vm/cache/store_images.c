@@ -41,7 +41,8 @@ int store_add_run(const Store *store, const StoreName *key, Bytes profile) {
     for (unsigned number = 0;; number++) {
         StoreName name = store_run_name(key, number);
         AUTO_CLOSE int taken = store_open_file(store, &name);
-        if (taken < 0 || number == WAITING_RUN_LIMIT - 1) return store_write_hint(store, &name, profile) ? (int)number : -1;
+        if (taken < 0 || number == WAITING_RUN_LIMIT - 1)
+            return store_write_hint(store, &name, profile) ? (int)number : -1;
     }
 }
 

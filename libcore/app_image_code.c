@@ -27,6 +27,12 @@ static bool is_worth_compiling(const Method *method) {
            method->class->state >= CLASS_STATE_VERIFIED && (!is_initializer || profile_entry_count(method));
 }
 
+/* That was compiled from a full profile, so only another such, or a failure, can improve on it. */
+static bool is_served_by_boot_code(const Method *method) {
+    const Profile *profile = profile_find(method);
+    return method->kind == METHOD_IS_COMPILED && !profile_is_mature(method) && !(profile && profile->failures);
+}
+
 static void add_method(Plan *plan, Method *method, bool is_seldom_run) {
     uint32_t hash = hash_word((uintptr_t)method);
     if (!is_worth_compiling(method) || hash_table_find(&plan->seen, hash, is_same, method)) return;
@@ -46,18 +52,18 @@ static void add_classes(Plan *plan, const Classes *classes) {
 }
 
 uint32_t app_image_compile(Thread *self, const LinkedClasses *classes, CompileFilter filter) {
-    /* Cautious code keeps a way for what the profile has not seen, so even a short one is of use. */
-    profiles.mature_experience = EXPERIENCE_OF_ENTRY;
-    profiles.tolerated_throws = 0;
     Plan plan = {0};
     ProfiledMethods profiled = profile_list_methods(&plan.arena);
     for (Method **method = profiled.methods; method < profiled.methods + profiled.count; method++) {
-        add_method(&plan, *method, !profile_entry_count(*method));
+        if (!is_served_by_boot_code(*method)) add_method(&plan, *method, !profile_find(*method));
     }
     add_classes(&plan, &classes->of_call_sites);
     if (filter == FILTER_SPEED) add_classes(&plan, &classes->of_app);
     /* All first, since one may be inlined into another. */
     VECTOR_FOR_EACH (request, &plan.requests) app_image_link_strings(self, request->method);
+    /* Cautious code keeps a way for what the profile has not seen, so even a short one is of use. */
+    profiles.mature_experience = EXPERIENCE_OF_ENTRY;
+    profiles.tolerated_throws = 0;
     uint32_t count = compile_ahead(self, plan.requests.items, plan.requests.count);
     arena_free(&plan.arena);
     return count;

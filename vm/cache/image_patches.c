@@ -19,14 +19,14 @@ void metadata_copy_mark_slots(MetadataCopy *copy, const void *slots, size_t size
     if (first < copy->count) memset(copy->is_slot + first, true, align_up(size_bytes, sizeof *WORDS) / sizeof *WORDS);
 }
 
-static void note_page(ImagePatches *patches, uint32_t offset_bytes) {
+/* `run` is the last, which is not in the list yet. */
+static void note_page(ImagePatches *patches, PatchedRun *run, uint32_t offset_bytes) {
     uint32_t page = (uint32_t)align_down(offset_bytes, PAGE_BYTES);
-    PatchedRun *last = patches->runs.items ? &patches->runs.items[patches->runs.count - 1] : NULL;
-    if (last && page <= last->offset_bytes + last->size_bytes) {
-        last->size_bytes = page + (uint32_t)PAGE_BYTES - last->offset_bytes;
-    } else {
-        VECTOR_PUSH(&patches->runs, (PatchedRun){page, PAGE_BYTES});
+    if (page > run->offset_bytes + run->size_bytes) {
+        if (run->size_bytes) VECTOR_PUSH(&patches->runs, *run);
+        run->offset_bytes = page;
     }
+    run->size_bytes = page + (uint32_t)PAGE_BYTES - run->offset_bytes;
 }
 
 #define MOVE_TO_ARENA(arena, vector)                                                           \
@@ -38,12 +38,14 @@ static void note_page(ImagePatches *patches, uint32_t offset_bytes) {
 
 ImagePatches image_patches_find(MetadataCopy *copy, Arena *arena) {
     ImagePatches patches = {0};
+    PatchedRun run = {0};
     for (size_t i = 0; i < copy->count; i++) {
         if (copy->words[i] == WORDS[i]) continue;
         Patch patch = {(uint32_t)(i * sizeof *WORDS), copy->words[i], WORDS[i]};
         VECTOR_PUSH(copy->is_slot[i] ? &patches.of_slots : &patches.required, patch);
-        note_page(&patches, patch.offset_bytes);
+        note_page(&patches, &run, patch.offset_bytes);
     }
+    if (run.size_bytes) VECTOR_PUSH(&patches.runs, run);
     free(copy->words);
     free(copy->is_slot);
     MOVE_TO_ARENA(arena, &patches.required);

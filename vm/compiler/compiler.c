@@ -37,6 +37,7 @@ static const Pass passes[] = {
     {"escape", replace_scalars, false},
     {"boxes", expand_boxes, true},
     {"hoist", hoist_invariants, false},
+    {"empty-loops", remove_empty_loops, false},
     {"copy-loops", copy_loops, false},
     {"after-copy-loops", tidy_loops, false},
     {"range-checks", hoist_range_checks, false},

@@ -17,6 +17,7 @@ void flatten_array_loops(Graph *graph);
 void replace_scalars(Graph *graph);
 void expand_boxes(Graph *graph);
 void hoist_invariants(Graph *graph);
+void remove_empty_loops(Graph *graph);
 void copy_loops(Graph *graph);
 void hoist_range_checks(Graph *graph);
 void convert_to_selects(Graph *graph);

@@ -3,6 +3,7 @@
 #include "libcore/app_image.h"
 #include "libcore/odex_classes.h"
 #include "runtime/class.h"
+#include "runtime/code/control.h"
 #include "runtime/dex_unit.h"
 
 static bool depends_on(const Class *class, const Class *evicted) {
@@ -57,13 +58,16 @@ static void evict(AppImage *image, uint32_t dex_count, const Class *evicted) {
     VECTOR_FREE(&gone);
 }
 
-bool app_image_make_way(const char *descriptor, uint32_t dex_count) {
+void app_image_make_way(Thread *self, const char *descriptor, uint32_t dex_count) {
     Class *class = app_image_find_class(descriptor);
-    if (!class) return true;
+    if (!class) return;
     runtime_lock();
     bool is_used = has_been_used(app_image_in_use(), class);
     if (!is_used) evict(app_image_in_use(), dex_count, class);
     runtime_unlock();
-    if (is_used) loader_record_class(VM->app_loader, class);
-    return !is_used;
+    if (is_used) {
+        loader_record_class(VM->app_loader, class);
+    } else {
+        code_invalidate_app_code(self);
+    }
 }

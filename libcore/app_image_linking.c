@@ -82,6 +82,7 @@ static Class *load_app_class(Thread *self, const char *descriptor) {
     const ClassPathTable *table = class_path_table(app_odex);
     const Place *place = class_path_place_of(table, found.dex_number);
     if (text_after(descriptor, "Ljava/") || package_could_tell(descriptor, place) || !has_room(self)) return NULL;
+    if (app_profile_has_text(app_profile, ENTRY_CONTESTED_CLASS, descriptor)) return NULL;
     return odex_classes_define(self, &found, class_path_text(table, place->path), false);
 }
 

@@ -3,6 +3,7 @@
 #include "cache/app_image_file.h"
 #include "cache/app_profile.h"
 #include "cache/store_images.h"
+#include "libcore/app_image.h"
 #include "libcore/class_path_packages.h"
 #include "libcore/system/process.h"
 #include "runtime/class.h"
@@ -20,6 +21,10 @@ enum { WORTHWHILE_CLASS_COUNT = 8, STRINGS_PER_CLASS = 16, METHOD_WEIGHT = 4 };
 static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
 static Bytes app_odex;
 static size_t needed_novelty, sent_novelty;
+/* These are under the runtime lock. */
+static Arena arena;
+static Texts contested;
+static bool is_image_unfit; /* it has one of those */
 
 /* A server may be killed, and other launches need not wait for its end. */
 static void send_while_running(void) {
@@ -37,6 +42,17 @@ void app_recording_start(const Odex *odex, uint32_t generation) {
 
 void app_recording_stop(void) {
     link_log.is_on = false;
+}
+
+void app_recording_note_contested(const char *descriptor) {
+    if (!link_log.is_on) return;
+    bool is_in_image = app_image_find_class(descriptor);
+    RUNTIME_LOCK_SCOPE();
+    is_image_unfit |= is_in_image;
+    VECTOR_FOR_EACH (earlier, &contested) {
+        if (text_equals(*earlier, descriptor)) return;
+    }
+    VECTOR_PUSH_IN(&arena, &contested, arena_format(&arena, "%s", descriptor));
 }
 
 static size_t offset_in(Bytes odex, const DexUnit *unit) {
@@ -60,7 +76,7 @@ static size_t measure_novelty(void) {
     VECTOR_FOR_EACH (event, &link_log.events) {
         if (could_be_in_image(event)) weight += event->kind == LINKED_STRING ? 1 : STRINGS_PER_CLASS;
     }
-    return weight / STRINGS_PER_CLASS;
+    return weight / STRINGS_PER_CLASS + (is_image_unfit ? needed_novelty : 0);
 }
 
 static void write_event(Buffer *output, const LinkEvent *event) {
@@ -79,6 +95,7 @@ static void write_event(Buffer *output, const LinkEvent *event) {
 static void write_links(Buffer *output) {
     RUNTIME_LOCK_SCOPE();
     VECTOR_FOR_EACH (name, packages_watched()) app_profile_write_entry(output, ENTRY_WATCHED_PACKAGE, NULL, 0, *name);
+    VECTOR_FOR_EACH (name, &contested) app_profile_write_entry(output, ENTRY_CONTESTED_CLASS, NULL, 0, *name);
     VECTOR_FOR_EACH (event, &link_log.events) {
         if (could_be_in_image(event)) write_event(output, event);
     }

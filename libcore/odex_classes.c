@@ -8,7 +8,6 @@
 #include "libcore/app_recording.h"
 #include "libcore/system/process.h"
 #include "runtime/class_loading.h"
-#include "runtime/code/control.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"
@@ -109,7 +108,6 @@ static bool distrust_once(void) {
     RUNTIME_LOCK_SCOPE();
     if (is_distrusted) return false;
     is_distrusted = true;
-    app_recording_stop();
     if (app_image_in_use()) unlink_image_classes(app_image_in_use());
     for (uint32_t i = 0; i < odex->dex_count; i++) {
         if (units[i]) forget_slots(units[i]);
@@ -139,9 +137,10 @@ void odex_classes_distrust(void) {
 
 void odex_classes_note_definition(const char *descriptor) {
     OdexClass found;
-    if (!find_definition(descriptor, &found) || !app_image_make_way(descriptor, odex->dex_count)) return;
-    if (app_image_in_use()) code_invalidate_app_code(thread_current());
-    odex_classes_distrust();
+    if (!find_definition(descriptor, &found)) return;
+    app_recording_note_contested(descriptor);
+    app_image_make_way(thread_current(), descriptor, odex->dex_count);
+    if (!loader_find_class(VM->app_loader, descriptor)) odex_classes_distrust();
 }
 
 static size_t slots_bytes(const DexFile *dex) {

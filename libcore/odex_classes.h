@@ -18,7 +18,7 @@ bool odex_classes_is_shared(const DexUnit *unit);
 bool odex_classes_are_hidden_by(const char *folder, uint32_t dex_start);
 /* Forgets what was worked out ahead of time. */
 void odex_classes_distrust(void);
-/* The application loader is about to define this class from a class file. May collect. */
+/* The application loader is given a class file for this class. May collect. */
 void odex_classes_note_definition(const char *descriptor);
 
 /* NULL with no exception pending leaves the class to the class library, which never happens if `is_dex`. May collect.

@@ -27,7 +27,7 @@ struct ImageJobs {
     ProcessWatch job;
     int job_messages;
     ImageOrder *served; /* NULL if the job is in the background, or its order was withdrawn */
-    bool is_in_background, was_interrupted;
+    bool is_in_background;
     Timer pause;
     int64_t last_launch_us, waiting_since_us, rested_at_us;
 };
@@ -50,7 +50,6 @@ static bool start_job(ImageJobs *jobs, const ImageOrder *order) {
     pid_t pid = store_start_image_job(jobs->store, &job);
     jobs->handed_bytes = jobs->runs.count;
     jobs->is_in_background = !order;
-    jobs->was_interrupted = false;
     if (pid > 0 && event_loop_watch_process(jobs->loop, &jobs->job, pid)) return true;
     file_close(&jobs->job_messages);
     return false;
@@ -106,16 +105,18 @@ static void on_job_end(void *context, int status) {
     ImageJobs *jobs = context;
     ImageOrder *order = jobs->served;
     jobs->served = NULL;
-    if (status == 0 || !jobs->was_interrupted) forget_handed_runs(jobs);
-    if (status != 0 && !jobs->was_interrupted) jobs->rested_at_us = event_loop_now_us() + (int64_t)REST_MS * US_PER_MS;
+    forget_handed_runs(jobs);
+    if (status != 0) jobs->rested_at_us = event_loop_now_us() + (int64_t)REST_MS * US_PER_MS;
     if (order) answer(jobs, order, status);
     file_close(&jobs->job_messages);
     serve_orders(jobs);
 }
 
+/* Its runs stay for the next job. Even dying may take it long, at its priority. */
 static void interrupt(ImageJobs *jobs) {
-    jobs->was_interrupted = true;
     kill(-jobs->job.pid, SIGKILL);
+    event_loop_forget_process(jobs->loop, &jobs->job);
+    file_close(&jobs->job_messages);
 }
 
 ImageJobs *image_jobs_new(EventLoop *loop, const Store *store) {

@@ -38,11 +38,16 @@ assert_same_with_image() {
     assert_like_hotspot "$@"
 }
 
-test_made_in_the_background() {
+has_runs_or_images() { (($(count_files .run) + $(count_files .image) > 0)); }
+
+# How soon it finishes depends on the machine's load.
+test_a_job_starts_unasked() {
     new_app
+    "$ROE" compile && rm -f "$STORE"/*.image
     assert_equal "not used: there is none" "$(image_of app.jar work)"
-    TIMEOUT=120 run bash -c "until $ROE run -verbose:compiler app.jar 2>&1 | grep -q generation; do sleep 0.7; done"
-    assert_status 0
+    eventually has_runs_or_images
+    "$ROE" compile
+    assert has_image app.jar
 }
 
 test_roevm_records_and_uses_it() {
@@ -118,11 +123,27 @@ test_defining_a_class_that_the_image_has() {
     train app.jar "${EVERYTHING[@]}"
     assert_same_with_image -jar app.jar work define part whole work
     assert_stdout_contains "whole: whole of 2"
+}
+
+test_defining_a_class_that_the_run_has_used() {
+    new_app
+    cp "$WORK/other/Part.class" .
     local use
     for use in part whole by-name; do
-        assert_like_hotspot -jar app.jar $use define part
+        "$ROE" compile && rm -f "$STORE"/*.image
+        "$ROE" compile --filter speed app.jar
+        run "$ROE" run --allow-read . -verbose:compiler app.jar $use define part
+        assert_stderr_contains "speed, generation 0"
         assert_stdout_contains "define: LinkageError"
     done
+}
+
+test_class_that_a_run_has_tried_to_define_is_left_out() {
+    new_app
+    cp "$WORK/other/Part.class" .
+    train app.jar work literal define part
+    assert_same_with_image -jar app.jar literal define part
+    assert_stdout_contains "define: LinkageError"
 }
 
 test_loader_constraints_count_the_classes_in_the_image() {

@@ -14,6 +14,7 @@ typedef enum {
     ENTRY_APP_STRING,      /* likewise, in the app's odex */
     ENTRY_CALL_SITE,       /* u32 call site index | u32 the caller's method index | its class's descriptor */
     ENTRY_WATCHED_PACKAGE, /* the name of one that the app saw to be undefined, and then defined */
+    ENTRY_CONTESTED_CLASS, /* the descriptor of one in the odex that the app tried to define itself */
     ENTRY_METHODS,         /* see runtime/profile_file.h */
 } ProfileEntryKind;
 

@@ -34,7 +34,7 @@ typedef struct {
 
 typedef enum {
     IMAGE_JOB_NOW,
-    IMAGE_JOB_IN_BACKGROUND, /* at the lowest priority, and leaves alone what another job is making */
+    IMAGE_JOB_IN_BACKGROUND, /* at a low priority, and leaves alone what another such job is making */
     IMAGE_JOB_AFTER_PAUSE,   /* the same, once it has waited a moment */
 } ImageJobPace;
 

@@ -257,9 +257,9 @@ Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, B
     const char *own_descriptor = dex_class_descriptor(&dex, dex.class_defs);
     if (!check_name(self, loader, own_descriptor, name, definition->is_hidden)) return NULL;
     if (!definition->is_hidden) {
+        if (loader == VM->app_loader && app_classes.note_definition) app_classes.note_definition(own_descriptor);
         Class *earlier = loader_find_class(loader, own_descriptor);
         if (earlier) return yield_to(self, earlier, definition);
-        if (loader == VM->app_loader && app_classes.note_definition) app_classes.note_definition(own_descriptor);
     }
     if (!loader->is_built_in || (definition->is_hidden && !definition->is_strong)) collect_for_metadata(self);
     DexUnit *unit = unit_from_translation(loader, buffer_bytes(&translation), definition);

@@ -23,7 +23,7 @@ Module *jdk_module_of_class(const Loader *loader, const char *descriptor);
 /* What supplies the application loader's classes from outside the JDK. Either function may be NULL. */
 typedef struct {
     Class *(*find)(Thread *self, const char *descriptor); /* as class_find_without_loader */
-    void (*note_definition)(const char *descriptor);      /* the loader is about to define one from a class file */
+    void (*note_definition)(const char *descriptor);      /* the loader is given a class file to define one from */
 } AppClasses;
 
 extern AppClasses app_classes;

@@ -12,12 +12,13 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { ARGUMENT_COUNT = 7, ODEX_DESCRIPTOR = 3, PAUSE_SECONDS = 1, LOWEST_PRIORITY = 19 };
+enum { ARGUMENT_COUNT = 7, ODEX_DESCRIPTOR = 3, PAUSE_SECONDS = 1 };
+/* Low enough to give way, and not so low that a machine that is always busy never gets an image. */
+enum { BACKGROUND_NICENESS = 10 };
 /* Many times what real input takes. */
 enum { BASE_CPU_SECONDS = 120, CPU_SECONDS_PER_MIB = 30 };
 
@@ -37,6 +38,8 @@ typedef struct {
     CompileFilter filter;
     uint32_t generation;
     bool omits_code;
+    ino_t old_inode;
+    bool was_overtaken; /* by another job */
 } Task;
 
 /* In the child */
@@ -94,6 +97,13 @@ static void map_stored(const Store *store, const StoreName *name, Bytes *content
         *contents = (Bytes){0};
 }
 
+/* 0 if there is no such file. */
+static ino_t find_inode(const Store *store, const StoreName *name) {
+    AUTO_CLOSE int descriptor = store_open_file(store, name);
+    struct stat status;
+    return descriptor >= 0 && fstat(descriptor, &status) == 0 ? status.st_ino : 0;
+}
+
 static StoreName common_image_name(const Store *store, const StoreName *key) {
     StoreName common = store_image_key(store, key, NULL);
     return store_image_name(&common);
@@ -115,6 +125,8 @@ static bool store_result(Task *task, JobWork *work, Error *error) {
     StoreName name = store_image_name(&task->key);
     if (!job_process_run(work, task, "an app image", &image, error)) return false;
     store_trim(store, STORE_LIMIT_BYTES);
+    task->was_overtaken = task->job->order.pace != IMAGE_JOB_NOW && find_inode(store, &name) != task->old_inode;
+    if (task->was_overtaken) return true;
     return store_write_file(store, &name, image, error);
 }
 
@@ -132,6 +144,7 @@ static bool store_best_result(Task *task, bool has_profile, Error *error) {
 static bool carry_out(Task *task, Error *error) {
     const Store *store = &task->job->store;
     StoreName name = store_image_name(&task->key), odex_name = store_rename(task->key, ".odex");
+    task->old_inode = find_inode(store, &name);
     map_stored(store, &name, &task->old_file, &task->old);
     bool has_runs = false;
     for (unsigned number = 0; number < WAITING_RUN_LIMIT; number++) {
@@ -152,14 +165,17 @@ static bool carry_out(Task *task, Error *error) {
 
 static bool make(const Job *job, const StoreName *key, Error *error) {
     bool waits = job->order.pace == IMAGE_JOB_NOW;
-    AUTO_CLOSE int turn = store_take_turn(&job->store, key, waits, error);
+    /* One that is waited for must not wait for a slow one in the background, so those take turns among themselves. */
+    StoreName turn_name = *key;
+    if (!waits) turn_name.text[STORE_HASH_LENGTH] = '+';
+    AUTO_CLOSE int turn = store_take_turn(&job->store, &turn_name, waits, error);
     if (turn < 0) return !waits;
     Task task = {.job = job, .key = *key};
     bool is_made = carry_out(&task, error);
     file_unmap(&task.old_file);
     for (unsigned number = 0; number < WAITING_RUN_LIMIT; number++) {
         StoreName run = store_run_name(key, number);
-        if (task.runs[number].size) store_remove(&job->store, &run);
+        if (task.runs[number].size && !task.was_overtaken) store_remove(&job->store, &run);
         file_unmap(&task.runs[number]);
     }
     return is_made;
@@ -212,11 +228,10 @@ static bool make_common_image(const Job *job, Error *error) {
 
 static void give_way(ImageJobPace pace) {
     if (pace == IMAGE_JOB_NOW) return;
-    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
-    sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    setpriority(PRIO_PROCESS, 0, BACKGROUND_NICENESS);
     /* Where the kernel shares processors out by session, only this counts. */
     AUTO_CLOSE int session = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC);
-    if (session >= 0) dprintf(session, "%d", LOWEST_PRIORITY);
+    if (session >= 0) dprintf(session, "%d", BACKGROUND_NICENESS);
     if (pace == IMAGE_JOB_AFTER_PAUSE) sleep(PAUSE_SECONDS);
 }
 

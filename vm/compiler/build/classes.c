@@ -78,6 +78,8 @@ static const float CHECKING_FREQUENCY = 100;
  * instances or calls its methods goes without. */
 static bool is_inert(const Class *class) {
     if (class_is_initialized(class)) return true;
+    /* One that an app image loaded early can be replaced until it is used, so its use must show. */
+    if (metadata_is_in_app_image(class) && !class->is_from_jdk) return false;
     if (class->state != CLASS_STATE_VERIFIED || class_find_declared_method(class, "<clinit>", "()V")) return false;
     if (class_is_interface(class) || !class->super) return true;
     for (uint32_t i = class->super->itable_count; i < class->itable_count; i++) {

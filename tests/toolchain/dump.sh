@@ -78,6 +78,23 @@ test_every_faulty_class_is_named() {
     assert_status 0
 }
 
+test_a_fault_among_many_merged_classes_is_found() {
+    local odd number
+    mkdir source
+    for odd in 20 39 none; do
+        {
+            printf '.class LMerge;\n.super Ljava/lang/Object;\n.method static pick(I)Ljava/lang/Thread;\n.registers 2\n'
+            for number in {0..39}; do
+                printf 'sget-object v0, LMerge;->f:L%s;\nif-eqz p0, :end\n' "$([[ $number == "$odd" ]] && echo java/lang/String || echo T$number)"
+            done
+            printf ':end\nreturn-object v0\n.end method\n'
+        } >source/Merge.smali
+        assert smali assemble --output merge.dex source
+        run "$ROE" dump --verify merge.dex
+        assert_status "$([[ $odd == none ]] && echo 0 || echo 1)"
+    done
+}
+
 test_a_damaged_file_gives_1() {
     local input
     head -c 500 "$WORK/sample.dex" >cut.dex

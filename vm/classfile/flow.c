@@ -15,6 +15,7 @@ typedef struct {
     MethodBody *body;
     Flow *flow;
     Bytecode *at;
+    bool *is_pending; /* by block: its entry has changed since it was last run */
     PagedSlots locals;
     SlotType *stack;
     uint32_t depth;
@@ -89,6 +90,7 @@ static uint32_t join_packed(__attribute__((unused)) void *context, uint32_t save
 static bool enter(Analysis *analysis, Block *block, const SlotType *stack, uint32_t depth) {
     MethodBody *body = analysis->body;
     PagedSlots *locals = &analysis->locals;
+    bool *is_pending = &analysis->is_pending[block - analysis->flow->blocks];
     size_t new_bytes = locals->allocated_bytes + (block->stack ? 0 : depth * sizeof(SlotType));
     if (!bytecode_spend(body, 1 + depth + locals->visited_count + new_bytes * STEPS_PER_BYTE_ALLOCATED)) return false;
     locals->visited_count = locals->allocated_bytes = 0;
@@ -96,15 +98,15 @@ static bool enter(Analysis *analysis, Block *block, const SlotType *stack, uint3
         block->locals = paged_slots_save(locals);
         block->stack = arena_copy(body->arena, stack, depth * sizeof(SlotType));
         block->depth = depth;
-        block->is_pending = true;
+        *is_pending = true;
         return true;
     }
     if (block->depth != depth) return reject(analysis, "Inconsistent stack height");
-    block->is_pending |= paged_slots_merge(locals, block->locals, join_packed, NULL);
+    *is_pending |= paged_slots_merge(locals, block->locals, join_packed, NULL);
     for (uint32_t i = 0; i < depth; i++) {
         SlotType joined = join(block->stack[i], stack[i]);
         if (joined.kind == KIND_UNUSABLE) return reject(analysis, "Mismatched stack types");
-        block->is_pending |= pack(joined) != pack(block->stack[i]);
+        *is_pending |= pack(joined) != pack(block->stack[i]);
         block->stack[i] = joined;
     }
     return true;
@@ -404,10 +406,11 @@ static void set_arguments(Analysis *analysis) {
 }
 
 bool flow_analyze(MethodBody *body, Flow *flow) {
+    enum { BLOCKS_SCANNED_PER_STEP = 32 };
     *flow = (Flow){0};
     split_into_blocks(body, flow);
     if (!attach_ranges(body, flow)) return false;
-    Analysis analysis = {.body = body, .flow = flow};
+    Analysis analysis = {.body = body, .flow = flow, .is_pending = ARENA_ARRAY(body->arena, bool, flow->block_count)};
     /* A block has one depth, whatever the path to it, and no instruction adds more than two slots. */
     size_t stack_slots = MIN(body->method->code->max_stack, 2 * body->code.count + 1) + 1;
     if (!bytecode_spend(body, (body->local_count + stack_slots) * sizeof(SlotType))) return false;
@@ -417,12 +420,12 @@ bool flow_analyze(MethodBody *body, Flow *flow) {
     if (!branch_to(&analysis, 0)) return false;
     for (bool has_run = true; has_run;) {
         has_run = false;
-        if (!bytecode_spend(body, flow->block_count)) return false;
-        for (Block *block = flow->blocks; block < flow->blocks + flow->block_count; block++) {
-            if (!block->is_pending) continue;
-            block->is_pending = false;
+        if (!bytecode_spend(body, 1 + flow->block_count / BLOCKS_SCANNED_PER_STEP)) return false;
+        const bool *end = analysis.is_pending + flow->block_count;
+        for (bool *next = analysis.is_pending; (next = memchr(next, true, (size_t)(end - next))); next++) {
+            *next = false;
             has_run = true;
-            if (!run_block(&analysis, block)) return false;
+            if (!run_block(&analysis, &flow->blocks[next - analysis.is_pending])) return false;
         }
     }
     return true;

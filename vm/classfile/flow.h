@@ -30,7 +30,6 @@ typedef struct {
     SlotType *stack;                       /* on entry. NULL if nothing reaches it. */
     uint32_t depth;                        /* of the stack on entry */
     bool is_handler, is_entered_normally;
-    bool is_pending;
 } Block;
 
 typedef struct {

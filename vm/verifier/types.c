@@ -11,7 +11,7 @@ static TypeRecord *add_record(TypeTable *table, HashTable *index, uint32_t hash)
     TypeRecord *record = ARENA_NEW(&table->arena, TypeRecord);
     record->type = TYPE_FIRST_RECORD + (Type)table->records.count;
     VECTOR_PUSH_IN(&table->arena, &table->records, record);
-    hash_table_add(index, &table->arena, hash, record);
+    if (index) hash_table_add(index, &table->arena, hash, record);
     return record;
 }
 
@@ -61,7 +61,37 @@ static bool has_members(const void *entry, const void *key) {
            memcmp(record->members, wanted->members, wanted->member_count * sizeof(Type)) == 0;
 }
 
-static Type unite(TypeTable *table, const TypeRecord *one, const TypeRecord *other) {
+static int compare_types(const void *left, const void *right) {
+    return (*(const Type *)left > *(const Type *)right) - (*(const Type *)left < *(const Type *)right);
+}
+
+/* A large set grows a class at a time, as the cases of a switch meet, and must not be copied each time. Returns NULL if
+ * it has to be after all. */
+static const TypeRecord *extend(TypeTable *table, TypeRecord *set, Type member) {
+    uint32_t count = set->member_count;
+    if (member <= set->members[count - 1])
+        return bsearch(&member, set->members, count, sizeof member, compare_types) ? set : NULL;
+    if (set->extension) return set->extension->members[count] == member ? set->extension : NULL;
+    Type *members = (Type *)set->members;
+    size_t new_count = set->spare_count ? 0 : 2 * (size_t)count;
+    type_table_charge(table, 2 * (sizeof *set + new_count * sizeof member));
+    if (new_count) members = memcpy(ARENA_ARRAY(&table->arena, Type, new_count), members, count * sizeof member);
+    members[count] = member;
+    set->extension = add_record(table, NULL, 0);
+    set->extension->members = members;
+    set->extension->member_count = count + 1;
+    set->extension->spare_count = (new_count ? count : set->spare_count) - 1;
+    return set->extension;
+}
+
+static Type unite(TypeTable *table, TypeRecord *one, TypeRecord *other) {
+    enum { LARGE_SET = 16 };
+    TypeRecord *larger = one->member_count > other->member_count ? one : other;
+    const TypeRecord *smaller = larger == one ? other : one;
+    if (larger->member_count >= LARGE_SET && smaller->member_count == 1) {
+        const TypeRecord *extended = extend(table, larger, smaller->type);
+        if (extended) return extended->type;
+    }
     size_t most = (size_t)one->member_count + other->member_count;
     if (!type_table_charge(table, most)) return TYPE_CONFLICT;
     VECTOR_RESERVE_IN(&table->arena, &table->scratch, most);

@@ -34,13 +34,16 @@ enum {
 };
 
 /* A class, an array, or a set of those. */
-typedef struct {
+typedef struct TypeRecord {
     Type type;
     uint32_t member_count;
     const Type *members;    /* ascending; a class or an array is its own only member */
     const char *descriptor; /* NULL for a set */
     VerifierClass *class;   /* once it has been loaded */
     bool is_superclass;     /* of the class being verified */
+    /* A large set lends its array to the first that is it and one later member. */
+    uint32_t spare_count;
+    struct TypeRecord *extension;
 } TypeRecord;
 
 /* Interns the types of one class's methods. Set the first three fields and zero the rest. */

@@ -3,7 +3,7 @@
 #include <minizip/zip.h>
 #include <strings.h>
 
-/* On DEX, zlib's default level takes three times as long for 4% fewer bytes. */
+/* On DEX, zlib's default level takes twice as long for 3% fewer bytes. */
 enum { COMPRESSION_LEVEL = 4, UTF8_NAME_FLAG = 1 << 11 };
 
 typedef struct {

@@ -74,7 +74,7 @@ void operations_share_constants(Operations *operations, uint32_t room) {
     }
     if (uses.count < 2 || !room) return;
     qsort(uses.items, uses.count, sizeof(Use), compare_uses);
-    VECTOR(UseRun) runs = {0};
+    VECTOR(UseRun) runs = {.items = ARENA_ARRAY(arena, UseRun, uses.count), .capacity = uses.count};
     VECTOR_FOR_EACH (use, &uses) {
         if (use == uses.items || compare_uses(use - 1, use)) VECTOR_PUSH_IN(arena, &runs, (UseRun){use, 0});
         runs.items[runs.count - 1].count++;

@@ -227,6 +227,7 @@ static double now_seconds(void) {
 }
 
 static bool run(const Request *request, Error *error) {
+    CHECK(request->output);
     double start = now_seconds();
     struct stat output;
     bool replaces_file = request->kind != OUTPUT_FOLDER && stat(request->output, &output) == 0;

@@ -56,6 +56,7 @@ bool preload_trial_run(const InstalledApp *app, const ZygoteSetup *setup, Progre
     Children children = {.loop = event_loop_new(), .temporary_root = root};
     Runs runs;
     runs_open(&runs, &own, &children);
+    image_jobs_await_orders(cache_jobs_images(runs.cache));
     progress_bar_update(bar, "preloading", 0);
     Trial trial = {.error = error};
     trial.zygote = app_zygote_start(&runs, &children, app, locale_variables(&arena), &events, &trial);

@@ -1,5 +1,18 @@
 #include "zygote/assignment.h"
 
+void assignment_withhold_variables(Assignment *assignment, const RunOptions *options, Arena *arena) {
+    Request *request = &assignment->request;
+    Texts given = request->environment;
+    request->environment = (Texts){0};
+    VECTOR_FOR_EACH (variable, &given) {
+        size_t name_length = strnlen(*variable, strcspn(*variable, "=") + 1);
+        bool is_granted = grants_allow_variable(options, *variable);
+        VECTOR_PUSH_IN(arena, &request->environment,
+                       is_granted ? *variable : arena_copy_text(arena, *variable, name_length));
+    }
+    request_replace_arguments(request, request->arguments, arena);
+}
+
 static void write_optional_text(Buffer *buffer, const char *text) {
     buffer_append(buffer, text ? text : "", (text ? strlen(text) : 0) + 1);
 }

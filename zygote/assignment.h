@@ -22,5 +22,8 @@ typedef struct {
     PreloadOrder preload;
 } Assignment;
 
+/* Empties the variables that the app was not granted, which native code could read in its process. Their names stay, so
+ * that it can say which it was denied. */
+void assignment_withhold_variables(Assignment *assignment, const RunOptions *options, Arena *arena);
 void assignment_encode(const Assignment *assignment, Buffer *buffer);
 MUST_CHECK bool assignment_decode(Bytes bytes, Arena *arena, Assignment *assignment);

@@ -27,7 +27,7 @@ struct ImageJobs {
     ProcessWatch job;
     int job_messages;
     ImageOrder *served; /* NULL if the job is in the background, or its order was withdrawn */
-    bool is_in_background;
+    bool is_in_background, awaits_orders;
     Timer pause;
     int64_t last_launch_us, waiting_since_us, rested_at_us;
 };
@@ -56,7 +56,7 @@ static bool start_job(ImageJobs *jobs, const ImageOrder *order) {
 }
 
 static void wait_for_pause(ImageJobs *jobs) {
-    if (!jobs->runs.count || jobs->job.is_active || jobs->pause.is_active) return;
+    if (jobs->awaits_orders || !jobs->runs.count || jobs->job.is_active || jobs->pause.is_active) return;
     jobs->waiting_since_us = event_loop_now_us();
     event_loop_start_timer(jobs->loop, &jobs->pause, PAUSE_MS);
 }
@@ -127,6 +127,10 @@ ImageJobs *image_jobs_new(EventLoop *loop, const Store *store) {
                         .job = {on_job_end, jobs},
                         .pause = {on_pause, jobs}};
     return jobs;
+}
+
+void image_jobs_await_orders(ImageJobs *jobs) {
+    jobs->awaits_orders = true;
 }
 
 void image_jobs_close(ImageJobs *jobs) {

@@ -11,6 +11,8 @@ typedef struct ImageJobs ImageJobs;
 
 /* `store` is NULL if there is no cache. */
 ImageJobs *image_jobs_new(EventLoop *loop, const Store *store);
+/* For a process that will order one itself: a job in the background could be slow even to die. */
+void image_jobs_await_orders(ImageJobs *jobs);
 /* Kills the job, and starts no other. */
 void image_jobs_close(ImageJobs *jobs);
 

@@ -343,21 +343,6 @@ static bool may_create_files_for(const Run *run) {
     return !run->options.allow_all && run->client->launcher == geteuid();
 }
 
-/* Native code could read them in its process. Their names stay, so that it can say which it was denied. */
-static void withhold_variables(Run *run) {
-    Arena *arena = &run->client->arena;
-    Request *request = &run->assignment.request;
-    Texts given = request->environment;
-    request->environment = (Texts){0};
-    VECTOR_FOR_EACH (variable, &given) {
-        bool is_granted = grants_allow_variable(&run->options, *variable);
-        VECTOR_PUSH_IN(arena, &request->environment,
-                       is_granted ? *variable
-                                  : arena_copy_text(arena, *variable, strnlen(*variable, strcspn(*variable, "=") + 1)));
-    }
-    request_replace_arguments(request, request->arguments, arena);
-}
-
 /* The supervisor stands in the caller's directory meanwhile, since the caller's paths are relative to it. */
 static bool understand(Run *run, Error *error) {
     Client *client = run->client;
@@ -371,7 +356,8 @@ static bool understand(Run *run, Error *error) {
                                       &run->options, error);
     const InstalledApp *app = run->role ? run->role->app : run->launch.is_installed ? &run->launch.app : NULL;
     if (is_valid && app) installed_settle_grants(app, &run->options, &client->arena);
-    if (is_valid && !run->options.allow_all) withhold_variables(run);
+    if (is_valid && !run->options.allow_all)
+        assignment_withhold_variables(&run->assignment, &run->options, &client->arena);
     is_valid = is_valid && (run->options.allow_all || grants_resolve(&run->options, run->runs->setup, &client->arena,
                                                                      &run->assignment.grants, error));
     if (is_valid && run->options.java.dump_heap_on_out_of_memory && may_create_files_for(run)) {

@@ -39,7 +39,11 @@ enum {
     DEPARTURE_PAUSE_US = 1000,
 };
 
+/* A launch would otherwise fault in each page of the nursery as it came to it. */
+#define PREFAULTED_NURSERY_BYTES (2 * MIB)
+
 static OpenFiles open_files;
+static bool fills_nursery;
 static Method *renew_in_waiting_child, *renew_at_launch;
 
 /* The methods that are called here have no overloads. */
@@ -133,10 +137,9 @@ bool app_zygote_preload(Thread *self, const Method *main, const Preloading *plan
     signal(SIGPIPE, SIG_IGN); /* no handler is installed before the launch */
     thread_hold_back_daemons(is_cleaners_thread);
     if (launch_state_watch(self)) call(self, "L" THREADS ";", "begin");
-    if (!has_succeeded(self, error) || !run_apps_code(self, main, plan, error) || !settle(self, error) ||
-        !check_and_plan_renewals(self, plan, error)) {
-        return false;
-    }
+    if (!has_succeeded(self, error) || !run_apps_code(self, main, plan, error)) return false;
+    fills_nursery = plan->warm_up && heap_statistics().collections[COLLECTION_STICKY].count;
+    if (!settle(self, error) || !check_and_plan_renewals(self, plan, error)) return false;
     open_files_close_placeholder(&open_files);
     return pack_heap(self, error);
 }
@@ -145,6 +148,7 @@ bool app_zygote_prepare_child(Thread *self, Error *error) {
     thread_after_fork(self);
     thread_reset_peak_count();
     if (!open_files_reopen(&open_files, error)) return false;
+    if (fills_nursery) heap_prefault(PREFAULTED_NURSERY_BYTES);
     invoke_method(self, renew_in_waiting_child);
     return has_succeeded(self, error);
 }

@@ -64,6 +64,14 @@ test_a_launch_reaches_neither_another_nor_the_zygote() {
     assert_not test -e "$folder"
 }
 
+test_a_variable_that_is_not_granted_reaches_no_apps_memory() {
+    export SECRET=kept
+    prints true --allow-env SECRET "${NATIVE[@]}" "$UNFIT" search
+    prints false "${NATIVE[@]}" "$UNFIT" search
+    succeeds install --preload "${NATIVE[@]}" "$UNFIT"
+    prints false unfit search
+}
+
 test_limits_and_reports_are_as_usual() {
     prints "preloaded 11" --time-limit 1m --nice-name other --report report.json warm state
     assert_equal ok "$(jq -r .verdict report.json)"
@@ -78,8 +86,13 @@ test_any_other_option_makes_an_ordinary_launch() {
     prints "own 01,caller" -Dgiven=caller warm state property=given
 }
 
+test_compiled_code_has_kept_nothing_of_the_zygotes() {
+    succeeds install --name eager --jit-eager --warm-up Warm.repeat "$WARM"
+    prints "$PWD/f $PWD/f $("$ROE" run "$WARM" place | cut -d ' ' -f 3-),true" eager place temporary
+}
+
 test_a_large_heap_is_shared_and_collected() {
-    succeeds install --name large --warm-up Warm.grow "$WARM"
+    succeeds install --name large --check-heap --warm-up Warm.grow "$WARM"
     prints 308244480,308244480 large collect collect
     prints 308244480 large collect
     succeeds meminfo --json "$(zygotes_of large)"

@@ -7,6 +7,8 @@ seq 2000 >classes/numbers
 make_jar warm.jar classes "Main-Class: Warm"
 make_jar unfit.jar classes "Main-Class: Unfit"
 WARM=$WORK/warm.jar UNFIT=$WORK/unfit.jar
+gcc -shared -fPIC -D_GNU_SOURCE -I"$JDK/include" -I"$JDK/include/linux" "$HERE/fixtures/unfit.c" -o libunfit.so
+NATIVE=(--allow-read "$WORK/libunfit.so" "-Dlibrary=$WORK/libunfit.so")
 
 zygotes_of() {
     "$ROE" ps --json | jq --arg name "$1" '.[] | select(.zygote and .name == $name) | .pid'

@@ -45,6 +45,13 @@ test_threads_and_open_files_are_refused_by_name() {
     unfit closes "it has closed a standard stream"
 }
 
+test_what_native_code_leaves_is_refused() {
+    unfit startThread "a thread that native code started is still running" "${NATIVE[@]}"
+    unfit openSockets "its process holds an open socket" "${NATIVE[@]}"
+    unfit forkEarly "its zygote has more than one thread" "${NATIVE[@]}"
+    unfit leavesProgram "a program that it started is still running" --allow-exec
+}
+
 test_preloading_is_confined_and_bounded() {
     echo private >private
     unfit reads "AccessDeniedException" "-Dpath=$PWD/private"

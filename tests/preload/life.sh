@@ -55,7 +55,7 @@ test_a_warm_up_that_fails_later_fails_the_launch() {
     touch "$ROE_HOME/apps/fickle/data/told"
     refused "cannot preload fickle: the warm-up Unfit.failsOnceTold threw" run fickle
     rm "$ROE_HOME/apps/fickle/data/told"
-    prints null fickle
+    prints false fickle
 }
 
 has_zygotes() {

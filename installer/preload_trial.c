@@ -9,12 +9,14 @@
 typedef struct {
     AppZygote *zygote; /* NULL once it has ended */
     bool has_forked;
+    StoreName image_key;
     Error *error;
 } Trial;
 
 static void on_child(void *context) {
     Trial *trial = context;
     trial->has_forked = true;
+    trial->image_key = app_zygote_state(trial->zygote).image_key;
     app_zygote_kill(trial->zygote);
 }
 
@@ -38,9 +40,9 @@ static void on_compiled(void *is_done, const char *failure) {
 }
 
 /* The zygote has sent its profile. What it seldom ran is then compiled in the one that serves launches too. */
-static void make_app_image(const Runs *runs, ProgressBar *bar) {
+static void make_app_image(const Runs *runs, const StoreName *key, ProgressBar *bar) {
     bool is_done = false;
-    ImageOrder order = {.filter = FILTER_UNCHANGED, .on_done = on_compiled, .context = &is_done};
+    ImageOrder order = {.prefix = *key, .filter = FILTER_UNCHANGED, .on_done = on_compiled, .context = &is_done};
     progress_bar_update(bar, "compiling", 0);
     image_jobs_order(cache_jobs_images(runs->cache), &order);
     while (!is_done) event_loop_turn(runs->meters.loop);
@@ -63,7 +65,7 @@ bool preload_trial_run(const InstalledApp *app, const ZygoteSetup *setup, Progre
     if (!trial.zygote) return error_set_errno(error, "cannot make a folder in %s", root);
     app_zygote_want(trial.zygote, 1);
     while (trial.zygote) event_loop_turn(children.loop);
-    if (trial.has_forked) make_app_image(&runs, bar);
+    if (*trial.image_key.text) make_app_image(&runs, &trial.image_key, bar);
     runs_close(&runs, "the trial is over");
     while (children.live_count) event_loop_turn(children.loop);
     temporary_folder_remove(root);

@@ -417,6 +417,10 @@ static bool set_up_limits(Run *run, Error *error) {
     return !given->is_set[LIMIT_OUTPUT] || relay_open(&run->relay, run->descriptors, error);
 }
 
+StoreName run_image_key(const Run *run) {
+    return run->query.image_key;
+}
+
 void run_cancel(Run *run) {
     on_signal(run, SIGKILL, true);
 }

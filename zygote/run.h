@@ -40,6 +40,8 @@ void run_begin(Run *run);
 /* The zygote's preloading is over, and only the default caps bound it from now on. Returns false if a program that it
  * started is still running. */
 MUST_CHECK bool run_end_preloading(Run *run);
+/* That of the app image which its profile is for; empty if there is none. */
+StoreName run_image_key(const Run *run);
 /* The reply comes now or later. */
 void run_cancel(Run *run);
 /* Kills every app and template, and gives each caller `cause`. */

@@ -29,12 +29,13 @@ time_preloaded_job() {
     run "$ROE" run "$1" "${words[@]}"
     assert_status 0
     local first=$((${EPOCHREALTIME/./} - installed))
+    run "$ROE" run "${GRANTS[@]}" "${ARGUMENTS[@]}"
+    TIMEOUT=600 run "$ROE" compile # or a job in the background would still be at it
     start_nailgun "$class_path"
     trap 'kill $NAILGUN' EXIT
-    # Rhino's shell keeps the files of its earlier runs and runs them again, so nailgun's output is not checked.
     times=$("$TIMER" $NAILGUN_WARM_UP_ROUNDS "${ROUNDS:-21}" /dev/null --run "$ROE" run "$1" "${words[@]}" \
         --run "$ROE" run "${GRANTS[@]}" "${ARGUMENTS[@]}" \
-        --run-unchecked "$(command -v ng-nailgun)" --nailgun-server 127.0.0.1 --nailgun-port "$NAILGUN_PORT" \
+        --run "$(command -v ng-nailgun)" --nailgun-server 127.0.0.1 --nailgun-port "$NAILGUN_PORT" \
         "$main" "${words[@]}") || exit
     echo "$times" >>preload-times
     awk -v job="$1" -v install=$((installed - start)) -v first="$first" "$VERDICT"'{
@@ -48,6 +49,6 @@ time_preloaded() {
     prepare_warm_ups
     printf '\n%-9s %29s %11s %21s\n' Preloaded "median milliseconds" "" "seconds"
     printf '%-9s %9s %9s %9s %11s %10s %10s\n' "" --preload without nailgun "/ nailgun" install "1st launch"
-    for job in ${JOBS_PRELOADED:-javac rhino h2}; do (time_preloaded_job "$job") || return; done
+    for job in javac rhino h2; do (time_preloaded_job "$job") || return; done
     awk '{ sum += log($1 / $3) } END { printf "%-39s %11.2f\n", "geometric mean", exp(sum / NR) }' preload-times
 }

@@ -240,5 +240,6 @@ AppZygoteState app_zygote_state(const AppZygote *zygote) {
     return (AppZygoteState){.is_running = zygote->run != NULL,
                             .is_ready = zygote->process != NULL,
                             .pid = zygote->process ? zygote->process->process.pid : 0,
-                            .waiting_count = zygote->waiting.count};
+                            .waiting_count = zygote->waiting.count,
+                            .image_key = zygote->run ? run_image_key(zygote->run) : (StoreName){0}};
 }

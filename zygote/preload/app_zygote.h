@@ -37,6 +37,7 @@ typedef struct {
     bool is_running, is_ready;
     pid_t pid; /* 0 until it is ready */
     size_t waiting_count;
+    StoreName image_key;
 } AppZygoteState;
 
 AppZygoteState app_zygote_state(const AppZygote *zygote);

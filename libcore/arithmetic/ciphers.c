@@ -1,4 +1,4 @@
-/* AES, by the block and in the modes CBC, CTR and GCM. */
+/* AES, by the block and in the modes ECB, CBC, CTR and GCM. */
 #include "arch/x86_64/crypto.h"
 #include "arch/x86_64/features.h"
 #include "libcore/arithmetic/ranges.h"
@@ -14,14 +14,13 @@ static AesKeys keys_of(const Object *cipher) {
 }
 
 /* (cipher, input, start, output, start) */
-static Value transform_block(Thread *self, const uint32_t *arguments,
-                             void (*transform)(AesKeys, const uint8_t *, uint8_t *)) {
+static Value transform_block(Thread *self, const uint32_t *arguments, AesMode *transform) {
     const Object *cipher = ref_decode_nonnull(arguments[0]);
     if (!is_usable_aes(cipher) || !argument_has_range(arguments, 1, AES_BLOCK_BYTES) ||
         !argument_has_range(arguments, 3, AES_BLOCK_BYTES)) {
         return native_run_bytecode(self);
     }
-    transform(keys_of(cipher), argument_bytes(arguments, 1), argument_bytes(arguments, 3));
+    transform(keys_of(cipher), NULL, argument_bytes(arguments, 1), argument_bytes(arguments, 3), 1);
     return NO_VALUE;
 }
 
@@ -36,6 +35,8 @@ NATIVE(decrypt_block) {
 /* Modes. Each takes (mode, input, start, length, output, start), and returns the length. */
 
 enum { MODE = 0, INPUT = 1, LENGTH = 3, OUTPUT = 4 };
+
+static const KnownField NO_STATE = KNOWN_FIELD_COUNT;
 
 static Object *mode_field(const uint32_t *arguments, KnownField field) {
     return object_get_object(ref_decode_nonnull(arguments[MODE]), field);
@@ -60,28 +61,37 @@ static size_t run_mode(Thread *self, const uint32_t *arguments, AesMode *mode, K
     for (size_t left; (left = align_down(arguments[LENGTH] - done, AES_BLOCK_BYTES)) > 0;) {
         size_t size_bytes = MIN(left, SLICE_BYTES);
         mode(keys_of(mode_field(arguments, FIELD_CIPHER_MODE_CIPHER)),
-             ARRAY_ELEMENTS(uint8_t, mode_field(arguments, state)), argument_bytes(arguments, INPUT) + done,
-             argument_bytes(arguments, OUTPUT) + done, size_bytes / AES_BLOCK_BYTES);
+             state == NO_STATE ? NULL : ARRAY_ELEMENTS(uint8_t, mode_field(arguments, state)),
+             argument_bytes(arguments, INPUT) + done, argument_bytes(arguments, OUTPUT) + done,
+             size_bytes / AES_BLOCK_BYTES);
         done += size_bytes;
         thread_poll(self);
     }
     return done;
 }
 
-static Value run_chained(Thread *self, const uint32_t *arguments, AesMode *mode) {
+static Value run_whole_blocks(Thread *self, const uint32_t *arguments, AesMode *mode, KnownField state) {
     if (!can_run_mode(arguments) || arguments[LENGTH] % AES_BLOCK_BYTES) return native_run_bytecode(self);
-    return value_int((int32_t)run_mode(self, arguments, mode, FIELD_CHAINING_MODE_PREVIOUS, 0));
+    return value_int((int32_t)run_mode(self, arguments, mode, state, 0));
+}
+
+NATIVE(encrypt_each) {
+    return run_whole_blocks(self, arguments, aes_encrypt, NO_STATE);
+}
+
+NATIVE(decrypt_each) {
+    return run_whole_blocks(self, arguments, aes_decrypt, NO_STATE);
 }
 
 NATIVE(encrypt_chained) {
-    return run_chained(self, arguments, aes_encrypt_chained);
+    return run_whole_blocks(self, arguments, aes_encrypt_chained, FIELD_CHAINING_MODE_PREVIOUS);
 }
 
 /* The bytecode reads a block of ciphertext again after it has written the plaintext. */
 NATIVE(decrypt_chained) {
     if (output_lead(arguments) > -MIN(argument_int(arguments, LENGTH), AES_BLOCK_BYTES))
         return native_run_bytecode(self);
-    return run_chained(self, arguments, aes_decrypt_chained);
+    return run_whole_blocks(self, arguments, aes_decrypt_chained, FIELD_CHAINING_MODE_PREVIOUS);
 }
 
 /* Uses what is left of the last counter's pad, from `done` on. Returns how far that reaches. */
@@ -130,6 +140,8 @@ NATIVE(hash_blocks) {
 NATIVE_METHODS(rows) = {
     {"com/sun/crypto/provider/AESCrypt", "implEncryptBlock", NULL, encrypt_block},
     {"com/sun/crypto/provider/AESCrypt", "implDecryptBlock", NULL, decrypt_block},
+    {"com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", NULL, encrypt_each},
+    {"com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", NULL, decrypt_each},
     {"com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", NULL, encrypt_chained},
     {"com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", NULL, decrypt_chained},
     {"com/sun/crypto/provider/CounterMode", "implCrypt", NULL, apply_counter},

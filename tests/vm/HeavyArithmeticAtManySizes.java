@@ -27,13 +27,16 @@ public class HeavyArithmeticAtManySizes {
         random.nextBytes(data);
         Arrays.fill(ones, (byte) -1);
         for (Checksum checksum : List.of(new CRC32(), new CRC32C(), new Adler32())) checksums(checksum);
-        for (String name : List.of("SHA-1", "SHA-224", "SHA-256", "MD5")) digests(MessageDigest.getInstance(name));
+        for (String name : List.of("SHA-1", "SHA-224", "SHA-256", "SHA-384", "SHA-512", "MD5", "SHA3-256")) {
+            digests(MessageDigest.getInstance(name));
+        }
         for (int keyBytes : new int[] {16, 24, 32}) {
             for (String mode : List.of("ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding", "GCM/NoPadding")) {
                 ciphers("AES", keyBytes, 16, mode);
             }
         }
-        for (String mode : List.of("CBC/PKCS5Padding", "CTR/NoPadding")) ciphers("DES", 8, 8, mode);
+        ciphers("AES", 24, 16, "CFB/NoPadding"); // by single blocks
+        for (String mode : List.of("ECB/PKCS5Padding", "CBC/PKCS5Padding", "CTR/NoPadding")) ciphers("DES", 8, 8, mode);
         integers();
     }
 

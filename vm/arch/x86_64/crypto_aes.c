@@ -39,22 +39,6 @@ USES_AES static ALWAYS_INLINE void transform(const Schedule *schedule, bool decr
     }
 }
 
-USES_AES static ALWAYS_INLINE void transform_one(AesKeys keys, bool decrypts, const uint8_t *input, uint8_t *output) {
-    Schedule schedule;
-    arrange(&schedule, keys, decrypts);
-    __m128i block = *(const __m128i_u *)input;
-    transform(&schedule, decrypts, &block, 1);
-    *(__m128i_u *)output = block;
-}
-
-USES_AES void aes_encrypt(AesKeys keys, const uint8_t *input, uint8_t *output) {
-    transform_one(keys, false, input, output);
-}
-
-USES_AES void aes_decrypt(AesKeys keys, const uint8_t *input, uint8_t *output) {
-    transform_one(keys, true, input, output);
-}
-
 /* Modes */
 
 typedef struct {
@@ -62,6 +46,31 @@ typedef struct {
     __m128i_u *output;
     __m128i state;
 } Stream;
+
+USES_AES static ALWAYS_INLINE void substitute(const Schedule *schedule, bool decrypts, Stream *stream, size_t count) {
+    __m128i blocks[BATCH_BLOCKS];
+    FOR_EACH_BLOCK (i, count) blocks[i] = *stream->input++;
+    transform(schedule, decrypts, blocks, count);
+    FOR_EACH_BLOCK (i, count) *stream->output++ = blocks[i];
+}
+
+USES_AES static ALWAYS_INLINE void substitute_all(AesKeys keys, bool decrypts, Stream stream, size_t count) {
+    Schedule schedule;
+    arrange(&schedule, keys, decrypts);
+    for (; count >= BATCH_BLOCKS; count -= BATCH_BLOCKS) substitute(&schedule, decrypts, &stream, BATCH_BLOCKS);
+    for (; count > 0; count--) substitute(&schedule, decrypts, &stream, 1);
+}
+
+USES_AES void aes_encrypt(AesKeys keys, uint8_t *state, const uint8_t *input, uint8_t *output, size_t block_count) {
+    (void)state;
+    substitute_all(keys, false, (Stream){.input = (const __m128i_u *)input, .output = (__m128i_u *)output},
+                   block_count);
+}
+
+USES_AES void aes_decrypt(AesKeys keys, uint8_t *state, const uint8_t *input, uint8_t *output, size_t block_count) {
+    (void)state;
+    substitute_all(keys, true, (Stream){.input = (const __m128i_u *)input, .output = (__m128i_u *)output}, block_count);
+}
 
 USES_AES void aes_encrypt_chained(AesKeys keys, uint8_t *state, const uint8_t *input, uint8_t *output,
                                   size_t block_count) {

@@ -17,7 +17,8 @@ USES_SHA static inline __m128i sha1_rounds(__m128i abcd, __m128i words, size_t s
     }
 }
 
-USES_SHA void sha1_compress(uint32_t *state, const uint8_t *blocks, size_t count) {
+USES_SHA void sha1_compress(void *words_of_state, const uint8_t *blocks, size_t count) {
+    uint32_t *state = words_of_state;
     const __m128i reversed = _mm_set_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     __m128i abcd = _mm_shuffle_epi32(*(__m128i_u *)state, REVERSED_WORDS),
             e = _mm_set_epi32((int32_t)state[4], 0, 0, 0);
@@ -55,7 +56,8 @@ static const _Alignas(__m128i) uint32_t round_constants[64] = {
     0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 };
 
-USES_SHA void sha256_compress(uint32_t *state, const uint8_t *blocks, size_t count) {
+USES_SHA void sha256_compress(void *words_of_state, const uint8_t *blocks, size_t count) {
+    uint32_t *state = words_of_state;
     const __m128i swapped = _mm_set_epi8(12, 13, 14, 15, 8, 9, 10, 11, 4, 5, 6, 7, 0, 1, 2, 3);
     __m128i abcd = _mm_shuffle_epi32(*(__m128i_u *)state, REVERSED_WORDS);
     __m128i efgh = _mm_shuffle_epi32(*(__m128i_u *)(state + 4), REVERSED_WORDS);

@@ -9,6 +9,20 @@
 #include "runtime/profile/record.h"
 #include "runtime/resolve.h"
 
+typedef VECTOR(Class *) Classes;
+
+static void add_if_adapter(Object *object, void *classes) {
+    Class *class = object_class(object) == known_class(CLASS_CLASS) ? class_of_mirror(object) : NULL;
+    if (class && class->is_hidden && class_is_initialized(class)) VECTOR_PUSH((Classes *)classes, class);
+}
+
+/* These classes are hidden, so no loader lists them and no profile can name them. */
+static Classes find_adapters(void) {
+    Classes classes = {0};
+    heap_visit_objects(add_if_adapter, &classes);
+    return classes;
+}
+
 /* Linking */
 
 static bool link_type(Thread *self, const Method *method, uint32_t type_index) {
@@ -32,19 +46,30 @@ static bool link_instruction(Thread *self, Method *method, const Instruction *in
     }
 }
 
-void boot_code_link(Thread *self, ProfiledMethods ran) {
-    for (Method **method = ran.methods; method < ran.methods + ran.count; method++) {
-        const DexCode *code = (*method)->kind == METHOD_IS_BYTECODE ? method_code(*method) : NULL;
-        for (uint32_t pc = 0; code && pc < code->insns_size; pc += instruction_size_units(code->insns + pc)) {
-            if (opcode_info[instruction_opcode(code->insns + pc)].pool == DEX_NO_POOL) continue;
-            Instruction instruction;
-            instruction_decode(code->insns + pc, &instruction);
-            if (link_instruction(self, *method, &instruction)) continue;
-            exception_take(self); /* an app that comes here links it, or meets the error, itself */
-            SCOPED_ARENA(arena);
-            if (compiler_options.is_verbose) report("not linked: %s@%u", method_full_name(&arena, *method), pc);
-        }
+static void link_method(Thread *self, Method *method) {
+    const DexCode *code = method->kind == METHOD_IS_BYTECODE ? method_code(method) : NULL;
+    for (uint32_t pc = 0; code && pc < code->insns_size; pc += instruction_size_units(code->insns + pc)) {
+        if (opcode_info[instruction_opcode(code->insns + pc)].pool == DEX_NO_POOL) continue;
+        Instruction instruction;
+        instruction_decode(code->insns + pc, &instruction);
+        if (link_instruction(self, method, &instruction)) continue;
+        exception_take(self); /* an app that comes here links it, or meets the error, itself */
+        SCOPED_ARENA(arena);
+        if (compiler_options.is_verbose) report("not linked: %s@%u", method_full_name(&arena, method), pc);
     }
+}
+
+void boot_code_link(Thread *self, ProfiledMethods ran) {
+    if (!ran.count) return;
+    for (uint32_t i = 0; i < ran.count; i++) link_method(self, ran.methods[i]);
+    HANDLE_SCOPE(self);
+    collect_garbage(self);
+    Classes adapters = find_adapters();
+    VECTOR_FOR_EACH (class, &adapters) handle_new(self, class_mirror(*class)); /* or one could be unloaded meanwhile */
+    VECTOR_FOR_EACH (class, &adapters) {
+        for (uint32_t i = 0; i < (*class)->method_count; i++) link_method(self, &(*class)->methods[i]);
+    }
+    VECTOR_FREE(&adapters);
 }
 
 /* Compiling */
@@ -63,11 +88,12 @@ static void request(Requests *requests, Method *method) {
                                            .is_for_all_apps = true});
 }
 
-/* No loader lists a hidden class, and no profile can name one. */
-static void request_adapters(Object *object, void *requests) {
-    const Class *class = object_class(object) == known_class(CLASS_CLASS) ? class_of_mirror(object) : NULL;
-    if (!class || !class->is_hidden || !class_is_initialized(class)) return;
-    for (uint32_t i = 0; i < class->method_count; i++) request(requests, &class->methods[i]);
+static void request_adapters(Requests *requests) {
+    Classes adapters = find_adapters();
+    VECTOR_FOR_EACH (class, &adapters) {
+        for (uint32_t i = 0; i < (*class)->method_count; i++) request(requests, &(*class)->methods[i]);
+    }
+    VECTOR_FREE(&adapters);
 }
 
 bool boot_code_compile(Thread *self, ProfiledMethods ran, Bytes *layer, CodeLayerShape *shape, Error *error) {
@@ -77,7 +103,7 @@ bool boot_code_compile(Thread *self, ProfiledMethods ran, Bytes *layer, CodeLaye
         const Profile *profile = profile_find(ran.methods[i]);
         if (profile && profile_experience(profile) >= WORTHWHILE_EXPERIENCE) request(&requests, ran.methods[i]);
     }
-    if (ran.count) heap_visit_objects(request_adapters, &requests);
+    if (ran.count) request_adapters(&requests);
     /* The image may be used on another machine. Code that is hot enough to need more is compiled again there. */
     cpu_features_deny_all();
     profiles.mature_experience = EXPERIENCE_OF_ENTRY;

@@ -17,7 +17,7 @@ enum {
 
     /* How many times hotter a method must be for its ahead-of-time code to be replaced. The JDK's was compiled for no
      * app in particular, while the app's own lacks only what this run knows. */
-    BOOT_CODE_FACTOR = 64,
+    BOOT_CODE_FACTOR = 8,
     APP_CODE_FACTOR = 512,
     ZYGOTE_CODE_FACTOR = 4,
 

@@ -19,7 +19,8 @@ Node *loop_poll(const Loop *loop) {
 
 bool loop_may_speculate(const Graph *graph, const Loop *loop, Failure failure) {
     const Node *poll = loop_poll(loop);
-    if (!poll || (failure == FAILURE_HOISTED_RARE && graph->compilation->request.is_cautious)) return false;
+    const CompileRequest *request = &graph->compilation->request;
+    if (!poll || request->is_for_all_apps || (failure == FAILURE_HOISTED_RARE && request->is_cautious)) return false;
     for (const Node *node = poll->previous; node; node = node->previous) {
         if (node_is(node, IS_PURE)) return false; /* the state may name it */
     }

@@ -56,6 +56,7 @@ static Area area_of(const Mapping *mapping, const Mapping *below) {
         return start < HEAP_BASE + IMAGE_LIMIT_BYTES ? AREA_ZYGOTE : AREA_LARGE_OBJECT;
     }
     if (start >= METADATA_BASE && start < HEAP_BASE) return AREA_METADATA;
+    if (start >= CODE_BASE && start < CODE_BASE + CODE_RESERVED_BYTES) return AREA_CODE;
     if ((start >= APP_ODEX_BASE && start < CODE_BASE) || strstr(mapping->name, ".odex")) return AREA_DEX;
     return is_stack(mapping, below) ? AREA_STACKS : AREA_NATIVE;
 }

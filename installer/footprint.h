@@ -12,6 +12,7 @@ typedef enum {
     AREA_ALLOCATION,
     AREA_LARGE_OBJECT,
     AREA_METADATA,
+    AREA_CODE,
     AREA_DEX,
     AREA_STACKS,
     AREA_NATIVE,

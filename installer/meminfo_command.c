@@ -19,10 +19,15 @@ static const char *const figure_keys[FIGURE_COUNT] = {
 };
 
 static const char *const area_names[AREA_COUNT] = {
-    [AREA_IMAGE] = "image",           [AREA_ZYGOTE] = "zygote",
-    [AREA_ALLOCATION] = "allocation", [AREA_LARGE_OBJECT] = "large_object",
-    [AREA_METADATA] = "metadata",     [AREA_DEX] = "dex",
-    [AREA_STACKS] = "stacks",         [AREA_NATIVE] = "native",
+    [AREA_IMAGE] = "image",
+    [AREA_ZYGOTE] = "zygote",
+    [AREA_ALLOCATION] = "allocation",
+    [AREA_LARGE_OBJECT] = "large_object",
+    [AREA_METADATA] = "metadata",
+    [AREA_CODE] = "code",
+    [AREA_DEX] = "dex",
+    [AREA_STACKS] = "stacks",
+    [AREA_NATIVE] = "native",
 };
 
 typedef struct {

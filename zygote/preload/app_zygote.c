@@ -241,5 +241,5 @@ AppZygoteState app_zygote_state(const AppZygote *zygote) {
                             .is_ready = zygote->process != NULL,
                             .pid = zygote->process ? zygote->process->process.pid : 0,
                             .waiting_count = zygote->waiting.count,
-                            .image_key = zygote->run ? run_image_key(zygote->run) : (StoreName){0}};
+                            .image_key = zygote->run ? run_image_key(zygote->run) : (StoreName){""}};
 }

@@ -124,6 +124,7 @@ static bool run_all(Thread *self, const TrainingFolders *folders, Trainee *train
 }
 
 static bool read_report(Thread *self, Bytes report, Error *error) {
+    CHECK(report.bytes);
     const char *descriptor = (const char *)report.bytes;
     for (; *descriptor; descriptor += strlen(descriptor) + 1) {
         Class *class = class_find_without_loader(self, VM->app_loader, descriptor);

@@ -27,9 +27,10 @@ final class Arithmetic {
     private static void integers(BigInteger large, BigInteger small) {
         LibraryTraining.use(large.add(small), small.subtract(large).abs(), large.multiply(large.negate()), large.pow(3),
                 large.multiply(BigInteger.valueOf(77)), large.divide(small), large.mod(BigInteger.TEN),
-                large.divideAndRemainder(small), large.shiftLeft(35).shiftRight(3), large.and(small).or(large).xor(small),
-                large.compareTo(small), large.equals(small), large.hashCode(), large.longValue(), large.doubleValue(),
-                new BigInteger(large.toString()), large.toString(16), new BigInteger(large.toByteArray()));
+                large.divideAndRemainder(small), large.shiftLeft(35).shiftRight(3),
+                large.and(small).or(large).xor(small), large.compareTo(small), large.equals(small), large.hashCode(),
+                large.longValue(), large.doubleValue(), new BigInteger(large.toString()), large.toString(16),
+                new BigInteger(large.toByteArray()));
         if (large.bitLength() < 300) {
             LibraryTraining.use(large.gcd(small), large.modPow(large, small), small.isProbablePrime(5), large.sqrt());
         }
@@ -38,21 +39,23 @@ final class Arithmetic {
     private static BigDecimal decimals(BigDecimal amount, int count) {
         BigDecimal factor = BigDecimal.valueOf(count), precise = amount.divide(factor, MathContext.DECIMAL128);
         LibraryTraining.use(amount.subtract(factor).abs().toString(), amount.compareTo(factor), amount.equals(factor),
-                amount.divide(factor, 4, RoundingMode.HALF_EVEN).stripTrailingZeros().toPlainString(), amount.hashCode(),
-                precise.multiply(precise).add(amount).round(MathContext.DECIMAL64).toString(), amount.doubleValue(),
-                precise.setScale(2, RoundingMode.DOWN).movePointRight(2).longValue(), amount.max(factor).negate().signum(),
-                amount.pow(2).precision(), new BigDecimal(count / 8.0), new BigDecimal(precise.toString()));
+                amount.divide(factor, 4, RoundingMode.HALF_EVEN).stripTrailingZeros().toPlainString(),
+                amount.hashCode(), precise.multiply(precise).add(amount).round(MathContext.DECIMAL64).toString(),
+                amount.doubleValue(), precise.setScale(2, RoundingMode.DOWN).movePointRight(2).longValue(),
+                amount.max(factor).negate().signum(), amount.pow(2).precision(), new BigDecimal(count / 8.0),
+                new BigDecimal(precise.toString()));
         return amount.multiply(factor).setScale(1, RoundingMode.HALF_UP);
     }
 
     private static void primitives(int small, long large, double real) {
         Random random = Data.RANDOM;
-        LibraryTraining.use(Math.abs(small), Math.max(small, 1), Math.min(small, 1), Math.max(large, 1), Math.min(large, 1),
-                Math.abs(real), Math.max(real, 1), Math.min(real, 1), Math.floorMod(small, 7), Math.floorDiv(large, 7),
-                Math.round(real), Math.floor(real), Math.ceil(real), Math.rint(real), Math.pow(real, 1.5), Math.exp(real),
-                Math.log10(real), Math.sin(real), Math.cos(real), Math.atan2(real, 2), Math.hypot(real, 2), Math.cbrt(real),
-                Math.multiplyExact(small, 3), Math.toIntExact(small), Integer.bitCount(small), Long.compare(large, 1),
-                Double.compare(real, 1), Double.valueOf(real).equals(real), Long.valueOf(large).equals(large),
+        LibraryTraining.use(Math.abs(small), Math.max(small, 1), Math.min(small, 1), Math.max(large, 1),
+                Math.min(large, 1), Math.abs(real), Math.max(real, 1), Math.min(real, 1), Math.floorMod(small, 7),
+                Math.floorDiv(large, 7), Math.round(real), Math.floor(real), Math.ceil(real), Math.rint(real),
+                Math.pow(real, 1.5), Math.exp(real), Math.log10(real), Math.sin(real), Math.cos(real),
+                Math.atan2(real, 2), Math.hypot(real, 2), Math.cbrt(real), Math.multiplyExact(small, 3),
+                Math.toIntExact(small), Integer.bitCount(small), Long.compare(large, 1), Double.compare(real, 1),
+                Double.valueOf(real).equals(real), Long.valueOf(large).equals(large),
                 Double.valueOf(real).compareTo(1.0), random.nextDouble(), random.nextBoolean(), random.nextGaussian(),
                 random.nextFloat(), Math.random(), ThreadLocalRandom.current().nextInt(10),
                 new SplittableRandom(large).nextInt(10));

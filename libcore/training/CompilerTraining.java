@@ -21,7 +21,8 @@ public final class CompilerTraining {
             List<String> words = new ArrayList<>(List.of("-g", "-d", folder.toString()));
             words.addAll(extractSources(folder));
             JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-            if (compiler.run(null, null, null, words.toArray(String[]::new)) != 0) throw new AssertionError("javac failed");
+            int status = compiler.run(null, null, null, words.toArray(String[]::new));
+            if (status != 0) throw new AssertionError("javac ended with status " + status);
             try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null)) {
                 var sources = files.getJavaFileObjects(Files.writeString(folder.resolve("Faulty.java"), FAULTY));
                 List<String> options = List.of("-proc:none", "-Xdiags:verbose", "-Xlint:all");

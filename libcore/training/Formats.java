@@ -16,8 +16,8 @@ final class Formats {
             System.out.print(' ');
             System.out.println(ratio);
             System.out.printf("%-10s|%5d|%8.2f%n", item.name(), id, weight);
-            LibraryTraining.use(String.format("%s %b %c %,d %03d %02x %%", item.color(), id > 0, 'c', item.stock(), id, id),
-                    String.format(Locale.US, "%f %,.1f %+.3e %S", ratio, weight * 99, ratio, item.name()),
+            LibraryTraining.use(String.format("%s %b %c %,d %03d %02x %%", item.color(), id > 0, 'c', item.stock(), id,
+                    id), String.format(Locale.US, "%f %,.1f %+.3e %S", ratio, weight * 99, ratio, item.name()),
                     String.format(Locale.ROOT, "%,12.2f", BigDecimal.valueOf(weight)),
                     decimal.parse(decimal.format(weight * 99)), NumberFormat.getInstance().format(item.stock()),
                     MessageFormat.format("{0} has {1}", item.name(), id), Integer.parseInt(Integer.toString(id)),

@@ -30,7 +30,8 @@ final class Introspection {
     static void run() throws Throwable {
         URL[] places = {Introspection.class.getProtectionDomain().getCodeSource().getLocation()};
         try (URLClassLoader loader = new URLClassLoader(places, ClassLoader.getPlatformClassLoader())) {
-            for (String name : List.of("Data", "Data$Item", "Data$Color", "Data$Tree", "Threads", "java.util.TreeMap")) {
+            for (String name : List.of("Data", "Data$Item", "Data$Color", "Data$Tree", "Threads",
+                    "java.util.TreeMap")) {
                 inspect(Class.forName(name, false, loader));
             }
             reflect(loader.loadClass(Bean.class.getName()));
@@ -49,8 +50,9 @@ final class Introspection {
 
     private static void inspect(Class<?> type) {
         LibraryTraining.use(type.getSimpleName(), type.getPackageName(), type.getInterfaces(), type.getAnnotations(),
-                type.getGenericSuperclass(), type.getEnumConstants(), type.getRecordComponents(), type.getConstructors(),
-                type.getDeclaredConstructors(), type.getFields(), type.getModule(), type.getPackage(), type.toString());
+                type.getGenericSuperclass(), type.getEnumConstants(), type.getRecordComponents(),
+                type.getConstructors(), type.getDeclaredConstructors(), type.getFields(), type.getModule(),
+                type.getPackage(), type.toString());
         for (Field field : type.getDeclaredFields()) LibraryTraining.use(field.getName(), field.getGenericType());
         for (Method method : type.getMethods()) {
             LibraryTraining.use(method.getName(), method.getParameterTypes(), method.getGenericReturnType(),

@@ -32,7 +32,8 @@ final class Pipelines {
                 Stream.iterate(1, number -> number * 2).limit(20).toList(), items.stream().iterator().next(),
                 Arrays.stream(Data.WORDS.toArray(String[]::new)).sorted(Comparator.reverseOrder()).findAny(),
                 items.parallelStream().map(Data.Item::name).collect(toList()),
-                new Data.Fork<>(new Data.Leaf<>(1), new Data.Leaf<>(2)).map(Function.<Integer>identity().andThen(String::valueOf)));
+                new Data.Fork<>(new Data.Leaf<>(1), new Data.Leaf<>(2)).map(Function.<Integer>identity()
+                        .andThen(String::valueOf)));
         items.stream().map(Data.Item::name).forEach(LibraryTraining::use);
     }
 
@@ -64,7 +65,8 @@ final class Pipelines {
                 IntStream.range(0, size).mapToLong(i -> i).sum(), IntStream.range(0, size).parallel().sum(),
                 LongStream.range(0, size).map(i -> i * 3).filter(i -> i % 2 == 0).reduce(0, Long::max),
                 IntStream.of(numbers).mapToDouble(Math::sqrt).map(Math::log).average(),
-                Data.ITEMS.stream().mapToInt(Data.Item::id).min(), Data.ITEMS.stream().mapToLong(Data.Item::stock).sum(),
+                Data.ITEMS.stream().mapToInt(Data.Item::id).min(),
+                Data.ITEMS.stream().mapToLong(Data.Item::stock).sum(),
                 Data.ITEMS.stream().mapToDouble(Data.Item::weight).sum());
         IntStream.range(0, size).forEach(LibraryTraining::use);
     }

@@ -138,7 +138,9 @@ final class Storage {
 
     private static void buffers(ByteBuffer buffer) {
         byte[] some = new byte[9];
-        while (buffer.remaining() > 40) buffer.put((byte) 1).putShort((short) 2).putInt(3).putLong(4).putDouble(5).put(some);
+        while (buffer.remaining() > 40) {
+            buffer.put((byte) 1).putShort((short) 2).putInt(3).putLong(4).putDouble(5).put(some);
+        }
         for (buffer.flip(); buffer.hasRemaining();) {
             LibraryTraining.use(buffer.get(), buffer.getShort(), buffer.getInt(), buffer.getLong(), buffer.getDouble(),
                     buffer.get(some), buffer.getInt(0), buffer.get(0), buffer.slice(), buffer.duplicate());

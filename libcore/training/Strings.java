@@ -96,7 +96,8 @@ final class Strings {
             Matcher matcher = Pattern.compile(source).matcher(text);
             StringBuilder result = new StringBuilder();
             while (matcher.find()) {
-                LibraryTraining.use(matcher.group(), matcher.group(matcher.groupCount()), matcher.start(), matcher.end());
+                LibraryTraining.use(matcher.group(), matcher.group(matcher.groupCount()), matcher.start(),
+                        matcher.end());
                 matcher.appendReplacement(result, Matcher.quoteReplacement("$"));
             }
             LibraryTraining.use(matcher.appendTail(result), matcher.matches(), matcher.lookingAt(),

@@ -118,7 +118,8 @@ final class Structures {
         for (Object value : values) {
             map.put(stack.push(value), stack.peek());
             LibraryTraining.use(map.floorKey(value), map.ceilingEntry(value), map.higherKey(value), map.firstKey(),
-                    map.lowerEntry(value), map.lastEntry(), set.floor(value), set.ceiling(value), set.first(), set.last());
+                    map.lowerEntry(value), map.lastEntry(), set.floor(value), set.ceiling(value), set.first(),
+                    set.last());
         }
         Object middle = values.get(0);
         LibraryTraining.use(map.headMap(middle).toString(), map.tailMap(middle).size(), map.descendingMap().toString());
@@ -161,9 +162,10 @@ final class Structures {
                 Arrays.toString(longs), Arrays.toString(boxes), Arrays.hashCode(ints), Arrays.hashCode(bytes),
                 Arrays.hashCode(boxes), Arrays.equals(ints, Arrays.copyOf(ints, size)), Arrays.copyOf(longs, 5),
                 Arrays.equals(bytes, Arrays.copyOfRange(bytes, 0, size)), Arrays.copyOfRange(ints, 1, 5),
-                Arrays.equals(chars, Arrays.copyOf(chars, size)), Arrays.equals(boxes, Arrays.copyOfRange(boxes, 0, size)),
-                Arrays.deepToString(new int[3][3]), Collections.max(Arrays.asList(boxes)),
-                Collections.min(Arrays.asList(boxes)), Collections.binarySearch(Arrays.asList(boxes), 7));
+                Arrays.equals(chars, Arrays.copyOf(chars, size)),
+                Arrays.equals(boxes, Arrays.copyOfRange(boxes, 0, size)), Arrays.deepToString(new int[3][3]),
+                Collections.max(Arrays.asList(boxes)), Collections.min(Arrays.asList(boxes)),
+                Collections.binarySearch(Arrays.asList(boxes), 7));
         BitSet bits = new BitSet();
         for (int number : ints) bits.set(number, !bits.get(number));
         for (int i = bits.nextSetBit(0); i >= 0; i = bits.nextSetBit(i + 1)) bits.nextClearBit(i);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLOT_COUNT = 3 * SLOTS_PER_PAGE + 5, SAVED_COUNT = 4, ROUNDS = 20000 };
+enum { SLOT_COUNT = 35 * SLOTS_PER_PAGE + 5, SAVED_COUNT = 4, ROUNDS = 10000 };
 
 static uint32_t join_bits(__attribute__((unused)) void *context, uint32_t saved, uint32_t arriving) {
     return saved | arriving;

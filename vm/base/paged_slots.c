@@ -35,10 +35,18 @@ SavedSlots paged_slots_save(PagedSlots *row) {
     return keep(row, row->origins, row->page_count * sizeof *row->origins);
 }
 
+/* The first page from `page` on that is not the saved row's, or the count of pages. */
+static uint32_t next_difference(const PagedSlots *row, SavedSlots saved, uint32_t page) {
+    enum { RUN = 16 };
+    while (page + RUN <= row->page_count && memcmp(row->origins + page, saved + page, RUN * sizeof *saved) == 0)
+        page += RUN;
+    while (page < row->page_count && row->origins[page] == saved[page]) page++;
+    return page;
+}
+
 void paged_slots_load(PagedSlots *row, SavedSlots saved) {
     row->visited_count += row->page_count;
-    for (uint32_t page = 0; page < row->page_count; page++) {
-        if (row->origins[page] == saved[page]) continue;
+    for (uint32_t page = 0; (page = next_difference(row, saved, page)) < row->page_count; page++) {
         row->origins[page] = saved[page];
         row->visited_count += page_length(row, page);
         memcpy(working_page(row, page), saved[page], page_length(row, page) * sizeof(uint32_t));
@@ -71,8 +79,8 @@ static bool merge_page(PagedSlots *row, uint32_t page, const uint32_t **saved, S
 bool paged_slots_merge(PagedSlots *row, SavedSlots saved, SlotJoin *join, void *context) {
     bool has_changed = false;
     row->visited_count += row->page_count;
-    for (uint32_t page = 0; page < row->page_count; page++) {
-        if (row->origins[page] != saved[page]) has_changed |= merge_page(row, page, &saved[page], join, context);
+    for (uint32_t page = 0; (page = next_difference(row, saved, page)) < row->page_count; page++) {
+        has_changed |= merge_page(row, page, &saved[page], join, context);
     }
     return has_changed;
 }

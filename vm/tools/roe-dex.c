@@ -2,6 +2,7 @@
 #include "base/texts.h"
 #include "tools/dex/commands.h"
 
+#include <malloc.h>
 #include <stdio.h>
 
 int main(int count, char **arguments) {
@@ -10,6 +11,9 @@ int main(int count, char **arguments) {
         report("roe-dex is for roe's own use");
         return EXIT_ROE_FAILED;
     }
+    /* Each method's arena would otherwise go back to the kernel, only to be faulted in again for the next. */
+    mallopt(M_TRIM_THRESHOLD, 64 * MIB);
+    mallopt(M_MMAP_THRESHOLD, 16 * MIB);
     Error error = {0};
     int status = (is_dex ? dex_command : dump_command)(count - 1, arguments + 1, &error);
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -49,7 +49,7 @@ static bool has_random_state(const Audit *audit, const Object *object) {
 }
 
 static OpenFile *file_of(const Audit *audit, const Object *object) {
-    if (object_class(object) != known_class(CLASS_FILE_DESCRIPTOR)) return NULL;
+    if (!object_is_instance(object, known_class(CLASS_FILE_DESCRIPTOR))) return NULL;
     return open_files_find(audit->files, OBJECT_FIELD(int32_t, object, FIELD_FILE_DESCRIPTOR_NUMBER));
 }
 
@@ -74,9 +74,10 @@ static void sort_object(Object *object, void *context) {
 /* Walking */
 
 static void reach(Audit *audit, const Object *holder, Ref ref) {
-    if (!ref || audit->holders[ref] || is_mirror(ref_decode(ref)) || !audit->follows(ref_decode(ref))) return;
+    Object *object = ref_decode_nonnull(ref);
+    if (!ref || audit->holders[ref] || is_mirror(object) || !audit->follows(object)) return;
     audit->holders[ref] = ref_encode(holder);
-    VECTOR_PUSH_IN(&audit->arena, &audit->queue, ref_decode(ref));
+    VECTOR_PUSH_IN(&audit->arena, &audit->queue, object);
 }
 
 static void reach_from(Audit *audit, const Object *object) {
@@ -184,6 +185,7 @@ static const char *describe_file(Audit *audit, const OpenFile *file) {
 
 static const char *describe_suspect(Audit *audit, const Object *object) {
     Arena *arena = &audit->arena;
+    CHECK(object);
     if (file_of(audit, object)) return describe_file(audit, file_of(audit, object));
     if (!is_running_thread(audit, object))
         return arena_format(arena, "a random generator (%s)", class_name(arena, object_class(object)));
@@ -200,7 +202,7 @@ static void add_finding(Audit *audit, const char *holder, const char *subject) {
 }
 
 static void name_suspects(Audit *audit) {
-    Object *main_thread = ref_decode(audit->self->peer);
+    Object *main_thread = ref_decode_nonnull(audit->self->peer);
     audit->holders[audit->self->peer] = audit->self->peer;
     walk(audit, &audit->app_mirrors, is_not_a_registry);
     walk(audit, &(Objects){.items = &main_thread, .count = 1}, is_not_a_registry);

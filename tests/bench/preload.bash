@@ -3,10 +3,11 @@
 
 NAILGUN_WARM_UP_ROUNDS=30
 declare -A WARM_UPS=([javac]=JavacWarmUp [rhino]=RhinoWarmUp [h2]=H2WarmUp)
+declare -A NAILS=([rhino]=RhinoNail)
 LIBRARIES=/usr/share/java/rhino.jar:/usr/share/java/h2.jar
 
 prepare_warm_ups() {
-    compile_java warm-ups -cp $LIBRARIES "$HERE"/warm_ups/*WarmUp.java
+    compile_java warm-ups -cp $LIBRARIES "$HERE"/warm_ups/*{WarmUp,Nail}.java
     cp "$HERE"/warm_ups/{Library.java,inventory.js,school.sql} warm-ups
     "$JAR" --create --file warm-ups.jar -C warm-ups .
 }
@@ -31,12 +32,12 @@ time_preloaded_job() {
     local first=$((${EPOCHREALTIME/./} - installed))
     run "$ROE" run "${GRANTS[@]}" "${ARGUMENTS[@]}"
     TIMEOUT=600 run "$ROE" compile # or a job in the background would still be at it
-    start_nailgun "$class_path"
+    start_nailgun "$class_path:warm-ups.jar"
     trap 'kill $NAILGUN' EXIT
     times=$("$TIMER" $NAILGUN_WARM_UP_ROUNDS "${ROUNDS:-21}" /dev/null --run "$ROE" run "$1" "${words[@]}" \
         --run "$ROE" run "${GRANTS[@]}" "${ARGUMENTS[@]}" \
         --run "$(command -v ng-nailgun)" --nailgun-server 127.0.0.1 --nailgun-port "$NAILGUN_PORT" \
-        "$main" "${words[@]}") || exit
+        "${NAILS[$1]:-$main}" "${words[@]}") || exit
     echo "$times" >>preload-times
     awk -v job="$1" -v install=$((installed - start)) -v first="$first" "$VERDICT"'{
         printf "%-9s %9.1f %9.1f %9.1f %11.2f %10.1f %10.1f%s\n", job, $1 / 1000, $2 / 1000, $3 / 1000, $1 / $3,

@@ -2,6 +2,7 @@
 
 #include "base/texts.h"
 #include "dex/instruction.h"
+#include "libcore/android/android_classes.h"
 #include "libcore/odex_classes.h"
 #include "runtime/class_loading.h"
 #include "runtime/dex_unit.h"
@@ -78,8 +79,9 @@ static bool package_could_tell(const char *descriptor, const Place *place) {
 
 static Class *load_app_class(Thread *self, const char *descriptor) {
     OdexClass found;
-    if (!odex_find_class(app_odex, descriptor, &found) || found.flags & ODEX_CLASS_EXCLUDED) return NULL;
     const ClassPathTable *table = class_path_table(app_odex);
+    if (!odex_find_class(app_odex, descriptor, &found)) return android_classes_find(self, table, descriptor);
+    if (found.flags & ODEX_CLASS_EXCLUDED) return NULL;
     const Place *place = class_path_place_of(table, found.dex_number);
     if (text_after(descriptor, "Ljava/") || package_could_tell(descriptor, place) || !has_room(self)) return NULL;
     if (app_profile_has_text(app_profile, ENTRY_CONTESTED_CLASS, descriptor)) return NULL;

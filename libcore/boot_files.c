@@ -71,7 +71,8 @@ static bool run_tool(const char *const *arguments, Error *error) {
 static bool build_pair(const char *tools, const char *folder, const char *java_home, Arena *arena, Error *error) {
     const char *odex = arena_format(arena, "%s/" ODEX_NAME, folder);
     return run_tool((const char *[]){arena_format(arena, "%s/roe-translate-jdk", tools), java_home, odex,
-                                     arena_format(arena, "java.base=%s/classes", tools), NULL},
+                                     arena_format(arena, "java.base=%s/classes", tools),
+                                     arena_format(arena, ODEX_ANDROID_ORIGIN "=%s/android-classes", tools), NULL},
                     error) &&
            run_tool((const char *[]){arena_format(arena, "%s/roe-build-image", tools), java_home, odex,
                                      arena_format(arena, "%s/" IMAGE_NAME, folder), NULL},

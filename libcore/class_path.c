@@ -6,6 +6,7 @@
 #include "cache/class_path_table.h"
 #include "dex/descriptor.h"
 #include "dex/mutf8.h"
+#include "libcore/android/android_classes.h"
 #include "libcore/app_image.h"
 #include "libcore/app_recording.h"
 #include "libcore/class_path_packages.h"
@@ -76,15 +77,14 @@ static Class *load_from_file(Thread *self, Source *source, int file, const char 
                                    buffer_bytes(&contents), &(ClassDefinition){.origin = source->path});
 }
 
-static Class *find_class(Thread *self, const char *descriptor) {
-    OdexClass found;
-    bool is_in_odex = table && odex_find_class(&odex, descriptor, &found);
+/* `found` is NULL unless the odex has the class. */
+static Class *search_sources(Thread *self, const char *descriptor, const OdexClass *found) {
     VECTOR_FOR_EACH (source, &sources) {
         if (!is_folder(source)) {
-            if (is_in_odex && found.dex_number < source->place->dex_end)
-                return load_from_odex(self, source, &found, descriptor);
+            if (found && found->dex_number < source->place->dex_end)
+                return load_from_odex(self, source, found, descriptor);
             /* After an opaque place the odex has only DEX, which the class library would not find. */
-            if (source->place->kind == PLACE_OPAQUE && !is_in_odex) return NULL;
+            if (source->place->kind == PLACE_OPAQUE && !found) return NULL;
             continue;
         }
         AUTO_FREE char *path =
@@ -93,9 +93,16 @@ static Class *find_class(Thread *self, const char *descriptor) {
         /* How the file system spells other names depends on the locale. */
         bool is_sure = mutf8_is_ascii(descriptor, strlen(descriptor));
         if (file >= 0) return is_sure ? load_from_file(self, source, file, descriptor) : NULL;
-        if (!is_in_odex && (errno != ENOENT || !is_sure)) return NULL;
+        if (!found && (errno != ENOENT || !is_sure)) return NULL;
     }
     return NULL;
+}
+
+static Class *find_class(Thread *self, const char *descriptor) {
+    OdexClass found;
+    if (table && odex_find_class(&odex, descriptor, &found)) return search_sources(self, descriptor, &found);
+    Class *class = search_sources(self, descriptor, NULL);
+    return class || exception_is_pending(self) ? class : android_classes_find(self, table, descriptor);
 }
 
 /* With no odex from the cache, jars are left to the class library, but DEX must still be indexed. */
@@ -155,6 +162,8 @@ static bool has_folder_that_hides_classes(void) {
     VECTOR_FOR_EACH (source, &sources) {
         if (source->place) dex_start = source->place->dex_end;
         if (is_folder(source) && dex_start < dex_end && odex_classes_are_hidden_by(source->path, dex_start))
+            return true;
+        if (is_folder(source) && class_path_has_dex(table) && android_classes_may_be_hidden_by(source->path))
             return true;
     }
     return false;
@@ -263,7 +272,8 @@ bool class_path_attach(const AppRequest *request, Error *error) {
     bool is_cached = !changes_how_jars_are_read(options) && odex_classes_map(descriptor, header.record, &odex);
     if (is_cached || make_odex(&options->class_path)) table = class_path_table(&odex);
     list_sources(&options->class_path);
-    app_classes = (AppClasses){find_class, table ? odex_classes_note_definition : NULL};
+    app_classes = (AppClasses){find_class, table ? odex_classes_note_definition : NULL,
+                               table && class_path_has_dex(table) ? android_classes_explain_absence : NULL};
     if (table) {
         odex_classes_attach(&odex, NULL);
         bool is_trusted = !has_other_modules(options) && !has_folder_that_hides_classes();
@@ -289,6 +299,10 @@ const char *class_path_main_class(void) {
 
 bool class_path_has_manifest(void) {
     return table && table->places[0].has_manifest;
+}
+
+bool class_path_has_activity(void) {
+    return table && table->places[0].has_activity;
 }
 
 Bytes class_path_compiled_source(void) {

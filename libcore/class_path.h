@@ -13,5 +13,7 @@ Object *class_path_url(Thread *self, const char *origin);
 const char *class_path_main_class(void);
 /* Whether that file is known to be a jar with a manifest. */
 bool class_path_has_manifest(void);
+/* Whether that file is an app for Android's UI. */
+bool class_path_has_activity(void);
 /* What the cache made of the app's source file; empty if nothing. */
 Bytes class_path_compiled_source(void);

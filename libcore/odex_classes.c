@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/texts.h"
 #include "cache/class_path_table.h"
+#include "libcore/android/android_classes.h"
 #include "libcore/app_image.h"
 #include "libcore/app_image_eviction.h"
 #include "libcore/app_recording.h"
@@ -137,13 +138,16 @@ void odex_classes_distrust(void) {
 
 void odex_classes_note_definition(const char *descriptor) {
     OdexClass found;
-    if (!find_definition(descriptor, &found)) return;
-    app_recording_note_contested(descriptor);
-    app_image_make_way(thread_current(), descriptor, odex->dex_count);
+    if (find_definition(descriptor, &found)) {
+        app_recording_note_contested(descriptor);
+        app_image_make_way(thread_current(), descriptor, odex->dex_count);
+    } else if (!android_classes_include(class_path_table(odex), descriptor)) {
+        return;
+    }
     if (!loader_find_class(VM->app_loader, descriptor)) odex_classes_distrust();
 }
 
-static size_t slots_bytes(const DexFile *dex) {
+size_t odex_classes_slots_bytes(const DexFile *dex) {
     enum { MOST_BYTES_PER_ENTRY = 16 };
     size_t entry_count = (size_t)dex->method_count + dex->field_count + dex->proto_count + dex->call_site_count;
     return entry_count * MOST_BYTES_PER_ENTRY + ((size_t)dex->string_count + dex->type_count) * sizeof(Ref);
@@ -163,7 +167,7 @@ static DexUnit *unit_for(const OdexClass *found, const char *origin, bool is_dex
     if (is_distrusted || !(found->flags & ODEX_CLASS_SHARES_SLOTS)) {
         OdexDex dex;
         odex_dex(odex, found->dex_number, &dex);
-        own_slots_bytes += slots_bytes(&dex.file);
+        own_slots_bytes += odex_classes_slots_bytes(&dex.file);
         if (own_slots_bytes <= OWN_SLOTS_LIMIT_BYTES)
             unit = dex_unit_new(VM->app_loader, VM->app_loader->group, &dex.file);
         if (!unit && !is_dex) return NULL;

@@ -14,6 +14,8 @@ void odex_classes_attach(const Odex *attached, DexUnit **image_units);
 /* By DEX number, the unit whose slots its classes share, once one of them is defined. */
 DexUnit *const *odex_classes_shared_units(void);
 bool odex_classes_is_shared(const DexUnit *unit);
+/* At most what a unit for the file takes. */
+size_t odex_classes_slots_bytes(const DexFile *dex);
 /* Whether the folder has a class file for a class of the DEX files from `dex_start` on. Reads only their packages. */
 bool odex_classes_are_hidden_by(const char *folder, uint32_t dex_start);
 /* Forgets what was worked out ahead of time. */

@@ -1,4 +1,5 @@
-# The JDK as DEX, with our own Java classes added to java.base. The program that makes it links only the file formats,
+# The JDK as DEX, with our own Java classes added to java.base, and Android's beside it.
+# The program that makes it links only the file formats,
 # so that a change to the runtime does not translate the JDK again.
 
 TRANSLATE_JDK := $(PRIVATE)/roe-translate-jdk
@@ -37,9 +38,28 @@ $(JDK_STAMP):
 	@mkdir -p $(@D)
 	@echo '$(JDK_IDENTITY)' >$@
 
-$(BOOT_ODEX): $(TRANSLATE_JDK) $(LIBCORE_CLASSES).stamp $(JDK_STAMP)
+# Android's classes: our own, and from Debian's jars those that Android has too.
+ANDROID_SOURCES := $(sort $(shell find libcore/android/java -name '*.java'))
+ANDROID_CLASSES := $(PRIVATE)/android-classes
+JSON_JAR ?= /usr/share/java/com.android.json.jar
+KXML_JAR ?= /usr/share/java/kxml2.jar
+KXML_CLASSES := org/kxml2/io $(patsubst %,org/xmlpull/v1/%.class,XmlPullParser XmlPullParserException XmlSerializer sax2/Driver)
+
+$(JSON_JAR) $(KXML_JAR):
+	@test -e $@ || { echo 'there is no $@: install libandroid-json-java and libkxml2-java, or `make run`' >&2; false; }
+
+$(ANDROID_CLASSES).stamp: $(ANDROID_SOURCES) $(sort $(dir $(ANDROID_SOURCES))) $(JSON_JAR) $(KXML_JAR)
+	@rm -rf $(ANDROID_CLASSES)
+	@mkdir -p $(ANDROID_CLASSES)
+	@echo "JAVAC libcore/android/java"
+	@cd $(ANDROID_CLASSES) && '$(JDK)/bin/jar' xf $(JSON_JAR) org/json && '$(JDK)/bin/jar' xf $(KXML_JAR) $(KXML_CLASSES)
+	@'$(JDK)/bin/javac' $(patsubst %,--add-exports java.base/%=ALL-UNNAMED,jdk.internal.access jdk.internal.misc) \
+	    -encoding UTF-8 -Xlint:all -Werror -XDstringConcat=inline -cp $(ANDROID_CLASSES) -d $(ANDROID_CLASSES) $(ANDROID_SOURCES)
+	@touch $@
+
+$(BOOT_ODEX): $(TRANSLATE_JDK) $(LIBCORE_CLASSES).stamp $(ANDROID_CLASSES).stamp $(JDK_STAMP)
 	@echo "TRANSLATE $(JDK)"
-	@$(TRANSLATE_JDK) '$(JDK)' $@ java.base=$(LIBCORE_CLASSES)
+	@$(TRANSLATE_JDK) '$(JDK)' $@ java.base=$(LIBCORE_CLASSES) android=$(ANDROID_CLASSES)
 
 PRODUCTS += $(TRANSLATE_JDK) $(BOOT_ODEX)
 

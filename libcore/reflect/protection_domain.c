@@ -17,7 +17,7 @@ static _Thread_local bool is_making_domain;
 
 static bool lacks_domain(const Class *class) {
     if (!class->unit || !class->loader->is_built_in || class->loader == VM->boot_loader) return false;
-    return class->is_from_jdk || class->unit->origin;
+    return class->is_from_jdk ? class->package->module->name : class->unit->origin; /* Android's are in no module */
 }
 
 static Object *code_source_url(Thread *self, const Class *class) {

@@ -3,6 +3,7 @@
 #include "libcore/system/main_class.h"
 
 #include "base/file.h"
+#include "cache/class_path_table.h"
 #include "classfile/jar.h"
 #include "dex/descriptor.h"
 #include "libcore/class_path.h"
@@ -104,7 +105,9 @@ Method *main_method_find(Thread *self, const JavaOptions *options) {
     case JAVA_APP_SOURCE: return find_in_source(self, options->app);
     case JAVA_APP_DEX:
         if (class_path_main_class()) return find_in_class(self, class_path_main_class());
-        break;
+        if (!class_path_has_activity()) break;
+        report("%s " NEEDS_ANDROID_UI, options->app);
+        process_exit(EXIT_FAILURE);
     case JAVA_APP_NONE: break;
     }
     report("%s has no main class, or more than one: run it as -cp %s MAIN", options->app, options->app);

@@ -80,14 +80,33 @@ test_file_with_one_main_class_runs_by_itself() {
 
 test_versions() {
     cp "$WORK/hello.dex" app.dex
-    for version in 035 037 038 039 040; do
+    for version in 035 036 037 038 039 040; do
         patch app.dex 4 $version
         assert_prints hello -cp app.dex Hello
     done
-    for version in 034 041; do
+    for version in 034 042; do
         patch app.dex 4 $version
         assert_refused app.dex version
     done
+}
+
+test_container_of_version_041() {
+    compile_java packer "$HERE/fixtures/Container.java"
+    assert "$ROEVM" -cp packer Container app.dex "$WORK"/{main,first,second}.dex
+    assert_prints first app.dex
+    assert "$ROE" compile --filter speed app.dex
+    assert_prints first app.dex
+    run "$ROE" dump --verify app.dex
+    assert_stdout "3 classes verified"
+    archive app.apk "$WORK/hello.dex" app.dex
+    assert_prints first -cp app.apk app.Main
+
+    head -c -4 app.dex >cut.dex
+    assert_refused cut.dex "the file has"
+    cp app.dex flipped.dex && patch flipped.dex $(($(stat -c %s app.dex) - 9)) '\377'
+    assert_refused flipped.dex DEX
+    cp "$WORK/hello.dex" renamed.dex && patch renamed.dex 4 041
+    assert_refused renamed.dex "header size"
 }
 
 test_multidex_in_order() {

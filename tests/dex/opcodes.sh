@@ -25,6 +25,16 @@ test_programs_cover_every_opcode() {
 test_under_roevm() { assert_all_print_expected "$ROEVM"; }
 test_under_roe_run() { assert_all_print_expected "$ROE" run; }
 test_under_gc_stress() { assert_all_print_expected "$ROEVM" --gc-stress; }
+test_interpreted() { assert_all_print_expected "$ROEVM" -Xint; }
+test_compiled() { assert_all_print_expected "$ROEVM" --compile-all --check-ir; }
+test_compiled_under_gc_stress() { assert_all_print_expected "$ROEVM" --compile-all --gc-stress; }
+test_compiled_from_profiles() { assert_all_print_expected "$ROEVM" --jit-eager --check-ir; }
+
+test_compiled_ahead_of_time() {
+    assert "$ROE" compile --filter speed -cp "$WORK/programs.dex"
+    assert_all_print_expected "$ROE" run
+}
+
 test_without_a_cache() { ROE_HOME=/dev/null/home assert_all_print_expected "$ROEVM"; }
 
 run_tests "$@"

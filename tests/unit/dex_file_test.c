@@ -226,7 +226,7 @@ START_TEST(damage_is_refused_by_name) {
     DexMember method = {0};
     while (!method.code) ck_assert(dex_members_next_method(&members, &method));
     assert_damage_refused(&bytes, bytes.items, 'x', "not a DEX file");
-    assert_damage_refused(&bytes, bytes.items + 6, '6', "DEX header at 0x0: version \"036\" is not 035 or 037 to 040");
+    assert_damage_refused(&bytes, bytes.items + 6, '4', "DEX header at 0x0: version \"034\" is not 035 to 041");
     assert_damage_refused(&bytes, dex_string(&file, 0), 'z', "out of order");
     assert_damage_refused(&bytes, dex_string(&file, 0), 0xff, "not modified UTF-8");
     assert_damage_refused(&bytes, &file.class_defs->superclass_index, 200, "type index 200 is out of range");

@@ -135,6 +135,9 @@ static const Case rules[] = {
     {"f:(I)V", "sparse-switch v4 4 | return-void | .units 0x100 1 0 0 3 0", "no aligned payload"},
     {"f:(I)V", "packed-switch v4 8 | return-void | .units 0x300 2 4 0 0x100 0 0 0", "no aligned payload"},
     {"f:(I)V", "sparse-switch v4 4 | return-void | .units 0x200 2 5 0 5 0 3 0 3 0", "keys do not ascend"},
+    {"f:()V", ".units 0x100 0 0 0 | return-void", "pc 0: there is no instruction"},
+    {"f:()V", ".catch :a :b :h | :a | nop | :b | return-void | .units 0x13 | :h | .units 0", "handler is at no instr"},
+    {"f:()V", ".catch :a :b :b | .units 0x13 | :a | .units 0 | :b | return-void", "a try starts at no instruction"},
     /* Primitives */
     {"f:()I", "return v0", "v0 holds no usable value"},
     {"f:(F)I", "add-int v0 v4 v4 | return v0", "v4 holds float, not int"},
@@ -182,6 +185,10 @@ static const Case rules[] = {
     {"f:()LA;", "const/4 v0 0 | aput-boolean v0 v0 v0 | aget-object v0 v0 v0 | return-object v0", NULL},
     {"f:(I[LB;[LC;)LA;", EITHER("nop", "move-object v5 v6") "aget-object v0 v5 v4 | return-object v0", NULL},
     {"f:(I[I[J)V", EITHER("nop", "move-object v5 v6") "aget-wide v0 v5 v4 | return-void", "instruction's kind"},
+    {"f:(I[I[F)V", EITHER("nop", "move-object v5 v6") "aput v4 v5 v4 | return-void", "one kind of array"},
+    {"f:(LA;)V", "instance-of v0 v4 I | return-void", "int is not a reference type"},
+    {"f:()V", NEW_A "instance-of v1 v0 LA; | return-void", "an uninitialized object"},
+    {"f:(I)V", "filled-new-array v4 LA; | return-void", "A is not an array"},
     {"f:(I)V", "new-array v0 v4 LA; | return-void", "A is not an array"},
     {"f:(I)[I", "filled-new-array v4 v4 [I | move-result-object v0 | return-object v0", NULL},
     {"f:(I)V", "filled-new-array v4 [LA; | return-void", "holds int, not A"},
@@ -260,6 +267,81 @@ static const Case rules[] = {
 START_TEST(each_rule_is_applied) {
     build(rules[_i].signature, rules[_i].text, FIRST_ARGUMENT);
     expect(rules[_i].expected);
+}
+END_TEST
+
+/* Under the JVM's rules each of these fails. */
+#define IS(type) "instance-of v0 v4 " type " | "
+static const Case android_rules[] = {
+    {"f:(LA;)LB;", IS("LB;") "if-eqz v0 :n | return-object v4 | :n | const/4 v0 0 | return-object v0", NULL},
+    {"f:(LA;)LB;", ":l | " IS("LB;") "if-nez v0 :y | goto :l | :y | return-object v4", NULL},
+    {"f:(LA;)LB;", ":l | move-object v1 v4 | instance-of v0 v1 LB; | if-eqz v0 :l | return-object v4", NULL},
+    {"f:(" OBJECT ")LA;", ":l | " IS("LB;") "if-nez v0 :y | " IS("LC;") "if-eqz v0 :l | :y | return-object v4", NULL},
+    {"f:(LA;)LB;", ":l | " IS("LB;") "if-eqz v0 :l | " IS("LI;") "if-eqz v0 :l | return-object v4", NULL},
+    {"f:(LA;)LB;", ":l | " IS("LB;") "if-eqz v0 :l | " IS("LA;") "if-eqz v0 :l | return-object v4", NULL},
+    {"f:(" OBJECT ")F", ":l | " IS("[F") "if-eqz v0 :l | aget v0 v4 v0 | return v0", NULL},
+    {"f:([LA;)LB;",
+     ":l | " IS("[LB;") "if-eqz v0 :l | " IS("[" OBJECT) "if-eqz v0 :l | aget-object v0 v4 v0 | return-object v0",
+     NULL},
+    {"f:(LA;)LB;", ":l | " IS("LB;") "if-nez v0 :l | return-object v4", "holds A, not B"},
+    {"f:(LA;)LB;", IS("LB;") "if-eqz v0 :n | nop | :n | return-object v4", "holds A, not B"},
+    {"f:(LA;)LB;", IS("LB;") "if-eqz v0 :n | :n | return-object v4", "holds A, not B"},
+    {"f:(LA;)LB;", ":l | " IS("LC;") "if-eqz v0 :l | return-object v4", "holds C, not B"},
+    {"f:(LA;I)LB;", ":l | " IS("LB;") "if-eqz v5 :l | return-object v4", "holds A, not B"},
+    {"f:(LA;)LB;", IS("LB;") ":b | if-nez v0 :y | const/4 v0 1 | goto :b | :y | return-object v4", "holds A, not B"},
+    {"f:(LA;)LB;", "instance-of v4 v4 LB; | if-eqz v4 2 | return-object v4", "holds int"},
+    {"f:(LA;)LB;", "move-object v1 v4 | instance-of v4 v1 LB; | if-nez v4 :y | :l | goto :l | :y | return-object v4",
+     "holds int"},
+    {"f:(I)V", EITHER("const/4 v0 1", "const-string v0 s") "move v1 v0 | move-object v2 v0 | return-void", NULL},
+    {"f:(I)I", EITHER("const/4 v0 1", "const-string v0 s") "move v1 v0 | return v1", "v1 holds no usable value"},
+    {"f:(Lp/Base;)V", "invoke-virtual v4 Lp/Base;.guarded:()V | return-void", NULL},
+};
+
+START_TEST(android_has_rules_of_its_own) {
+    Error error;
+    build(android_rules[_i].signature, android_rules[_i].text, FIRST_ARGUMENT);
+    ck_assert_int_eq(verify(&error), VERIFY_REJECTED);
+    major_version = 0;
+    build(android_rules[_i].signature, android_rules[_i].text, FIRST_ARGUMENT);
+    expect(android_rules[_i].expected);
+}
+END_TEST
+
+START_TEST(a_loop_of_many_type_tests_settles) {
+    SCOPED_BUFFER(text);
+    buffer_append_text(&text, ":l |");
+    for (int i = 0; i < 500; i++) buffer_format(&text, "instance-of v0 v4 LK%d; | if-eqz v0 3 | nop |", i);
+    buffer_append_text(&text, "goto/32 :l");
+    major_version = 0;
+    build("f:(LA;)V", buffer_text(&text), FIRST_ARGUMENT);
+    expect(NULL);
+}
+END_TEST
+
+/* Each register that such an instruction reads is in turn v0, which was never written, while the others are zero. */
+START_TEST(every_operand_is_checked) {
+    const OpcodeInfo *info = &opcode_info[_i];
+    if (!info->text || info->pool != DEX_NO_POOL || info->roles[1] == ROLE_PAYLOAD) return;
+    for (size_t broken = 0; broken < COUNT_OF(info->roles); broken++) {
+        if (!(info->roles[broken] & ROLE_READS)) continue;
+        SCOPED_BUFFER(text);
+        buffer_format(&text, "const-wide/16 v2 0 | const/4 v1 0 | %s", info->text);
+        for (size_t i = 0; i < COUNT_OF(info->roles) && info->roles[i]; i++) {
+            const char *sound = !role_is_register(info->roles[i]) ? "2" : role_is_wide(info->roles[i]) ? "v2" : "v1";
+            buffer_format(&text, " %s", i == broken ? "v0" : sound);
+        }
+        buffer_append_text(&text, " | return-void");
+        build("f:()V", buffer_text(&text), FIRST_ARGUMENT);
+        expect("v0 holds no usable value");
+    }
+}
+END_TEST
+
+START_TEST(a_primitive_type_has_no_members) {
+    build("f:()V", "sget v0 LA;.x:I | return-void", FIRST_ARGUMENT);
+    DexFieldId *field = (DexFieldId *)&dex.fields[method.code->insns[1]];
+    field->class_index = field->type_index;
+    expect("a primitive type has no members");
 }
 END_TEST
 
@@ -372,6 +454,10 @@ END_TEST
 
 void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_rule_is_applied, 0, COUNT_OF(rules));
+    tcase_add_loop_test(tests, android_has_rules_of_its_own, 0, COUNT_OF(android_rules));
+    tcase_add_test(tests, a_loop_of_many_type_tests_settles);
+    tcase_add_loop_test(tests, every_operand_is_checked, 0, UINT8_MAX + 1);
+    tcase_add_test(tests, a_primitive_type_has_no_members);
     tcase_add_test(tests, damaged_instructions_are_rejected);
     tcase_add_loop_test(tests, only_the_classes_that_decide_a_use_are_loaded, 0, COUNT_OF(loads));
     tcase_add_test(tests, foreign_dex_may_skip_a_constructor);

@@ -1,6 +1,7 @@
 #include "base/java_options.h"
 
 #include "base/argument_file.h"
+#include "base/dalvik_option.h"
 #include "base/vm_option.h"
 
 #include <ctype.h>
@@ -123,6 +124,8 @@ static bool take_option(Parser *parser, const char *option) {
         parser->is_version_only = version_options[i].is_all;
         return true;
     }
+    OptionResult result = dalvik_option_take(option, &parser->cursor, parser->arena, options, parser->error);
+    if (result != OPTION_UNKNOWN) return result == OPTION_TAKEN;
     const char *name = text_equals(option, "-p") ? "--module-path" : option;
     if (vm_option_takes_value(name)) {
         const char *value = take_value(parser, option);
@@ -244,6 +247,7 @@ bool java_options_parse(const JavaCommandLine *line, Arena *arena, JavaOptions *
     for (size_t i = parser.cursor.next; i < parser.cursor.words.count; i++) {
         VECTOR_PUSH_IN(arena, &options->app_arguments, parser.cursor.words.items[i]);
     }
+    dalvik_options_settle(options);
     if (options->maximum_heap_bytes && options->initial_heap_bytes > options->maximum_heap_bytes) {
         return error_set(error, "the initial heap size (-Xms) is larger than the maximum (-Xmx)");
     }

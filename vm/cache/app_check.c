@@ -126,6 +126,8 @@ static bool check_main(Check *check, const char *name) {
     if (text_equals(name, CHECK_NO_MAIN) || leaves_classes_to_library(check)) return true;
     if (text_equals(name, CHECK_OWN_MAIN)) {
         name = check->manifest_main ? check->manifest_main : class_path_text(table, table->places[0].main_class);
+        if (!name && table->places[0].has_activity)
+            return error_set(check->error, "%s " NEEDS_ANDROID_UI, file_name(check->inputs));
         if (!name)
             return error_set(check->error, "%s names no main class: give -cp PATH MAIN", file_name(check->inputs));
     }

@@ -2,6 +2,7 @@
 
 #include "cache/app_progress.h"
 #include "classfile/jar.h"
+#include "dex/container.h"
 #include "dex/descriptor.h"
 
 #include <strings.h>
@@ -23,27 +24,38 @@ static bool unpack(AppFile *file, Jar *jar, const JarEntry *entry, Buffer *conte
 typedef struct {
     const char *descriptor;
     uint32_t count;
+    bool has_activity;
 } MainClasses;
+
+static bool is_activity(const DexFile *dex, const DexClassDef *class_def) {
+    if (class_def->superclass_index == DEX_NO_INDEX) return false;
+    const char *superclass = dex_type_descriptor(dex, class_def->superclass_index);
+    return text_after(superclass, "Landroid/app/") && text_ends_with(superclass, "Activity;");
+}
 
 static void find_main_classes(const DexFile *dex, MainClasses *found) {
     for (const DexClassDef *class_def = dex->class_defs; class_def < dex->class_defs + dex->class_def_count;
          class_def++) {
+        found->has_activity |= is_activity(dex, class_def);
         DexMembers members = dex_class_members(dex, class_def);
         for (DexMember method; dex_members_next_method(&members, &method);) {
             if ((method.access_flags & (ACC_PUBLIC | ACC_STATIC)) == (ACC_PUBLIC | ACC_STATIC) &&
                 text_equals(dex_method_name(dex, method.index), "main") &&
                 dex_proto_matches(dex, dex->methods[method.index].proto_index, "([Ljava/lang/String;)V")) {
-                *found = (MainClasses){dex_class_descriptor(dex, class_def), found->count + 1};
+                found->descriptor = dex_class_descriptor(dex, class_def);
+                found->count++;
             }
         }
     }
 }
 
 static bool add_dex(AppFile *file, Bytes bytes, MainClasses *mains, Error *error) {
-    DexFile dex;
-    if (!dex_file_open(bytes, &dex, error)) return false;
-    find_main_classes(&dex, mains);
-    VECTOR_PUSH_IN(&file->arena, &file->dex_files, bytes);
+    DexParts parts = {0};
+    if (!dex_container_open(bytes, &file->arena, &parts, error)) return false;
+    VECTOR_FOR_EACH (dex, &parts) {
+        find_main_classes(&dex->file, mains);
+        VECTOR_PUSH_IN(&file->arena, &file->dex_files, dex->part);
+    }
     return true;
 }
 
@@ -138,7 +150,10 @@ static PlaceKind translate(const AppInput *input, TranslationScope scope, AppFil
         add_class_files(file, &jar, !is_opaque && !file->is_signed);
         if (is_opaque) return PLACE_OPAQUE;
     }
-    if (mains.count == 1) file->main_class = descriptor_to_class_name(&file->arena, mains.descriptor);
+    /* In an app with a UI, a main method is some library's. */
+    file->has_activity = mains.has_activity;
+    if (mains.count == 1 && !mains.has_activity)
+        file->main_class = descriptor_to_class_name(&file->arena, mains.descriptor);
     note_manifest(file, &jar);
     return PLACE_CLASSES;
 }

@@ -7,6 +7,7 @@
 #include "cache/class_path_table.h"
 #include "dex/attributes.h"
 #include "dex/instruction.h"
+#include "libcore/android/android_classes.h"
 #include "runtime/class_loading.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
@@ -18,7 +19,10 @@ static DexUnit **units;
 
 static Class *load_from_odex(Thread *self, const char *descriptor) {
     OdexClass found;
-    if (!odex_find_class(optimized, descriptor, &found) || found.flags & ODEX_CLASS_EXCLUDED) {
+    bool is_listed = odex_find_class(optimized, descriptor, &found);
+    Class *android = is_listed ? NULL : android_classes_find(self, class_path_table(optimized), descriptor);
+    if (android || exception_is_pending(self)) return android;
+    if (!is_listed || found.flags & ODEX_CLASS_EXCLUDED) {
         throw_without_message(self, CLASS_CLASS_NOT_FOUND_EXCEPTION);
         return NULL;
     }

@@ -15,6 +15,7 @@ typedef struct {
     uint32_t kind; /* PlaceKind */
     bool is_given, has_manifest;
     bool is_dex;                       /* so the class library cannot read it */
+    bool has_activity;                 /* so it is an app for Android's UI */
     uint32_t dex_end;                  /* its DEX files are those from the place before's dex_end up to this */
     uint32_t path;                     /* as it was given, so perhaps relative */
     uint32_t main_class;               /* only when running it takes nothing else from the manifest */
@@ -29,6 +30,8 @@ typedef struct {
     Place places[];
 } ClassPathTable;
 
+#define NEEDS_ANDROID_UI "is an app of activities: it needs Android's UI and Binder, which roe does not have"
+
 /* Every access that the class makes was found legal, so it may share resolution slots with the rest of its DEX file.
  * Any other class needs slots of its own, or what its neighbours have resolved would let it through unchecked. */
 enum { ODEX_CLASS_SHARES_SLOTS = ODEX_CLASS_EXCLUDED << 1 };
@@ -41,6 +44,14 @@ static inline const ClassPathTable *class_path_table(const Odex *odex) {
 
 static inline const char *class_path_text(const ClassPathTable *table, uint32_t offset) {
     return offset ? (const char *)table + offset : NULL;
+}
+
+/* Whether it is a DEX or APK app's, which sees Android's classes. */
+static inline bool class_path_has_dex(const ClassPathTable *table) {
+    for (uint32_t i = 0; i < table->count; i++) {
+        if (table->places[i].is_dex) return true;
+    }
+    return false;
 }
 
 static inline const Place *class_path_place_of(const ClassPathTable *table, uint32_t dex_number) {

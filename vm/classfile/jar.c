@@ -124,8 +124,21 @@ static bool is_empty_archive(Bytes bytes) {
     return bytes.size == END_RECORD_BYTES && jar_has_end_record(bytes);
 }
 
+/* minizip looks for the end record in the last 65,535 bytes, which the longest comments push it out of. */
+static Bytes without_longest_comment(Bytes bytes) {
+    for (size_t length = UINT16_MAX - END_RECORD_BYTES; length <= UINT16_MAX && length + END_RECORD_BYTES <= bytes.size;
+         length++) {
+        const uint8_t *end = bytes.bytes + bytes.size - length;
+        if (memcmp(end - END_RECORD_BYTES, END_SIGNATURE, strlen(END_SIGNATURE)) == 0 &&
+            (size_t)(end[-2] | end[-1] << 8) == length) {
+            return (Bytes){bytes.bytes, bytes.size - length};
+        }
+    }
+    return bytes;
+}
+
 bool jar_open(Bytes bytes, Jar *jar, Error *error) {
-    *jar = (Jar){.source = reader_over(bytes)};
+    *jar = (Jar){.source = reader_over(without_longest_comment(bytes))};
     if (is_empty_archive(bytes)) return true;
     zlib_filefunc64_def functions = {
         .zopen64_file = source_open,

@@ -48,6 +48,10 @@ DexClassNotes dex_class_notes(const DexFile *file, const DexClassDef *class_def)
     return notes;
 }
 
+bool dex_class_is_foreign(const DexFile *file, const DexClassDef *class_def) {
+    return dex_class_notes(file, class_def).major_version == 0;
+}
+
 DexMemberNote dex_notes_next_member(DexClassNotes *notes) {
     uint16_t position = (uint16_t)notes->members_read++;
     DexValue note = annotation_next_item(&notes->members, DEX_VALUE_LONG);

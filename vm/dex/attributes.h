@@ -48,6 +48,8 @@ typedef struct {
 
 /* Allocates nothing, and takes constant time. */
 DexClassNotes dex_class_notes(const DexFile *file, const DexClassDef *class_def);
+/* Whether the class came from Android's tools, and not from our translator. */
+bool dex_class_is_foreign(const DexFile *file, const DexClassDef *class_def);
 /* Call it once for each member, fields and then methods, in step with DexMembers. */
 DexMemberNote dex_notes_next_member(DexClassNotes *notes);
 

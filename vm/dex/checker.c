@@ -2,6 +2,7 @@
 #include "dex/checker.h"
 
 #include "base/memory.h"
+#include "dex/container.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -32,24 +33,44 @@ bool checker_type(Checker *self, uint32_t type_index, const char *starts) {
     return strchr(starts, *descriptor) || checker_fail(self, "type %s cannot stand here", descriptor);
 }
 
-static bool check_header(Checker *self, Bytes bytes) {
-    static const char versions[][4] = {"035", "037", "038", "039", "040"};
-    if (!dex_file_has_magic(bytes)) return error_set_kind(self->error, ERROR_FORMAT, "not a DEX file");
-    if (bytes.size < sizeof(DexHeader)) return checker_fail(self, "the file has only %zu bytes", bytes.size);
-    const DexHeader *header = (const DexHeader *)bytes.bytes;
+/* 036 is 035 under another name, which Dalvik took and ART does not. */
+static bool check_version(Checker *self, const DexHeader *header) {
+    static const char versions[][4] = {"035", "036", "037", "038", "039", "040", "041"};
     const char *version = header->magic + sizeof header->magic - sizeof *versions;
-    bool is_known = false;
-    for (size_t i = 0; i < COUNT_OF(versions); i++) is_known |= memcmp(version, versions[i], sizeof *versions) == 0;
-    if (!is_known) {
-        int digits = (int)strspn((char[]){version[0], version[1], version[2], 0}, "0123456789");
-        return checker_fail(self, "version \"%.*s\" is not 035 or 037 to 040", digits, version);
+    for (size_t i = 0; i < COUNT_OF(versions); i++) {
+        if (memcmp(version, versions[i], sizeof *versions) == 0) return true;
     }
+    int digits = (int)strspn((char[]){version[0], version[1], version[2], 0}, "0123456789");
+    return checker_fail(self, "version \"%.*s\" is not 035 to 041", digits, version);
+}
+
+static bool check_size(Checker *self, Bytes bytes, uint32_t offset) {
+    const DexHeader *header = (const DexHeader *)(bytes.bytes + offset);
+    bool is_contained = dex_header_version(header) >= DEX_CONTAINER_VERSION;
+    if (header->header_size != (is_contained ? sizeof(DexContainerHeader) : sizeof *header) ||
+        header->header_size > bytes.size - offset) {
+        return checker_fail(self, "header size %u", header->header_size);
+    }
+    const DexContainerHeader *whole = is_contained ? (const DexContainerHeader *)header : NULL;
+    uint32_t size_bytes = whole ? whole->container_size : header->file_size;
+    if (size_bytes != bytes.size) return checker_fail(self, "the file has %zu bytes, not %u", bytes.size, size_bytes);
+    if ((whole ? whole->header_offset : 0) != offset) return checker_fail(self, "it says that it is elsewhere");
+    return (header->file_size >= header->header_size && header->file_size <= size_bytes - offset) ||
+           checker_fail(self, "%u bytes do not fit its container", header->file_size);
+}
+
+static bool check_header(Checker *self, Bytes bytes, uint32_t offset) {
+    Bytes rest = {bytes.bytes + offset, bytes.size - offset};
+    if (!dex_file_has_magic(rest) || offset % 4) {
+        return offset ? checker_fail(self, "no DEX file starts here")
+                      : error_set_kind(self->error, ERROR_FORMAT, "not a DEX file");
+    }
+    if (rest.size < sizeof(DexHeader)) return checker_fail(self, "the file has only %zu bytes", bytes.size);
+    const DexHeader *header = (const DexHeader *)rest.bytes;
+    if (!check_version(self, header)) return false;
     if (header->endian_tag != DEX_ENDIAN_TAG) return checker_fail(self, "byte order tag 0x%x", header->endian_tag);
-    if (header->header_size != sizeof *header) return checker_fail(self, "header size %u", header->header_size);
-    if (header->file_size != bytes.size) {
-        return checker_fail(self, "the file has %zu bytes, not %u", bytes.size, header->file_size);
-    }
-    uint32_t checksum = dex_file_checksum(bytes);
+    if (!check_size(self, bytes, offset)) return false;
+    uint32_t checksum = dex_file_checksum((Bytes){rest.bytes, header->file_size});
     return header->checksum == checksum ||
            checker_fail(self, "the checksum is 0x%08x, not 0x%08x", checksum, header->checksum);
 }
@@ -94,6 +115,7 @@ const DexMapItem *checker_find_section(const DexMap *map, DexItemType type) {
 }
 
 static bool check_map(Checker *self, const DexMap *map, const DexHeader *header) {
+    Bytes container = dex_container_of(header);
     size_t end = 0;
     for (const DexMapItem *item = map->items; item < map->items + map->count; item++) {
         if (!is_known_type(item->type) || checker_find_section(map, item->type) != item) {
@@ -102,12 +124,12 @@ static bool check_map(Checker *self, const DexMap *map, const DexHeader *header)
         size_t item_bytes = fixed_item_bytes(item->type);
         bool is_in_place = item->section.offset >= end && (!item_bytes || item->section.offset % 4 == 0);
         end = item->section.offset + item->section.count * item_bytes;
-        if (!is_in_place || end > header->file_size) {
+        if (!is_in_place || end > container.size) {
             return checker_fail(self, "section type 0x%x is out of place at 0x%x", item->type, item->section.offset);
         }
     }
     const DexSection stated[] = {
-        [DEX_ITEM_HEADER] = {1, 0},
+        [DEX_ITEM_HEADER] = {1, (uint32_t)((const uint8_t *)header - container.bytes)},
         [DEX_ITEM_STRING_ID] = header->strings,
         [DEX_ITEM_TYPE_ID] = header->types,
         [DEX_ITEM_PROTO_ID] = header->protos,
@@ -125,15 +147,32 @@ static bool check_map(Checker *self, const DexMap *map, const DexHeader *header)
     return true;
 }
 
-bool dex_file_open(Bytes bytes, DexFile *file, Error *error) {
+static bool open_at(Bytes bytes, uint32_t offset, DexFile *file, Error *error) {
     if ((uintptr_t)bytes.bytes % 4) return error_set_kind(error, ERROR_FORMAT, "DEX is not aligned to 4 bytes");
-    Checker self = {.file = file, .error = error, .item_name = "header"};
-    if (!check_header(&self, bytes)) return false;
-    const DexHeader *header = (const DexHeader *)bytes.bytes;
+    Checker self = {.file = file, .error = error, .item_name = "header", .item_offset = offset};
+    if (!check_header(&self, bytes, offset)) return false;
+    const DexHeader *header = (const DexHeader *)(bytes.bytes + offset);
     const DexMap *map = take_map(&self, bytes, header->map_offset);
     if (!map || !check_map(&self, map, header)) return false;
-    dex_file_open_trusted(bytes.bytes, file);
+    dex_file_open_trusted(bytes.bytes + offset, file);
     AUTO_FREE uint8_t *marks = memory_allocate(bytes.size, 1);
     self.marks = marks;
     return check_items(&self, map) && check_ids(&self) && check_classes(&self);
+}
+
+bool dex_file_open(Bytes bytes, DexFile *file, Error *error) {
+    return open_at(bytes, 0, file, error);
+}
+
+bool dex_container_open(Bytes bytes, Arena *arena, DexParts *parts, Error *error) {
+    uint32_t offset = 0;
+    for (uint32_t count = 0; count < DEX_CONTAINER_LIMIT; count++) {
+        DexFile file;
+        if (!open_at(bytes, offset, &file, error)) return false;
+        Bytes part = {bytes.bytes + offset, ((const DexHeader *)(bytes.bytes + offset))->file_size};
+        VECTOR_PUSH_IN(arena, parts, (DexPart){file, part});
+        offset += (uint32_t)part.size;
+        if (offset == bytes.size) return true;
+    }
+    return error_set_kind(error, ERROR_FORMAT, "a container has more than %d DEX files", DEX_CONTAINER_LIMIT);
 }

@@ -1,5 +1,6 @@
 #include "dex/dex_file.h"
 
+#include "dex/container.h"
 #include "dex/mutf8.h"
 
 #include <zlib.h>
@@ -13,12 +14,14 @@ uint32_t dex_file_checksum(Bytes bytes) {
     return (uint32_t)adler32_z(adler32_z(0, NULL, 0), bytes.bytes + start, bytes.size - start);
 }
 
-void dex_file_open_trusted(const uint8_t *bytes, DexFile *file) {
-    const DexHeader *header = (const DexHeader *)bytes;
+void dex_file_open_trusted(const uint8_t *start, DexFile *file) {
+    const DexHeader *header = (const DexHeader *)start;
+    Bytes container = dex_container_of(header);
+    const uint8_t *bytes = container.bytes;
     *file = (DexFile){
         .bytes = bytes,
-        .size_bytes = header->file_size,
-        .version = (uint32_t)(header->magic[5] - '0') * 10 + (uint32_t)(header->magic[6] - '0'),
+        .size_bytes = (uint32_t)container.size,
+        .version = dex_header_version(header),
         .string_offsets = (const uint32_t *)(bytes + header->strings.offset),
         .string_count = header->strings.count,
         .type_strings = (const uint32_t *)(bytes + header->types.offset),

@@ -22,15 +22,16 @@ typedef struct DexFile {
     const DexClassDef *class_defs;
     const uint32_t *call_site_offsets;
     const DexMethodHandle *method_handles;
-    uint32_t size_bytes, version; /* 35 to 40 */
+    uint32_t size_bytes, version; /* 35 to 41 */
     uint32_t string_count, type_count, proto_count, field_count, method_count;
     uint32_t class_def_count, call_site_count, method_handle_count;
 } DexFile;
 
-/* Checks everything but the instructions, in linear time. `bytes` is aligned to 4. Errors are ERROR_FORMAT. */
+/* Checks everything but the instructions, in linear time. `bytes` is aligned to 4. Errors are ERROR_FORMAT.
+ * Of a container it opens the first file: see container.h. */
 MUST_CHECK bool dex_file_open(Bytes bytes, DexFile *file, Error *error);
 /* In constant time, for bytes that our writer made or that were checked before. */
-void dex_file_open_trusted(const uint8_t *bytes, DexFile *file);
+void dex_file_open_trusted(const uint8_t *start, DexFile *file);
 /* Whether the bytes start as DEX of any version does. */
 bool dex_file_has_magic(Bytes bytes);
 /* What the header's checksum should be. `bytes` holds at least a header. */

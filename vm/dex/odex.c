@@ -1,6 +1,7 @@
 #include "dex/odex.h"
 
 #include "base/hash_table.h"
+#include "dex/container.h"
 
 #include <zlib.h>
 
@@ -190,13 +191,17 @@ bool odex_write(const OdexInput *inputs, size_t input_count, const uint8_t key[O
     header.extra = (DexSection){(uint32_t)extra.size, append_bytes(output, extra.bytes, extra.size)};
     header.buckets.count = count_buckets(inputs, input_count);
     header.buckets.offset = append_zeros(output, header.buckets.count, sizeof(OdexBucket));
+    uint32_t container_offset = 0;
     for (size_t i = 0; i < input_count; i++) {
         const DexHeader *dex = dex_header(&inputs[i]);
         OdexEntry entry = *entry_in(output, i);
         entry.class_flags_offset = append_zeros(output, dex->class_defs.count, sizeof(uint8_t));
         entry.field_slots_offset = append_zeros(output, dex->fields.count, sizeof(InstanceFieldSlot));
         entry.vtable_slots_offset = append_zeros(output, dex->methods.count, sizeof(uint16_t));
-        entry.dex_offset = append_bytes(output, inputs[i].dex.bytes, inputs[i].dex.size);
+        Bytes container = dex_container_of(dex);
+        uint32_t header_offset = (uint32_t)(inputs[i].dex.bytes - container.bytes);
+        if (!header_offset) container_offset = append_bytes(output, container.bytes, container.size);
+        entry.dex_offset = container_offset + header_offset;
         *entry_in(output, i) = entry;
     }
     size_t excluded_offset = output->count;

@@ -19,6 +19,9 @@ typedef struct {
     uint16_t get_offset, put_offset;
 } InstanceFieldSlot;
 
+/* In the boot odex, the origin of Android's classes. It is no module. */
+#define ODEX_ANDROID_ORIGIN "android"
+
 typedef struct OdexEntry OdexEntry;
 typedef struct OdexBucket OdexBucket;
 
@@ -62,7 +65,7 @@ const char *odex_origin(const Odex *odex, uint32_t dex_number);
 bool odex_find_class(const Odex *odex, const char *descriptor, OdexClass *found);
 
 typedef struct {
-    Bytes dex; /* made by our writer, or checked; it may have no classes */
+    Bytes dex; /* made by our writer, or checked; it may have no classes. A container's parts come in order */
     const char *origin;
     /* Descriptors of classes that the origin has but the DEX lacks, such as those that failed to translate. They are
      * found as ODEX_CLASS_EXCLUDED, and so hide any later definition. */

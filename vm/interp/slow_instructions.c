@@ -1,6 +1,7 @@
 /* The general case of the instructions that name a pool entry. Most run here once, to fill their slot. */
 #include "dex/instruction.h"
 #include "interp/internal.h"
+#include "runtime/class_loading.h"
 #include "runtime/dynamic_link.h"
 #include "runtime/exception.h"
 #include "runtime/object.h"
@@ -116,15 +117,15 @@ uint32_t sparse_switch_position(const uint16_t *payload, int32_t key) {
     return switch_case_count(payload);
 }
 
-/* If the type cannot be resolved, that error takes the exception's place. */
+/* If the type cannot be resolved, that error takes the exception's place. ART skips such a handler. */
 static bool catches(Thread *self, const Frame *frame, uint32_t type_index) {
     if (type_index == DEX_NO_INDEX) return true;
     HANDLE_SCOPE(self);
     Handle exception = handle_new(self, exception_take(self));
     const Class *class = resolve_type(self, frame->method->class, type_index);
-    if (!class) return false;
+    if (!class && !class_forgives_absence(self, frame->method->class)) return false;
     throw_object(self, handle_get(exception));
-    return object_is_instance(handle_get(exception), class);
+    return class && object_is_instance(handle_get(exception), class);
 }
 
 const uint16_t *slow_find_handler(Thread *self, Frame *frame) {

@@ -121,7 +121,7 @@ static bool load_supertypes(Thread *self, Class *draft, Arena *scratch) {
 static Package *package_for(const DexUnit *unit, const char *descriptor, bool is_from_jdk) {
     /* A JDK class's package is there already, but for those of java.base that load before it is defined. */
     RUNTIME_LOCK_SCOPE();
-    Module *module = is_from_jdk ? VM->java_base : unit->loader->unnamed_module;
+    Module *module = is_from_jdk && unit->loader == VM->boot_loader ? VM->java_base : unit->loader->unnamed_module;
     Package *package = package_of_descriptor(unit->loader, descriptor, module);
     if (!package->has_classes) package->has_classes = true;
     return package;

@@ -10,9 +10,17 @@ typedef struct {
     const Class *class;
 } Verification;
 
+/* Stands for a class that Android's DEX names and that cannot be loaded. As on ART, only its use is an error. */
+static Class missing_class;
+
 static VerifierClass *resolve(void *context, const char *descriptor) {
     const Verification *verification = context;
-    return class_resolve_from(verification->self, verification->class, descriptor);
+    Class *class = class_resolve_from(verification->self, verification->class, descriptor);
+    return !class && class_forgives_absence(verification->self, verification->class) ? &missing_class : class;
+}
+
+static bool is_missing(const VerifierClass *class) {
+    return class == &missing_class;
 }
 
 static bool is_interface(const VerifierClass *class) {
@@ -41,8 +49,8 @@ static bool is_protected_elsewhere(void *context, const VerifierClass *holder, V
 
 bool class_verify(Thread *self, const Class *class) {
     Verification verification = {self, class};
-    VerifierHierarchy hierarchy = {&verification,          resolve, is_interface, superclass, descriptor_of,
-                                   is_protected_elsewhere, NULL};
+    VerifierHierarchy hierarchy = {&verification,          resolve,   is_interface, superclass, descriptor_of,
+                                   is_protected_elsewhere, is_missing};
     Error error;
     VerifyResult result = verify_class(class_dex(class), class->definition, &hierarchy, &error);
     return result == VERIFY_REJECTED ? throw_error(self, &error) : result == VERIFY_PASSED;

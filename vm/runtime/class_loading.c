@@ -1,4 +1,5 @@
 /* Finding a class by name: in the loader's table, in the boot odex, or by asking the loader. */
+#include "dex/attributes.h"
 #include "dex/descriptor.h"
 #include "runtime/class_internal.h"
 #include "runtime/dex_unit.h"
@@ -45,12 +46,12 @@ Class *class_find_loaded(const Loader *loader, const char *descriptor) {
     return module ? loader_find_class(module->loader, descriptor) : NULL;
 }
 
-static Class *load_jdk_class(Thread *self, const Module *module, const char *descriptor) {
-    Class *class = loader_find_class(module->loader, descriptor);
+Class *class_load_from_boot_odex(Thread *self, Loader *loader, const char *origin, const char *descriptor) {
+    Class *class = loader_find_class(loader, descriptor);
     OdexClass found;
     if (class || !odex_find_class(&VM->boot_odex, descriptor, &found)) return class;
-    if (strcmp(odex_origin(&VM->boot_odex, found.dex_number), module->name) != 0) return NULL;
-    DexUnit *unit = boot_unit(module->loader, found.dex_number);
+    if (strcmp(odex_origin(&VM->boot_odex, found.dex_number), origin) != 0) return NULL;
+    DexUnit *unit = boot_unit(loader, found.dex_number);
     return class_define_from_unit(self, unit, &unit->dex.class_defs[found.class_def_index], &(ClassDefinition){0});
 }
 
@@ -59,7 +60,7 @@ Class *class_find_without_loader(Thread *self, Loader *loader, const char *descr
     if (class || !loader->is_built_in) return class;
     /* Until java.base is defined it has no list of packages, and is the only module. */
     const Module *module = VM->java_base->object ? jdk_module_of_class(loader, descriptor) : VM->java_base;
-    if (module) return load_jdk_class(self, module, descriptor);
+    if (module) return class_load_from_boot_odex(self, module->loader, module->name, descriptor);
     return loader == VM->app_loader && app_classes.find ? app_classes.find(self, descriptor) : NULL;
 }
 
@@ -111,8 +112,16 @@ Class *class_resolve(Thread *self, Loader *loader, const char *descriptor) {
     Class *class = find(self, loader, descriptor);
     if (class || (exception_is_pending(self) && !exception_is(self, CLASS_CLASS_NOT_FOUND_EXCEPTION))) return class;
     SCOPED_ARENA(arena);
-    throw_with_cause(self, CLASS_NO_CLASS_DEF_FOUND_ERROR, "%s", descriptor_to_internal_name(&arena, descriptor));
+    const char *name = descriptor_to_internal_name(&arena, descriptor);
+    const char *reason = app_classes.explain_absence ? app_classes.explain_absence(descriptor) : NULL;
+    if (reason) name = arena_format(&arena, "%s (%s)", name, reason);
+    throw_with_cause(self, CLASS_NO_CLASS_DEF_FOUND_ERROR, "%s", name);
     return NULL;
+}
+
+bool class_forgives_absence(Thread *self, const Class *referrer) {
+    return exception_is(self, CLASS_LINKAGE_ERROR) && dex_class_is_foreign(class_dex(referrer), referrer->definition) &&
+           exception_take(self);
 }
 
 Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor) {

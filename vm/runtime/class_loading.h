@@ -11,8 +11,13 @@ MUST_CHECK Class *class_load(Thread *self, Loader *loader, const char *descripto
 /* What the VM can supply without calling the loader: a class that it has recorded and, for a built-in loader, one of
  * the JDK or of the app's odex. NULL with no exception pending means that there is none. */
 MUST_CHECK Class *class_find_without_loader(Thread *self, Loader *loader, const char *descriptor);
+/* The same for one origin's classes in the boot odex, which are always defined by the same loader. */
+MUST_CHECK Class *class_load_from_boot_odex(Thread *self, Loader *loader, const char *origin, const char *descriptor);
 /* Resolves a descriptor that `referrer` mentions. A hidden class's own name stands for itself. */
 MUST_CHECK Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor);
+/* After `referrer` has failed to resolve a name: if it is from Android's tools and the class cannot be loaded, drops
+ * the exception and says so. */
+bool class_forgives_absence(Thread *self, const Class *referrer);
 MUST_CHECK Class *class_array_of(Thread *self, Class *component);
 
 /* What the descriptor means to `loader`, if that is settled and the class exists. Never collects or throws. */
@@ -20,10 +25,11 @@ Class *class_find_loaded(const Loader *loader, const char *descriptor);
 /* The named module in which a built-in loader would look for a class, or NULL. Never collects. */
 Module *jdk_module_of_class(const Loader *loader, const char *descriptor);
 
-/* What supplies the application loader's classes from outside the JDK. Either function may be NULL. */
+/* What supplies the application loader's classes from outside the JDK. Any function may be NULL. */
 typedef struct {
-    Class *(*find)(Thread *self, const char *descriptor); /* as class_find_without_loader */
-    void (*note_definition)(const char *descriptor);      /* the loader is given a class file to define one from */
+    Class *(*find)(Thread *self, const char *descriptor);   /* as class_find_without_loader */
+    void (*note_definition)(const char *descriptor);        /* the loader is given a class file to define one from */
+    const char *(*explain_absence)(const char *descriptor); /* for a NoClassDefFoundError's message; may give NULL */
 } AppClasses;
 
 extern AppClasses app_classes;

@@ -5,6 +5,7 @@
 #include "libcore/launch.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -45,7 +46,19 @@ static void raise_descriptor_limit(void) {
     setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-int main(__attribute__((unused)) int argument_count, char **arguments) {
+static const char usage[] =
+    "usage: roevm [OPTION...] -cp PATH MAIN [ARG...]\n"
+    "       roevm [OPTION...] APP [ARG...]\n"
+    "\n"
+    "Runs a Java or DEX program with no zygote and no sandbox. APP is a .jar, .dex, .apk, .class or .java\n"
+    "file. The options are java's and dalvikvm's, such as -Dname=value, -Xmx64m, -Xss1m, -Xint, -ea,\n"
+    "-verbose:gc, -Xcheck:jni and -showversion.\n";
+
+int main(int argument_count, char **arguments) {
+    if (argument_count > 1 && (text_equals(arguments[1], "-help") || text_equals(arguments[1], "--help") ||
+                               text_equals(arguments[1], "-h"))) {
+        return fputs(usage, stdout) < 0 ? EXIT_ROE_FAILED : EXIT_SUCCESS;
+    }
     static Arena arena; /* lasts as long as the process */
     raise_descriptor_limit();
     Texts environment = texts_over(environ);

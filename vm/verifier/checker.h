@@ -8,7 +8,6 @@
 typedef struct {
     const DexFile *dex;
     const DexClassDef *class_def;
-    bool is_translated; /* from a class file, so the JVM's rules for invokespecial hold */
     TypeTable *table;
     Subtyping *subtyping;
     const DexMember *method;

@@ -9,6 +9,7 @@ typedef struct KnownClass {
     const DexClassDef *class_def;
     struct KnownClass *superclass; /* once linked; a cycle is cut where it closes */
     bool is_linked, is_circular;
+    bool is_android; /* in the boot odex, but an app's own class takes its place */
 } KnownClass;
 
 typedef struct {
@@ -34,6 +35,7 @@ static KnownClass *intern(DexHierarchy *hierarchy, const char *descriptor, bool 
     if (*is_new) return class;
     OdexDex *entry = ARENA_NEW(&hierarchy->arena, OdexDex);
     odex_dex(hierarchy->boot, found.dex_number, entry);
+    class->is_android = text_equals(entry->origin, ODEX_ANDROID_ORIGIN);
     class->dex = &entry->file;
     class->class_def = &entry->file.class_defs[found.class_def_index];
     return class;
@@ -44,7 +46,8 @@ void dex_hierarchy_add(DexHierarchy *hierarchy, const DexFile *dex) {
          class_def++) {
         bool is_new;
         KnownClass *class = intern(hierarchy, dex_class_descriptor(dex, class_def), &is_new);
-        if (is_new) *class = (KnownClass){.descriptor = class->descriptor, .dex = dex, .class_def = class_def};
+        if (is_new || class->is_android)
+            *class = (KnownClass){.descriptor = class->descriptor, .dex = dex, .class_def = class_def};
     }
 }
 

@@ -129,10 +129,17 @@ static bool check_comparison(const Checker *checker, const Instruction *instruct
     return checker_require_operand(checker, instruction->b, left >= TYPE_REFERENCE ? OPERAND_REF : OPERAND_INT);
 }
 
+/* ART lets one register be copied even if it holds nothing usable. Nor does the copy. */
+static bool copies_conflict(const Checker *checker, const Instruction *move) {
+    bool is_narrow = (move->opcode >= OP_MOVE && move->opcode <= OP_MOVE_16) ||
+                     (move->opcode >= OP_MOVE_OBJECT && move->opcode <= OP_MOVE_OBJECT_16);
+    return checker->table->is_foreign && is_narrow && checker_type(checker, move->b) == TYPE_CONFLICT;
+}
+
 bool checker_check_instruction(const Checker *checker) {
     const Instruction *instruction = &checker->step->instruction;
     if (step_info(checker->step)->flow & FLOW_INVOKES) return checker_check_call(checker);
-    if (!check_roles(checker)) return false;
+    if (!check_roles(checker)) return copies_conflict(checker, instruction);
     switch (instruction->opcode) {
     case OP_MOVE_RESULT ... OP_MOVE_RESULT_OBJECT: return check_move_result(checker);
     case OP_MOVE_EXCEPTION: return check_move_exception(checker);

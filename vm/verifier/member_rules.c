@@ -10,9 +10,10 @@ static bool is_array(const Checker *checker, Type type) {
     return type_has_record(type) && type_element(checker->table, type) != TYPE_CONFLICT;
 }
 
-/* Whether a use of one of `holder`'s members could break the rule for protected ones. It is cheap, and seldom true. */
+/* Whether a use of one of `holder`'s members could break the rule for protected ones. It is cheap, and seldom true.
+ * ART has no such rule. */
 static bool may_need_protection(const Checker *checker, Type receiver, Type holder) {
-    return receiver != checker->subtyping->this_type && receiver != TYPE_ZERO &&
+    return !checker->table->is_foreign && receiver != checker->subtyping->this_type && receiver != TYPE_ZERO &&
            holder != checker->subtyping->this_type && subtyping_is_superclass(checker->subtyping, holder);
 }
 
@@ -109,7 +110,7 @@ static bool check_construction(const Checker *checker, uint32_t number, Type hol
     if (receiver == TYPE_UNINITIALIZED_THIS && is_direct_superclass(checker, holder)) return true;
     if (class == holder) return check_method_protection(checker, class, holder);
     /* ART lets an optimiser leave out constructors that only call their superclass's. */
-    if (!checker->is_translated && subtyping_is_assignable(checker->subtyping, class, holder)) return true;
+    if (checker->table->is_foreign && subtyping_is_assignable(checker->subtyping, class, holder)) return true;
     return CHECKER_REJECT(checker, "a constructor of %s cannot initialize a %s", type_describe(checker->table, holder),
                           type_describe(checker->table, class));
 }
@@ -126,7 +127,7 @@ static bool check_special_call(const Checker *checker, uint32_t number, uint32_t
     if (!subtyping_is_assignable(subtyping, subtyping->this_type, holder)) {
         return CHECKER_REJECT(checker, "%s is not a supertype of this class", type_describe(checker->table, holder));
     }
-    if (!checker->is_translated || holder == subtyping->object_type || !subtyping_is_interface(subtyping, holder)) {
+    if (checker->table->is_foreign || holder == subtyping->object_type || !subtyping_is_interface(subtyping, holder)) {
         return true;
     }
     return CHECKER_REJECT(checker, "%s is not a direct superinterface", type_describe(checker->table, holder));
@@ -149,7 +150,7 @@ static bool check_receiver(const Checker *checker, const Instruction *call) {
     case OP_INVOKE_DIRECT:
     case OP_INVOKE_DIRECT_RANGE:
         if (method_is_constructor(checker->dex, call->index)) return check_construction(checker, number, holder);
-        if (checker->is_translated) return check_special_call(checker, number, holder_index);
+        if (!checker->table->is_foreign) return check_special_call(checker, number, holder_index);
         return checker_require_value(checker, number, holder);
     case OP_INVOKE_SUPER:
     case OP_INVOKE_SUPER_RANGE: return check_special_call(checker, number, holder_index);

@@ -20,7 +20,7 @@ static bool is_missing(const Subtyping *subtyping, const VerifierClass *class) {
     return class && subtyping->hierarchy->is_missing && subtyping->hierarchy->is_missing(class);
 }
 
-/* Both are a single class or array. */
+/* Both are a single class or array, and neither is narrowed. */
 static bool is_name_assignable(Subtyping *subtyping, Type type, Type target) {
     if (type == target || target == subtyping->object_type) return true;
     TypeTable *types = subtyping->types;
@@ -44,6 +44,15 @@ static bool is_name_assignable(Subtyping *subtyping, Type type, Type target) {
     return class && class == to->class;
 }
 
+static bool is_member_assignable(Subtyping *subtyping, Type member, Type target) {
+    TypeTable *types = subtyping->types;
+    const TypeRecord *record = type_record(types, member);
+    for (; record->wider && type_table_charge(types, 1); record = type_record(types, record->wider)) {
+        if (is_name_assignable(subtyping, record->tested, target)) return true;
+    }
+    return !record->wider && is_name_assignable(subtyping, record->type, target);
+}
+
 bool subtyping_is_assignable(Subtyping *subtyping, Type type, Type target) {
     if (type == target || type == TYPE_ZERO) return true;
     if (!type_has_record(type)) return false;
@@ -55,7 +64,7 @@ bool subtyping_is_assignable(Subtyping *subtyping, Type type, Type target) {
                                      is_missing(subtyping, type_record(subtyping->types, target)->class)))
         return true;
     for (uint32_t i = 0; i < record->member_count; i++) {
-        if (!is_name_assignable(subtyping, record->members[i], target)) return false;
+        if (!is_member_assignable(subtyping, record->members[i], target)) return false;
     }
     return true;
 }

@@ -137,6 +137,46 @@ static void flow_into(Solver *solver, uint32_t block_index) {
     *word |= bit;
 }
 
+/* The instance-of whose result the block's last instruction, directly after it, branches on; or NULL. */
+static const Step *find_type_test(const Block *block) {
+    const Instruction *branch = &block->last->instruction;
+    if (block->last == block->first || (branch->opcode != OP_IF_EQZ && branch->opcode != OP_IF_NEZ)) return NULL;
+    const Instruction *test = &block->last[-1].instruction;
+    return test->opcode == OP_INSTANCE_OF && test->a == branch->a && test->a != test->b ? block->last - 1 : NULL;
+}
+
+/* instance-of reaches only 16 registers, so the one that its operand was just copied from is narrowed too. */
+static void narrow_tested_registers(TypeFlow *flow, const Step *step) {
+    TypeTable *table = flow->graph->types;
+    const Instruction *test = &step->instruction;
+    paged_slots_set(&flow->row, test->b, type_narrow(table, flow->types[test->b], type_of_index(table, test->index)));
+    if (step == flow->block->first) return;
+    const Instruction *move = &step[-1].instruction;
+    if (move->opcode >= OP_MOVE_OBJECT && move->opcode <= OP_MOVE_OBJECT_16 && move->a == test->b &&
+        move->b != test->a) {
+        paged_slots_set(&flow->row, move->b, flow->types[test->b]);
+    }
+}
+
+static void flow_into_successors(Solver *solver) {
+    TypeFlow *flow = solver->flow;
+    const CodeGraph *graph = flow->graph;
+    const Block *block = flow->block;
+    const Step *test = graph->types->is_foreign && block->next != NO_BLOCK ? find_type_test(block) : NULL;
+    if (test) {
+        uint32_t target = code_graph_block_at(graph, code_graph_target_pc(graph, block->last, 0));
+        bool jumps_if_failed = block->last->instruction.opcode == OP_IF_EQZ;
+        flow_into(solver, jumps_if_failed ? target : block->next);
+        narrow_tested_registers(flow, test);
+        flow_into(solver, jumps_if_failed ? block->next : target);
+        return;
+    }
+    for (uint32_t i = 0, count = code_graph_target_count(graph, block->last); i < count; i++) {
+        flow_into(solver, code_graph_block_at(graph, code_graph_target_pc(graph, block->last, i)));
+    }
+    if (block->next != NO_BLOCK) flow_into(solver, block->next);
+}
+
 /* Returns false if the work has passed its limit. */
 static bool replay_block(Solver *solver, uint32_t block_index) {
     enum { STEPS_PER_INSTRUCTION = 8 };
@@ -152,10 +192,7 @@ static bool replay_block(Solver *solver, uint32_t block_index) {
         }
         type_flow_apply(flow, step);
     }
-    for (uint32_t i = 0, count = code_graph_target_count(graph, block->last); i < count; i++) {
-        flow_into(solver, code_graph_block_at(graph, code_graph_target_pc(graph, block->last, i)));
-    }
-    if (block->next != NO_BLOCK) flow_into(solver, block->next);
+    flow_into_successors(solver);
     return charge_for_row(flow);
 }
 

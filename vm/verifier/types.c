@@ -65,6 +65,20 @@ static int compare_types(const void *left, const void *right) {
     return (*(const Type *)left > *(const Type *)right) - (*(const Type *)left < *(const Type *)right);
 }
 
+/* Drops each narrowed type that a wider member covers, so a test leaves no trace where its two ways meet again.
+ * A wider type has the lower number. Returns how many are left. */
+static uint32_t drop_covered(TypeTable *table, Type *members, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Type wider = type_record(table, members[i])->wider;
+        while (wider && type_table_charge(table, 1) && !bsearch(&wider, members, kept, sizeof wider, compare_types)) {
+            wider = type_record(table, wider)->wider;
+        }
+        if (!wider) members[kept++] = members[i];
+    }
+    return kept;
+}
+
 /* A large set grows a class at a time, as the cases of a switch meet, and must not be copied each time. Returns NULL if
  * it has to be after all. */
 static const TypeRecord *extend(TypeTable *table, TypeRecord *set, Type member) {
@@ -88,7 +102,7 @@ static Type unite(TypeTable *table, TypeRecord *one, TypeRecord *other) {
     enum { LARGE_SET = 16 };
     TypeRecord *larger = one->member_count > other->member_count ? one : other;
     const TypeRecord *smaller = larger == one ? other : one;
-    if (larger->member_count >= LARGE_SET && smaller->member_count == 1) {
+    if (larger->member_count >= LARGE_SET && smaller->member_count == 1 && !table->narrowings.count) {
         const TypeRecord *extended = extend(table, larger, smaller->type);
         if (extended) return extended->type;
     }
@@ -106,6 +120,8 @@ static Type unite(TypeTable *table, TypeRecord *one, TypeRecord *other) {
     }
     if (count == one->member_count) return one->type;
     if (count == other->member_count) return other->type;
+    if (table->narrowings.count) count = drop_covered(table, members, count);
+    if (count == 1) return *members;
 
     size_t size_bytes = count * sizeof(Type);
     uint32_t hash = hash_bytes(members, size_bytes);
@@ -133,15 +149,67 @@ Type type_merge(TypeTable *table, Type one, Type other) {
     return type_has_record(low) ? unite(table, type_record(table, low), type_record(table, high)) : TYPE_CONFLICT;
 }
 
+static bool is_same_narrowing(const void *entry, const void *key) {
+    const TypeRecord *record = entry;
+    const TypeRecord *wanted = key;
+    return record->wider == wanted->wider && record->tested == wanted->tested;
+}
+
+static bool is_array_of_references(const char *descriptor) {
+    return descriptor[0] == '[' && descriptor_is_reference(descriptor[1]);
+}
+
+static Type narrow_member(TypeTable *table, Type member, Type tested) {
+    const char *own = type_record(table, member)->descriptor, *descriptor = type_record(table, tested)->descriptor;
+    if (*own == '[' && !(is_array_of_references(own) && is_array_of_references(descriptor))) return member;
+    for (Type known = member; known && type_table_charge(table, 1); known = type_record(table, known)->wider) {
+        if (known == tested || type_record(table, known)->tested == tested) return member;
+    }
+    uint32_t hash = hash_word((uint64_t)member << 32 | tested);
+    TypeRecord wanted = {.wider = member, .tested = tested};
+    TypeRecord *record = hash_table_find(&table->narrowings, hash, is_same_narrowing, &wanted);
+    if (record) return record->type;
+    type_table_charge(table, 2 * sizeof *record);
+    record = add_record(table, &table->narrowings, hash);
+    *record = (TypeRecord){.type = record->type,
+                           .member_count = 1,
+                           .members = &record->type,
+                           .descriptor = descriptor,
+                           .wider = member,
+                           .tested = tested};
+    return record->type;
+}
+
+Type type_narrow(TypeTable *table, Type type, Type tested) {
+    if (!type_has_record(type) || !type_has_record(tested)) return type;
+    const TypeRecord *record = type_record(table, type);
+    Type merged = narrow_member(table, record->members[0], tested);
+    for (uint32_t i = 1; i < record->member_count && type_table_charge(table, 1); i++) {
+        merged = type_merge(table, merged, narrow_member(table, record->members[i], tested));
+    }
+    return merged;
+}
+
+/* `array` is no set. Only an array of references can have been narrowed from another array. */
+static Type element_of_member(TypeTable *table, const TypeRecord *array) {
+    Type element = type_of_descriptor(table, array->descriptor + 1);
+    while (array->wider && type_table_charge(table, 1)) {
+        array = type_record(table, array->wider);
+        if (*array->descriptor != '[') break;
+        element = type_narrow(table, element, type_of_descriptor(table, array->descriptor + 1));
+    }
+    return element;
+}
+
 Type type_element(TypeTable *table, Type array) {
     if (array == TYPE_ZERO || array == TYPE_REFERENCE) return array;
     if (!type_has_record(array)) return TYPE_CONFLICT;
     const TypeRecord *record = type_record(table, array);
     Type merged = TYPE_CONFLICT;
     for (uint32_t i = 0; i < record->member_count; i++) {
-        const char *descriptor = type_record(table, record->members[i])->descriptor;
-        if (*descriptor != '[' || !type_table_charge(table, 1)) return TYPE_CONFLICT;
-        Type element = type_of_descriptor(table, descriptor + 1);
+        const TypeRecord *member = type_record(table, record->members[i]);
+        if (*member->descriptor != '[' || !type_table_charge(table, 1)) return TYPE_CONFLICT;
+        Type element = element_of_member(table, member);
         merged = i ? type_merge(table, merged, element) : element;
     }
     return merged;

@@ -8,7 +8,10 @@
  *            \_______________ ZERO ______/_______/
  *
  * Two different classes merge to the set of both, so that only a use has to ask about the hierarchy. A coarse table
- * has REFERENCE in place of all classes, sets and uninitialised types, which is all that the collector needs. */
+ * has REFERENCE in place of all classes, sets and uninitialised types, which is all that the collector needs.
+ *
+ * ART narrows a register that has passed an instance-of, unless that would widen it. Telling which takes the hierarchy,
+ * so here the register becomes a *narrowed* type, which is both what it was and what was tested for. */
 #pragma once
 
 #include "base/hash_table.h"
@@ -39,6 +42,7 @@ typedef struct TypeRecord {
     uint32_t member_count;
     const Type *members;    /* ascending; a class or an array is its own only member */
     const char *descriptor; /* NULL for a set */
+    Type wider, tested;     /* the two that a narrowed type is, else TYPE_CONFLICT. It has the descriptor of `tested` */
     VerifierClass *class;   /* once it has been loaded */
     bool is_superclass;     /* of the class being verified */
     /* A large set lends its array to the first that is it and one later member. */
@@ -46,14 +50,15 @@ typedef struct TypeRecord {
     struct TypeRecord *extension;
 } TypeRecord;
 
-/* Interns the types of one class's methods. Set the first three fields and zero the rest. */
+/* Interns the types of one class's methods. Set the first four fields and zero the rest. */
 typedef struct {
     const DexFile *dex;
     bool is_coarse;
+    bool is_foreign;    /* the class is from Android's tools, so ART's rules hold where the JVM's differ */
     int64_t steps_left; /* all work on the class is charged here, and gives up once it is negative */
     Arena arena;
     VECTOR(TypeRecord *) records;
-    HashTable names, sets;
+    HashTable names, sets, narrowings;
     VECTOR(Type) scratch;
     struct {
         uint32_t type_index;
@@ -67,6 +72,8 @@ void type_table_free(TypeTable *table);
 Type type_of_descriptor(TypeTable *table, const char *descriptor);
 Type type_of_index(TypeTable *table, uint32_t type_index);
 Type type_merge(TypeTable *table, Type one, Type other);
+/* What a register of that type holds once it is known to be an instance of the class or array `tested`. */
+Type type_narrow(TypeTable *table, Type type, Type tested);
 /* What loading an element gives: TYPE_CONFLICT unless it is an array, and TYPE_ZERO for null. */
 Type type_element(TypeTable *table, Type array);
 /* For messages. */

@@ -27,7 +27,7 @@ static bool check_catch_types(const Checker *checker) {
 
 /* The translator turns ill-formed bytecode into a method that throws a string, which says what was wrong. */
 static const char *find_translator_complaint(const Checker *checker, const CodeGraph *graph) {
-    if (!checker->is_translated || graph->step_count != 2) return NULL;
+    if (checker->table->is_foreign || graph->step_count != 2) return NULL;
     const Instruction *load = &graph->steps[0].instruction;
     bool loads_string = load->opcode == OP_CONST_STRING || load->opcode == OP_CONST_STRING_JUMBO;
     return loads_string && graph->steps[1].instruction.opcode == OP_THROW ? dex_string(checker->dex, load->index)
@@ -77,7 +77,8 @@ static COLD void name_method(const Checker *checker) {
 
 VerifyResult verify_class(const DexFile *dex, const DexClassDef *class_def, const VerifierHierarchy *hierarchy,
                           Error *error) {
-    CLEANUP(type_table_free) TypeTable table = {.dex = dex, .steps_left = STEP_LIMIT};
+    CLEANUP(type_table_free)
+    TypeTable table = {.dex = dex, .is_foreign = dex_class_is_foreign(dex, class_def), .steps_left = STEP_LIMIT};
     Subtyping subtyping = {
         .types = &table,
         .hierarchy = hierarchy,
@@ -88,7 +89,6 @@ VerifyResult verify_class(const DexFile *dex, const DexClassDef *class_def, cons
     Checker checker = {
         .dex = dex,
         .class_def = class_def,
-        .is_translated = dex_class_notes(dex, class_def).major_version != 0,
         .table = &table,
         .subtyping = &subtyping,
         .method = &method,

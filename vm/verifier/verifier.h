@@ -7,6 +7,8 @@
  *   - a field or method is checked as its reference describes it. Linking checks that it exists, is accessible, and
  *     is static exactly if the instruction is.
  *
+ * A class from Android's tools has ART's rules where those are the laxer: see docs/android.md.
+ *
  * A handler is checked only against the instructions marked FLOW_THROWS, so no other may enter one.
  * The verifier needs no running VM and keeps no state between calls. */
 #pragma once

@@ -1,5 +1,6 @@
 #include "compiler/build/body.h"
 
+#include "dex/attributes.h"
 #include "runtime/code.h"
 #include "verifier/liveness.h"
 #include "verifier/type_flow.h"
@@ -236,6 +237,7 @@ static void find_types(const Analysis *analysis, uint32_t entry_block) {
         return;
     }
     TypeFlow flow;
+    code->types->is_foreign = dex_class_is_foreign(code->types->dex, body->method->class->definition);
     DexMember member = {body->method->method_index, body->method->access_flags, code->code};
     CHECK(type_flow_solve(&flow, code, &member, analysis->scratch));
     body->has_floating_array = ARENA_ARRAY(analysis->arena, bool, code->step_count);

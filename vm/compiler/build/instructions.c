@@ -3,6 +3,17 @@
 #include "runtime/dex_unit.h"
 #include "runtime/resolve.h"
 
+/* Android's DEX may copy a register that holds nothing usable, such as what is left of a pair. */
+static void build_move(const Builder *builder, const Instruction *move) {
+    Node *value = node_resolve(&builder->path.registers[move->b]);
+    bool is_wide = value && (value->type == IR_LONG || value->type == IR_DOUBLE);
+    if (value && is_wide == role_is_wide(opcode_info[move->opcode].roles[0])) {
+        write_register(builder, move->a, value);
+    } else {
+        builder->path.registers[move->a] = NULL;
+    }
+}
+
 static void build_return(Builder *builder, const Instruction *instruction) {
     Activation *activation = builder->activation;
     Node *result = NULL;
@@ -84,7 +95,7 @@ void build_instruction(Builder *builder) {
     uint32_t a = instruction->a;
     switch (instruction->opcode) {
     case OP_NOP: break;
-    case OP_MOVE ... OP_MOVE_OBJECT_16: write_register(builder, a, peek_register(builder, instruction->b)); break;
+    case OP_MOVE ... OP_MOVE_OBJECT_16: build_move(builder, instruction); break;
     case OP_MOVE_RESULT ... OP_MOVE_RESULT_OBJECT: write_register(builder, a, builder->path.result); break;
     case OP_RETURN_VOID ... OP_RETURN_OBJECT: build_return(builder, instruction); break;
     case OP_CONST_4 ... OP_CONST_HIGH16:

@@ -1,6 +1,7 @@
 #include "tools/dex/dex_set.h"
 
 #include "base/file.h"
+#include "dex/container.h"
 #include "tools/dex/inputs.h"
 
 #include <unistd.h>
@@ -11,9 +12,12 @@ static Buffer *new_buffer(DexSet *set) {
 }
 
 static bool add_dex(DexSet *set, const char *name, const Buffer *contents, Error *error) {
-    NamedDex dex = {.name = name};
-    if (!dex_file_open(buffer_bytes(contents), &dex.file, error)) return error_prefix(error, "%s", name);
-    VECTOR_PUSH_IN(&set->arena, &set->files, dex);
+    DexParts parts = {0};
+    if (!dex_container_open(buffer_bytes(contents), &set->arena, &parts, error)) return error_prefix(error, "%s", name);
+    for (size_t i = 0; i < parts.count; i++) {
+        const char *own_name = i ? arena_format(&set->arena, "%s, part %zu", name, i + 1) : name;
+        VECTOR_PUSH_IN(&set->arena, &set->files, (NamedDex){.name = own_name, .file = parts.items[i].file});
+    }
     return true;
 }
 

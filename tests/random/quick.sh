@@ -1,4 +1,4 @@
 #!/bin/bash
-# A few random programs, in the modes that CI can afford.
+# As many random programs as CI can afford, in every mode.
 
-exec "$(dirname "$0")/run" --mode -Xint --mode default --mode --gc-stress --mode '--jit-eager --check-ir' 1 500
+exec "$(dirname "$0")/run" 1 200

@@ -19,7 +19,7 @@ Class *android_classes_find(Thread *self, const ClassPathTable *table, const cha
 }
 
 bool android_classes_may_be_hidden_by(const char *folder) {
-    static const char *const packages[] = {"android", "dalvik", "org/json", "org/kxml2", "org/xmlpull"};
+    static const char *const packages[] = {"android", "com/android", "dalvik", "org/json", "org/kxml2", "org/xmlpull"};
     for (size_t i = 0; i < COUNT_OF(packages); i++) {
         AUTO_FREE char *path = memory_format("%s/%s", folder, packages[i]);
         if (access(path, F_OK) == 0) return true;

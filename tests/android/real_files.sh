@@ -31,7 +31,10 @@ test_the_vm_links_and_compiles_them() {
         assert_status 0
         assert test "$(<"$STDOUT")" -gt 200
     done
-    assert "$ROE" compile --filter speed -cp "$EXAMPLES/tests/okhttp.d8.039.dex"
+    # Most of the last one's classes name some part of Android, which must not keep them out of its image.
+    assert "$ROE" compile --filter speed -cp "link.dex:$file"
+    run "$ROE" run -verbose:compiler -cp "link.dex:$file" LinkAll "$file"
+    assert test "$(sed -nE 's/^\[app image.*: ([0-9]+) classes.*/\1/p' "$STDERR")" -gt 1000
 }
 
 test_okhttp_runs() {

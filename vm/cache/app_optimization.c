@@ -12,7 +12,9 @@
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"
+#include "runtime/object.h"
 #include "runtime/resolve.h"
+#include "runtime/string.h"
 
 static const Odex *optimized;
 static DexUnit **units;
@@ -38,12 +40,21 @@ typedef struct {
     bool is_in_doubt; /* some access names a class that is not here, but that a launch may find */
 } Linking;
 
+/* Whether the pending NoClassDefFoundError is for a part of Android. An app may have thousands of classes that name
+ * one, and a launch that has such a class in a folder distrusts the odex anyway. */
+static bool lacks_part_of_android(const Thread *self) {
+    SCOPED_ARENA(arena);
+    const char *name = string_to_utf8(&arena, object_get_object(ref_decode(self->exception), FIELD_THROWABLE_MESSAGE));
+    return name && class_path_has_dex(class_path_table(optimized)) &&
+           android_classes_explain_absence(*name == '[' ? name : arena_format(&arena, "L%s;", name));
+}
+
 /* A member that is missing stays so, and fills no slot. */
 static void note_outcome(Linking *linking) {
     Thread *self = linking->self;
     if (!exception_is_pending(self)) return;
     if (exception_is(self, CLASS_NO_CLASS_DEF_FOUND_ERROR)) {
-        linking->is_in_doubt = true;
+        linking->is_in_doubt |= !lacks_part_of_android(self);
     } else if (!exception_is(self, CLASS_NO_SUCH_FIELD_ERROR) && !exception_is(self, CLASS_NO_SUCH_METHOD_ERROR)) {
         linking->is_refused = true;
     }
@@ -149,8 +160,9 @@ static void link_method(Linking *linking, const Method *method) {
 static uint8_t optimize_class(Thread *self, DexUnit *unit, const DexClassDef *class_def) {
     Class *class = class_find_without_loader(self, VM->app_loader, dex_class_descriptor(&unit->dex, class_def));
     if (!class || class->definition != class_def || !class_link(self, class)) {
+        bool never_loads = !class && exception_is(self, CLASS_NO_CLASS_DEF_FOUND_ERROR) && lacks_part_of_android(self);
         exception_take(self); /* the launch will verify it, and may find classes that are not here */
-        return 0;
+        return never_loads ? ODEX_CLASS_SHARES_SLOTS : 0;
     }
     Linking linking = {.self = self, .class = class};
     for (uint32_t i = 0; i < class->method_count; i++) link_method(&linking, &class->methods[i]);

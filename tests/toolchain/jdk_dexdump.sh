@@ -15,12 +15,12 @@ test_every_class_passes_dexdump() {
     local file translated=0 expected
     for file in *.dex; do ((translated += $(od -An -tu4 -j96 -N4 "$file"))); done
     expected=$("$JDK/bin/jimage" list "$JDK/lib/modules" | grep '\.class$' | grep -vc 'module-info\.class$')
-    assert_equal "$((expected + $(find "$PRIVATE/classes" -name '*.class' | wc -l)))" "$translated" classes
+    assert_equal "$((expected + $(find "$PRIVATE"/{,android-}classes -name '*.class' | wc -l)))" "$translated" classes
 }
 
 test_the_same_jdk_gives_the_same_bytes() {
     run taskset --cpu-list "$(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status)" \
-        "$PRIVATE/roe-translate-jdk" "$JDK" again.odex "java.base=$PRIVATE/classes"
+        "$PRIVATE/roe-translate-jdk" "$JDK" again.odex "java.base=$PRIVATE/classes" "android=$PRIVATE/android-classes"
     assert_status 0
     assert cmp "$PRIVATE/boot.odex" again.odex
 }

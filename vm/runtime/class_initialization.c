@@ -84,6 +84,7 @@ static void record_failure(Thread *self, Class *class) {
 static void end_initialization(Class *class, ClassState state) {
     RUNTIME_LOCK_SCOPE();
     __atomic_store_n(&class->state, state, __ATOMIC_RELEASE);
+    class->initializing_thread = 0;
     class->can_allocate = state == CLASS_STATE_INITIALIZED && !(class->access_flags & (ACC_ABSTRACT | ACC_INTERFACE)) &&
                           class->layout.kind != LAYOUT_MIRROR;
     if (waiter_count) futex_announce(&endings);
@@ -116,10 +117,7 @@ static bool throw_earlier_failure(Thread *self, const Class *class) {
 }
 
 bool class_initialize_slowly(Thread *self, Class *class) {
-    if (__atomic_load_n(&class->state, __ATOMIC_ACQUIRE) == CLASS_STATE_INITIALIZING &&
-        class->initializing_thread == self->lock_id) {
-        return true;
-    }
+    if (class->initializing_thread == self->lock_id) return true;
     if (!class_link(self, class) || !stack_check_room(self, 0)) return false;
     ClassState state = claim(self, class);
     if (state == CLASS_STATE_FAILED) return throw_earlier_failure(self, class);

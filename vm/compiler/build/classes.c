@@ -89,11 +89,18 @@ static bool is_inert(const Class *class) {
     return is_inert(class->super);
 }
 
-/* Whoever runs a method has seen to its class, and so to that one's superclasses. */
+/* Whether the caller of the compiled method has seen to the class. */
 static bool is_initialized_on_entry(const Builder *builder, const Class *class) {
+    const Method *method = builder->compilation->request.method;
+    bool follows_new = method->access_flags & ACC_CONSTRUCTOR && class->access_flags & ACC_FINAL;
+    return class == method->class && (method_is_static(method) || follows_new);
+}
+
+/* A running method's class and its superclasses have begun to be initialised. But an initialiser may have given an
+ * instance to another thread, which must wait for it, or may have failed since. */
+static bool has_begun_initialization(const Builder *builder, const Class *class) {
     const Class *own = builder->compilation->request.method->class;
-    return class->state != CLASS_STATE_FAILED && own->state != CLASS_STATE_FAILED &&
-           (class == own || (!class_is_interface(class) && class_is_subclass(own, class)));
+    return class == own || (!class_is_interface(class) && class_is_subclass(own, class));
 }
 
 Node *emit_initialized(Builder *builder, Class *class) {
@@ -104,14 +111,19 @@ Node *emit_initialized(Builder *builder, Class *class) {
     bool is_skipped = is_inert(class);
     if (is_skipped ? !class->definition->static_values_offset : is_initialized_on_entry(builder, class)) return mirror;
 
-    bool may_speculate = class->state < CLASS_STATE_INITIALIZING && !builder_has_failed(builder, FAILURE_UNINITIALIZED);
+    bool is_all_but_sure =
+        !is_skipped && has_begun_initialization(builder, class) &&
+        !profile_has_failed(builder->activation->method, builder->activation->step->pc, FAILURE_UNINITIALIZED);
+    bool may_speculate = !is_all_but_sure && class->state < CLASS_STATE_INITIALIZING &&
+                         !builder_has_failed(builder, FAILURE_UNINITIALIZED);
     if (may_speculate && !is_ahead_of_time(builder) && builder->activation->is_mature) {
         emit_deoptimize(builder, FAILURE_UNINITIALIZED); /* the program has never come here */
         return mirror;
     }
     /* A call in a loop would keep every load there. But ahead-of-time code is often the first to use a class. */
-    bool only_checks = may_speculate && builder->loop_depth > 0 &&
-                       (!is_ahead_of_time(builder) || builder->path.frequency >= CHECKING_FREQUENCY);
+    bool is_in_hot_loop =
+        builder->loop_depth > 0 && (!is_ahead_of_time(builder) || builder->path.frequency >= CHECKING_FREQUENCY);
+    bool only_checks = is_all_but_sure || (may_speculate && is_in_hot_loop);
     Node *node = NODE_NEW(builder->graph, only_checks ? IR_CHECK_INITIALIZED : IR_INITIALIZE, IR_REF, mirror);
     node->class = class;
     node->failure = only_checks ? FAILURE_UNINITIALIZED : FAILURE_NONE;

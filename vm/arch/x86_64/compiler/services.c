@@ -17,6 +17,7 @@ void constrain_service(const Node *node, Constraints *constraints) {
         constraints->temporary_counts[0] = 1;
         give_output(constraints, -1);
         break;
+    case IR_CHECK_INITIALIZED: constraints->temporary_counts[0] = 1; break;
     case IR_MONITOR_ENTER:
     case IR_MONITOR_EXIT:
         use_register(constraints, 0, LATE);
@@ -140,6 +141,19 @@ static void jump_unless_initialized(Emitter *emitter, const Class *class, Label 
     x86_jump_if(emitter->code, CC_NOT_EQUAL, target);
 }
 
+/* The thread that runs a class's initialiser may use the class. */
+static void emit_initialization_check(Emitter *emitter, const Node *node) {
+    Register owner = temporary_of(emitter, node, 0);
+    Label failed = exit_label(emitter, node);
+    Paths paths = paths_new(emitter);
+    jump_unless_initialized(emitter, node->class, paths.slow);
+    begin_slow_path(emitter, paths);
+    x86_move(emitter->code, SIZE_32, direct(owner), at(HEAP_REGISTER, metadata_id(&node->class->initializing_thread)));
+    x86_compare(emitter->code, SIZE_32, direct(owner), THREAD_FIELD(lock_id));
+    x86_jump_if(emitter->code, CC_NOT_EQUAL, failed);
+    end_cold(emitter, paths.done);
+}
+
 static void emit_initialize(Emitter *emitter, const Node *node) {
     Paths paths = paths_new(emitter);
     jump_unless_initialized(emitter, node->class, paths.slow);
@@ -168,7 +182,7 @@ void emit_service(Emitter *emitter, const Node *node) {
     case IR_NEW_ARRAY: emit_allocation(emitter, node); break;
     case IR_MONITOR_ENTER:
     case IR_MONITOR_EXIT: emit_monitor(emitter, node); break;
-    case IR_CHECK_INITIALIZED: jump_unless_initialized(emitter, node->class, exit_label(emitter, node)); break;
+    case IR_CHECK_INITIALIZED: emit_initialization_check(emitter, node); break;
     case IR_INITIALIZE: emit_initialize(emitter, node); break;
     default: emit_poll(emitter, node); break;
     }

@@ -16,6 +16,7 @@ typedef struct {
     int32_t length;
     uint32_t slot_count;
     const Slot *slots;
+    const uint16_t *handler; /* the instruction that would catch its OutOfMemoryError, or NULL */
 } Shape;
 
 /* An object that may stay virtual: that of an allocation, or of a phi whose inputs are merged slot by slot. */

@@ -54,7 +54,8 @@ static Node *real_value_on_edge(Merge *merge, Node *value, uint32_t edge) {
 static bool fits_phi(const Version *version, const Shape *shape) {
     if (!version || version->real || version->lock_count) return false;
     const Shape *own = &version->object->shape;
-    return own->op == shape->op && own->class == shape->class && own->length == shape->length;
+    return own->op == shape->op && own->class == shape->class && own->length == shape->length &&
+           own->handler == shape->handler;
 }
 
 static void make_phi_input_real(Merge *merge, Node *phi, uint32_t edge) {

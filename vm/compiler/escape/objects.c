@@ -1,6 +1,8 @@
 /* A virtual object's life: which allocations can give one, and how it becomes real. */
+#include "base/texts.h"
 #include "compiler/escape/escape.h"
 #include "runtime/code/boxes.h"
+#include "runtime/dex_unit.h"
 
 /* Each slot may become a value in many frame states. */
 enum { FIELD_LIMIT = 32, ELEMENT_LIMIT = 16 };
@@ -35,7 +37,7 @@ static bool shape_of_array(Arena *arena, Class *class, const Node *length, Shape
         slots[i] =
             (Slot){offsetof(Array, elements) + (i << access_size_shift(access)), LOCATION_ELEMENTS + access, access};
     }
-    *shape = (Shape){IR_NEW_ARRAY, class, (int32_t)length->bits, (uint32_t)length->bits, slots};
+    *shape = (Shape){IR_NEW_ARRAY, class, (int32_t)length->bits, (uint32_t)length->bits, slots, shape->handler};
     return true;
 }
 
@@ -43,12 +45,31 @@ static bool shape_of_box(Arena *arena, Class *class, Shape *shape) {
     Slot *slots = ARENA_ARRAY(arena, Slot, BOX_SLOT_COUNT);
     slots[BOX_CACHE_SLOT] = (Slot){BOX_CACHE_OFFSET, LOCATION_IMMUTABLE, ACCESS_REF};
     slots[BOX_NUMBER_SLOT] = slot_of(box_field(class));
-    *shape = (Shape){IR_BOX, class, 0, BOX_SLOT_COUNT, slots};
+    *shape = (Shape){IR_BOX, class, 0, BOX_SLOT_COUNT, slots, shape->handler};
     return true;
 }
 
+static bool names_out_of_memory(const char *descriptor) {
+    return text_equals(descriptor, "Ljava/lang/OutOfMemoryError;") ||
+           text_equals(descriptor, "Ljava/lang/VirtualMachineError;") || text_equals(descriptor, "Ljava/lang/Error;") ||
+           text_equals(descriptor, "Ljava/lang/Throwable;");
+}
+
+/* One that catches everything is a `finally`, which only passes the error on. */
+static const uint16_t *out_of_memory_handler(const FrameState *state) {
+    for (; state; state = state->caller) {
+        const Method *method = state->method;
+        DexHandlers handlers = dex_code_handlers(method_code(method), state->pc_units);
+        for (DexHandler handler; dex_handlers_next(&handlers, &handler) && handler.type_index != DEX_NO_INDEX;) {
+            if (names_out_of_memory(dex_type_descriptor(class_dex(method->class), handler.type_index)))
+                return method->instructions + handler.pc;
+        }
+    }
+    return NULL;
+}
+
 bool shape_of_allocation(Arena *arena, const Node *node, const Node *length, Shape *shape) {
-    *shape = (Shape){.op = node->op};
+    *shape = (Shape){.op = node->op, .handler = out_of_memory_handler(node->state)};
     if (node->op == IR_BOX) return shape_of_box(arena, node->class, shape);
     if (node->op == IR_NEW) return shape_of_instance(arena, node->class, shape);
     const Node *class = node_origin(node_input(node, 0));
@@ -118,6 +139,8 @@ static Node *allocate(const Materializer *materializer, const Version *version) 
         escape_pin(escape, version->object);
     } else if (!path->can_repeat) {
         escape_force(escape, version->object, path->anchor);
+    } else if (shape->handler && shape->handler != out_of_memory_handler(path->anchor->state)) {
+        escape_pin(escape, version->object);
     } else {
         escape_edit(escape, (Edit){EDIT_STATE, .node = node, .state = path->anchor->state,
                                    .versions = path->versions_at_anchor});

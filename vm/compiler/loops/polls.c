@@ -1,5 +1,5 @@
 /* Removes the POLL of a loop that cannot keep the collector waiting for long: an innermost one that counts through an
- * array or a short range. */
+ * array or a short range, and makes no call whose time depends on its data. */
 #include "compiler/loops/loop.h"
 #include "compiler/passes.h"
 
@@ -23,9 +23,19 @@ static bool indexes_array(const Graph *graph, const Loop *loop, const Counter *c
     return false;
 }
 
+static bool has_long_call(const Graph *graph, const Loop *loop) {
+    LOOP_FOR_EACH_BLOCK (block, graph, loop) {
+        BLOCK_FOR_EACH_NODE (node, block) {
+            if (node->op == IR_CALL || (node->op == IR_CALL_LEAF && node->memory.location != LOCATION_IMMUTABLE))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool is_short(const Graph *graph, const Loop *loop) {
     CountedLoop counted;
-    if (!loop->is_innermost || !loop_is_counted(graph, loop, &counted)) return false;
+    if (!loop->is_innermost || has_long_call(graph, loop) || !loop_is_counted(graph, loop, &counted)) return false;
     const Node *step = counted.counter.step, *start = counted.counter.start;
     if (step->op != IR_CONSTANT || step->type != IR_INT) return false;
     Facts limit = counted.limit->facts;

@@ -9,18 +9,22 @@ CompilerOptions compiler_options;
 
 typedef struct {
     const char *name;
-    void (*run)(Graph *graph);
+    PassFunction *run;
     bool is_required; /* --skip-pass does not apply */
 } Pass;
 
-/* What has left a loop may decide more, and let more leave. */
-static void tidy_loops(Graph *graph) {
-    static void (*const steps[])(Graph *) = {forward_memory, number_values, simplify_control, remove_dead_code,
-                                             hoist_invariants};
-    for (size_t i = 0; i < COUNT_OF(steps) && graph->loops.count; i++) {
-        steps[i](graph);
+void run_passes(Graph *graph, PassFunction *const *list) {
+    CHECK(graph_analyze(graph));
+    for (; *list; list++) {
+        (*list)(graph);
         CHECK(graph_analyze(graph));
     }
+}
+
+/* What has left a loop may decide more, and let more leave. */
+static void tidy_loops(Graph *graph) {
+    if (graph->loops.count)
+        RUN_PASSES(graph, forward_memory, number_values, simplify_control, remove_dead_code, hoist_invariants);
 }
 
 static const Pass passes[] = {

@@ -20,10 +20,6 @@ Facts facts_of_access(Access access) {
     }
 }
 
-static bool has_no_subtype(const Class *class) {
-    return class_element(class)->access_flags & ACC_FINAL;
-}
-
 bool facts_imply(IrType type, const Facts *facts, const Facts *other) {
     if (type_is_integer(type)) return facts->minimum >= other->minimum && facts->maximum <= other->maximum;
     if (type != IR_REF) return true;
@@ -43,7 +39,7 @@ void facts_narrow(IrType type, Facts *facts, Facts more) {
                          (class_is_interface(facts->class) && more.class->super);
         if (!is_better) return;
         facts->class = more.class;
-        facts->is_exact = more.is_exact || has_no_subtype(more.class);
+        facts->is_exact = more.is_exact || class_has_no_subtype(more.class);
     }
 }
 
@@ -197,12 +193,10 @@ static Facts facts_of_reference(const Node *node) {
     case IR_OBJECT: made.class = node->object->class; return made;
     case IR_BOX:
     case IR_NEW: made.class = node->class; return made;
-    case IR_NEW_ARRAY: {
-        const Node *class = node_origin(node_input(node, 0));
-        made.class = class->op == IR_CONSTANT ? metadata_at((MetadataId) class->bits) : NULL;
+    case IR_NEW_ARRAY:
+        made.class = node_constant_class(node_input(node, 0));
         made.is_exact = made.class != NULL;
         return made;
-    }
     case IR_CHECK_TYPE: return (Facts){.class = node->class, .is_exact = node->flags & NODE_IS_EXACT};
     case IR_LOAD: {
         const Node *array = node_input(node, 0);
@@ -275,13 +269,13 @@ Verdict facts_decide(Node *a, Condition condition, Node *b) {
 }
 
 Verdict facts_decide_type(const Facts *facts, const Class *class, bool is_exact) {
-    is_exact &= !has_no_subtype(class);
+    is_exact &= !class_has_no_subtype(class);
     const Class *known = facts->class;
     if (!is_exact && !class->super) return ALWAYS;
     if (!known) return UNDECIDED;
     if (facts->is_exact) return (is_exact ? known == class : class_is_assignable(known, class)) ? ALWAYS : NEVER;
     if (!is_exact && class_is_assignable(known, class)) return ALWAYS;
     if (class_is_assignable(class, known)) return UNDECIDED;
-    if (is_exact || has_no_subtype(class)) return NEVER;
+    if (is_exact || class_has_no_subtype(class)) return NEVER;
     return class_is_interface(class_element(known)) || class_is_interface(class_element(class)) ? UNDECIDED : NEVER;
 }

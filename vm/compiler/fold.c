@@ -93,8 +93,9 @@ static bool simplify_integer_comparison(Graph *graph, Comparison *comparison, No
             (Comparison){a, graph_constant(graph, a->type, 0), condition_negate(comparison->condition, a->type)};
         return true;
     }
-    if (b->bits == 0 && node_has_constant(a, IR_REMAINDER, &constant) && constant > 0 && !(constant & (constant - 1))) {
-        Node *mask = graph_constant(graph, a->type, constant - 1);
+    /* Whether a remainder by a power of two is zero does not depend on the signs. */
+    if (b->bits == 0 && node_has_constant(a, IR_REMAINDER, &constant) && is_power_of_two(magnitude_of(constant))) {
+        Node *mask = graph_constant(graph, a->type, (int64_t)(magnitude_of(constant) - 1));
         comparison->a = FOLD_BEFORE(graph, user, IR_AND, a->type, node_input(a, 0), mask);
         return true;
     }
@@ -184,11 +185,6 @@ static Node *fold_phi(Graph *graph, Node *phi) {
     return refinement;
 }
 
-static Class *constant_class(Node *node) {
-    node = node_origin(node);
-    return node->op == IR_CONSTANT && node->bits ? metadata_at((MetadataId)node->bits) : NULL;
-}
-
 static Node *fold_instance_of(Graph *graph, Node *node) {
     Node *object = node_input(node, 0);
     Verdict verdict = facts_decide_type(&object->facts, node->class, node->flags & NODE_IS_EXACT);
@@ -203,7 +199,7 @@ static Node *fold_instance_of(Graph *graph, Node *node) {
 
 static Node *fold_is_subtype(Graph *graph, Node *node) {
     Node *first = node_input(node, 0);
-    Class *class = constant_class(first), *target = constant_class(node_input(node, 1));
+    Class *class = node_constant_class(first), *target = node_constant_class(node_input(node, 1));
     if (first == node_input(node, 1)) return graph_constant(graph, IR_INT, 1);
     if (class && target) return graph_constant(graph, IR_INT, class_is_assignable(class, target));
     if (!target || first->op != IR_LOAD || first->memory.location != LOCATION_CLASS) return node;
@@ -231,7 +227,7 @@ static Node *fold_check_store(Graph *graph, Node *check) {
 }
 
 static Node *fold_interface_method(Graph *graph, Node *node) {
-    const Class *class = constant_class(node_input(node, 0));
+    const Class *class = node_constant_class(node_input(node, 0));
     const InterfaceEntry *entry = class ? class_find_interface(class, node->method->class) : NULL;
     if (!entry || !entry->vtable_indexes) return node;
     const Method *target = class_vtable_method(class, entry->vtable_indexes[node->method->vtable_index]);

@@ -28,10 +28,6 @@ static Node *zero(const Operation *operation) {
     return graph_constant(operation->graph, operation->node->type, 0);
 }
 
-static bool is_power_of_two(int64_t value) {
-    return value > 0 && (value & (value - 1)) == 0;
-}
-
 static Node *fold_add(const Operation *operation) {
     Node *a = operation->a, *b = operation->b;
     int64_t inner = 0;
@@ -69,29 +65,27 @@ static Node *fold_multiply(const Operation *operation) {
     if (node_has_constant(a, IR_MULTIPLY, &inner)) {
         return with_constant(operation, IR_MULTIPLY, node_input(a, 0), inner * factor);
     }
-    if (is_power_of_two(factor)) return with_constant(operation, IR_SHIFT_LEFT, a, __builtin_ctzll((uint64_t)factor));
+    if (factor > 0 && is_power_of_two((uint64_t)factor))
+        return with_constant(operation, IR_SHIFT_LEFT, a, __builtin_ctzll((uint64_t)factor));
     return operation->node;
 }
 
-/* Lowering deals with other constant divisors. */
+/* Only what needs no correction for a negative dividend. Lowering deals with other constant divisors. */
 static Node *fold_division(const Operation *operation) {
     Node *a = operation->a;
-    int64_t divisor = operation->constant;
-    bool is_remainder = operation->node->op == IR_REMAINDER;
-    if (!operation->has_constant) return operation->node;
-    if (divisor == 1 || divisor == -1) {
-        return is_remainder ? zero(operation) : with_constant(operation, IR_MULTIPLY, a, divisor);
-    }
-    if (!is_power_of_two(divisor) || a->facts.minimum < 0) return operation->node;
-    return is_remainder ? with_constant(operation, IR_AND, a, divisor - 1)
-                        : with_constant(operation, IR_SHIFT_RIGHT, a, __builtin_ctzll((uint64_t)divisor));
+    uint64_t magnitude = magnitude_of(operation->constant);
+    if (!operation->has_constant || !is_power_of_two(magnitude) || (magnitude > 1 && a->facts.minimum < 0))
+        return operation->node;
+    if (operation->node->op == IR_REMAINDER) return with_constant(operation, IR_AND, a, (int64_t)(magnitude - 1));
+    Node *quotient = with_constant(operation, IR_SHIFT_RIGHT, a, __builtin_ctzll(magnitude));
+    return operation->constant > 0 ? quotient : unary(operation, IR_NEGATE, quotient);
 }
 
 static Node *fold_mask(const Operation *operation) {
     Node *a = operation->a;
     int64_t mask = operation->constant;
     if (mask == 0) return zero(operation);
-    bool is_low_bits = is_power_of_two(mask + 1) || mask == INT64_MAX;
+    bool is_low_bits = is_power_of_two((uint64_t)mask + 1);
     if (mask == -1 || (is_low_bits && a->facts.minimum >= 0 && a->facts.maximum <= mask)) return a;
     if (mask == UINT32_MAX && a->op == IR_CONVERT && node_input(a, 0)->type == IR_INT) {
         return unary(operation, IR_ZERO_EXTEND, node_input(a, 0));

@@ -282,6 +282,16 @@ static inline bool node_is_allocation(const Node *node) {
     return node->op == IR_NEW || node->op == IR_NEW_ARRAY;
 }
 
+/* The class that a value of IR_METADATA is known to be, or NULL. */
+static inline Class *node_constant_class(Node *node) {
+    node = node_origin(node);
+    return node->op == IR_CONSTANT && node->bits ? metadata_at((MetadataId)node->bits) : NULL;
+}
+
+static inline bool class_has_no_subtype(const Class *class) {
+    return class_element(class)->access_flags & ACC_FINAL;
+}
+
 /* Of a float or a double. */
 static inline double constant_as_double(const Node *constant) {
     Value value = {.as_long = constant->bits};

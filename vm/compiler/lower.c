@@ -3,14 +3,16 @@
  * Division by a constant follows Granlund and Montgomery, "Division by Invariant Integers using Multiplication".
  * An indexed access gets a pointer for its base, which is decoded outside the loops in which the array stays the same.
  *
- *   v2 = divide v1, 8       ->    v2 = shift-right v1, 3       (v1 is not negative)
+ *   v2 = divide v1, 2       ->    v7 = shift-right-unsigned v1, 31
+ *                                 v8 = add v1, v7
+ *                                 v2 = shift-right v8, 1
  *   v5 = load v3[v4]              v6 = decode v3
  *                                 v5 = load v6[v4]
  */
+#include "compiler/fold.h"
+#include "compiler/loops/loop.h"
 #include "compiler/passes.h"
 #include "runtime/compiled_calls.h"
-
-#include <math.h>
 
 /* Where new nodes go. */
 typedef struct {
@@ -30,14 +32,6 @@ static Node *shifted(Cursor at, IrOp op, Node *value, int count) {
     return binary(at, op, value, graph_constant(at.graph, IR_INT, count));
 }
 
-static uint64_t magnitude_of(int64_t value) {
-    return value < 0 ? -(uint64_t)value : (uint64_t)value;
-}
-
-static bool is_power_of_two(uint64_t value) {
-    return __builtin_popcountll(value) == 1;
-}
-
 static bool may_be(const Node *node, int64_t value) {
     return node->facts.minimum <= value && value <= node->facts.maximum;
 }
@@ -46,7 +40,7 @@ static bool may_be(const Node *node, int64_t value) {
 
 /* Shifting rounds down, so a negative dividend is first raised by one less than the divisor. */
 static Node *bias_towards_zero(Cursor at, Node *dividend, int shift) {
-    if (dividend->facts.minimum >= 0 || shift == 0) return dividend;
+    if (shift == 0) return dividend;
     int bits = type_bit_count(dividend->type);
     Node *sign = shift == 1 ? dividend : shifted(at, IR_SHIFT_RIGHT, dividend, bits - 1);
     return binary(at, IR_ADD, dividend, shifted(at, IR_SHIFT_RIGHT_UNSIGNED, sign, bits - shift));
@@ -85,15 +79,11 @@ static Node *divide_by_constant(Cursor at, Node *dividend, int64_t divisor) {
 }
 
 static Node *remainder_by_constant(Cursor at, Node *dividend, uint64_t magnitude) {
-    Node *multiple = NULL;
-    if (!is_power_of_two(magnitude)) {
-        multiple = with_constant(at, IR_MULTIPLY, divide_by_multiplying(at, dividend, magnitude), (int64_t)magnitude);
-    } else if (dividend->facts.minimum < 0) {
-        Node *biased = bias_towards_zero(at, dividend, __builtin_ctzll(magnitude));
-        multiple = with_constant(at, IR_AND, biased, (int64_t)-magnitude);
-    } else {
-        return with_constant(at, IR_AND, dividend, (int64_t)(magnitude - 1));
-    }
+    Node *multiple =
+        is_power_of_two(magnitude)
+            ? with_constant(at, IR_AND, bias_towards_zero(at, dividend, __builtin_ctzll(magnitude)),
+                            (int64_t)-magnitude)
+            : with_constant(at, IR_MULTIPLY, divide_by_multiplying(at, dividend, magnitude), (int64_t)magnitude);
     return binary(at, IR_SUBTRACT, dividend, multiple);
 }
 
@@ -135,46 +125,16 @@ static void lower_integer_division(Cursor at) {
     }
 }
 
-/* Multiplying by the reciprocal is exact if the divisor is a power of two. */
-static void lower_floating_division(Cursor at) {
-    Node *node = at.node;
-    const Node *constant = node_input(node, 1);
-    if (constant->op != IR_CONSTANT) return;
-    double divisor = constant_as_double(constant);
-    int exponent = 0;
-    if (fabs(frexp(divisor, &exponent)) != 0.5 || abs(exponent) > 100) return;
-    Value value =
-        node->type == IR_FLOAT ? (Value){.as_float = (float)(1 / divisor)} : (Value){.as_double = 1 / divisor};
-    node_replace(node, with_constant(at, IR_MULTIPLY, node_input(node, 0), value.as_long));
-}
-
 static void lower_floating_remainder(Node *node) {
     node->op = IR_CALL_LEAF;
     node->index = node->type == IR_FLOAT ? LEAF_FLOAT_REMAINDER : LEAF_DOUBLE_REMAINDER;
     node->memory.location = LOCATION_IMMUTABLE;
 }
 
-/* Whether a remainder by a power of two is zero does not depend on the sign. */
-static void lower_divisibility_test(Cursor at) {
-    Node *node = at.node;
-    const Node *remainder = node_input(node, 0);
-    if (node->condition != IF_EQUAL && node->condition != IF_NOT_EQUAL) return;
-    if (remainder->op != IR_REMAINDER || !type_is_integer(remainder->type)) return;
-    const Node *divisor = node_origin(node_input(remainder, 1));
-    if (!node_is_constant(node_input(node, 1), 0) || divisor->op != IR_CONSTANT) return;
-    uint64_t magnitude = magnitude_of(divisor->bits);
-    if (!is_power_of_two(magnitude)) return;
-    node->inputs[0] = with_constant(at, IR_AND, node_input(remainder, 0), (int64_t)(magnitude - 1));
-}
-
 /* Types */
 
-static bool has_no_subtype(const Class *class) {
-    return class_element(class)->access_flags & ACC_FINAL;
-}
-
 static void lower_type_test(Node *node) {
-    if (has_no_subtype(node->class)) node->flags |= NODE_IS_EXACT;
+    if (class_has_no_subtype(node->class)) node->flags |= NODE_IS_EXACT;
     if (node->op == IR_CHECK_TYPE && node_input(node, 0)->facts.is_non_null) node->flags |= NODE_HAS_PLAIN_INPUT;
 }
 
@@ -205,17 +165,13 @@ static bool has_reference_base(const Node *node) {
     return (node->op == IR_LOAD || node->op == IR_STORE) && node_input(node, 0)->type == IR_REF;
 }
 
-static BasicBlock *preheader_of(const Loop *loop) {
-    return loop->header->predecessors.items[0];
-}
-
 /* The loop before which the reference is best decoded for an access in `block`, or NULL. */
 static const Loop *choose_loop(const Node *reference, const BasicBlock *block) {
     const Loop *best = NULL;
     float least = block->frequency;
     for (const Loop *loop = block->loop; loop && !loop_contains(loop, reference->block); loop = loop->parent) {
-        if (preheader_of(loop)->frequency >= least) continue;
-        least = preheader_of(loop)->frequency;
+        if (loop_preheader(loop)->frequency >= least) continue;
+        least = loop_preheader(loop)->frequency;
         best = loop;
     }
     return best;
@@ -231,7 +187,7 @@ static void decode_base(Graph *graph, Node *access, Decoded **decoded) {
     if (find_pointer(decoded[reference->id], access->block)) return;
     Node *pointer = NODE_NEW(graph, IR_DECODE, IR_POINTER, reference);
     const Loop *loop = choose_loop(reference, access->block);
-    access->inputs[0] = node_insert_before(loop ? preheader_of(loop)->last : access, pointer);
+    access->inputs[0] = node_insert_before(loop ? loop_preheader(loop)->last : access, pointer);
     if (!loop) return;
     Decoded record = {pointer, loop, decoded[reference->id]};
     decoded[reference->id] = arena_copy(graph->arena, &record, sizeof record);
@@ -264,13 +220,6 @@ static void lower_node(Cursor at) {
             lower_integer_division(at);
         } else if (node->op == IR_REMAINDER) {
             lower_floating_remainder(node);
-        } else if (node->type != IR_VECTOR) {
-            lower_floating_division(at);
-        }
-        break;
-    case IR_CONVERT:
-        if (node->type == IR_LONG && node_input(node, 0)->type == IR_INT && node_input(node, 0)->facts.minimum >= 0) {
-            node->op = IR_ZERO_EXTEND;
         }
         break;
     case IR_INSTANCE_OF:
@@ -281,12 +230,6 @@ static void lower_node(Cursor at) {
 }
 
 void lower_graph(Graph *graph) {
-    GRAPH_FOR_EACH_BLOCK (block, graph) {
-        BLOCK_FOR_EACH_NODE (node, block) {
-            /* A check stays as it is, since it yields what it tests. */
-            if (node->op == IR_IF || node->op == IR_SELECT) lower_divisibility_test((Cursor){graph, node});
-        }
-    }
     GRAPH_FOR_EACH_BLOCK (block, graph) {
         BLOCK_FOR_EACH_NODE (node, block) lower_node((Cursor){graph, node});
     }

@@ -25,6 +25,11 @@ void vectorize_loops(Graph *graph);
 void remove_polls(Graph *graph);
 void remove_barriers(Graph *graph);
 
+/* For passes: runs others, and analyses the graph before, between and after them. */
+typedef void PassFunction(Graph *graph);
+void run_passes(Graph *graph, PassFunction *const *list);
+#define RUN_PASSES(graph, ...) run_passes(graph, (PassFunction *[]){__VA_ARGS__, NULL})
+
 /* For passes: a stored value as the load would give it. Any new nodes go before the load. */
 Node *value_as_loaded(Graph *graph, Node *load, Node *value);
 /* For passes: `regions` has, by block id, a number for the blocks of each region and 0 for any other. A region has one

@@ -120,7 +120,7 @@ static void invoke_on(Builder *builder, const Dispatch *dispatch, Node *receiver
 /* The method that every instance of the class runs, or NULL. */
 static Method *find_sole_target(const Builder *builder, const Dispatch *dispatch, Class *class, bool is_exact) {
     Method *target = class_is_interface(class) ? NULL : select_in(dispatch, class);
-    if (!target || is_exact || (target->access_flags | class_element(class)->access_flags) & ACC_FINAL ||
+    if (!target || is_exact || target->access_flags & ACC_FINAL || class_has_no_subtype(class) ||
         target->vtable_index == NO_VTABLE_INDEX || class_is_array(class)) {
         return target;
     }

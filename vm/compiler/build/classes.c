@@ -7,7 +7,7 @@
 
 Facts facts_of_class(Class *class) {
     if (class == known_class(CLASS_OBJECT)) return (Facts){.class = NULL};
-    return (Facts){.class = class, .is_exact = class_element(class)->access_flags & ACC_FINAL};
+    return (Facts){.class = class, .is_exact = class_has_no_subtype(class)};
 }
 
 typedef struct {

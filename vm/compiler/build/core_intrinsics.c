@@ -19,20 +19,15 @@ INTRINSIC(get_caller_class) {
     return intrinsic_yield(builder, emit_mirror(builder, graph_class(builder->graph, caller->method->class)));
 }
 
-/* The class that a mirror is known to stand for, or NULL. */
-static Class *constant_class(const Node *class) {
-    return class->op == IR_CONSTANT ? metadata_at((MetadataId) class->bits) : NULL;
-}
-
 INTRINSIC(cast) {
-    Class *class = constant_class(emit_class_of_mirror(builder, call->arguments[0]));
+    Class *class = node_constant_class(emit_class_of_mirror(builder, call->arguments[0]));
     if (!class || class_is_primitive(class) || builder_has_failed(builder, FAILURE_INTRINSIC)) return false;
     return intrinsic_yield(builder, emit_check_type(builder, call->arguments[1], class, false, FAILURE_INTRINSIC));
 }
 
 INTRINSIC(is_instance) {
     Node *wanted = emit_class_of_mirror(builder, call->arguments[0]), *object = call->arguments[1];
-    Class *class = constant_class(wanted);
+    Class *class = node_constant_class(wanted);
     if (class) {
         return intrinsic_yield(builder, class_is_primitive(class) ? emit_int(builder, 0)
                                                                   : emit_instance_of(builder, object, class, false));

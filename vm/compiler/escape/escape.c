@@ -134,12 +134,8 @@ static void apply_edits(Escape *escape) {
 }
 
 void escape_tidy(Graph *graph) {
-    static void (*const steps[])(Graph *) = {number_values, simplify_control, forward_memory,
-                                             number_values, simplify_control, remove_dead_code};
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        steps[i](graph);
-        CHECK(graph_analyze(graph));
-    }
+    RUN_PASSES(graph, number_values, simplify_control, forward_memory, number_values, simplify_control,
+               remove_dead_code);
 }
 
 /* Returns whether another run may remove more. */

@@ -72,9 +72,7 @@ bool shape_of_allocation(Arena *arena, const Node *node, const Node *length, Sha
     *shape = (Shape){.op = node->op, .handler = out_of_memory_handler(node->state)};
     if (node->op == IR_BOX) return shape_of_box(arena, node->class, shape);
     if (node->op == IR_NEW) return shape_of_instance(arena, node->class, shape);
-    const Node *class = node_origin(node_input(node, 0));
-    return shape_of_array(arena, class->op == IR_CONSTANT ? metadata_at((MetadataId) class->bits) : NULL, length,
-                          shape);
+    return shape_of_array(arena, node_constant_class(node_input(node, 0)), length, shape);
 }
 
 Candidate *escape_candidate(Escape *escape, Node *birth) {

@@ -67,10 +67,6 @@ INTRINSIC(clone) {
     return intrinsic_yield(builder, copy);
 }
 
-static Class *constant_class(const Node *class) {
-    return class->op == IR_CONSTANT && class->bits ? metadata_at((MetadataId) class->bits) : NULL;
-}
-
 static Node *no_class(const Builder *builder) {
     return graph_constant(builder->graph, IR_METADATA, 0);
 }
@@ -80,7 +76,7 @@ INTRINSIC(new_array) {
     if (!may_speculate(builder)) return false;
     Node *component = emit_class_of_mirror(builder, require_object(builder, call->arguments[0]));
     Node *length = require_natural(builder, call->arguments[1]);
-    Class *known = constant_class(component) ? constant_class(component)->array_class : NULL;
+    Class *known = node_constant_class(component) ? node_constant_class(component)->array_class : NULL;
     if (known) return intrinsic_yield(builder, emit_new_array(builder, known, length));
     Junction slow = {0};
     Node *class =
@@ -143,7 +139,7 @@ enum { IS_ARRAY, IS_INTERFACE, IS_PRIMITIVE };
 
 INTRINSIC(class_kind) {
     Node *class = emit_class_of_mirror(builder, call->arguments[0]);
-    const Class *known = constant_class(class);
+    const Class *known = node_constant_class(class);
     if (known) {
         bool answers[] = {class_is_array(known), class_is_interface(known), class_is_primitive(known)};
         return intrinsic_yield(builder, emit_int(builder, answers[variant]));

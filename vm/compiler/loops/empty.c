@@ -77,14 +77,9 @@ static bool remove_if_empty(Graph *graph, const Loop *loop) {
 /* One loop at a time, since the loop around it may be empty once its exit values are folded. */
 void remove_empty_loops(Graph *graph) {
     enum { ROUND_LIMIT = 8 };
-    static void (*const steps[])(Graph *) = {simplify_control, number_values, remove_dead_code};
     for (size_t i = graph->loops.count, rounds = 0; i-- > 0 && rounds < ROUND_LIMIT;) {
         if (!remove_if_empty(graph, graph->loops.items[i])) continue;
-        for (size_t step = 0; step < COUNT_OF(steps); step++) {
-            CHECK(graph_analyze(graph));
-            steps[step](graph);
-        }
-        CHECK(graph_analyze(graph));
+        RUN_PASSES(graph, simplify_control, number_values, remove_dead_code);
         i = graph->loops.count;
         rounds++;
     }

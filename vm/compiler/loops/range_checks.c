@@ -6,6 +6,7 @@
  *                                       loop i = 0; i < n; i++
  *
  * Each end is checked on one side only, so that a loop which runs no iteration seldom fails. */
+#include "compiler/fold.h"
 #include "compiler/loops/loop.h"
 #include "compiler/passes.h"
 
@@ -84,7 +85,7 @@ static void require(Predicator *predicator, Node *a, Condition condition, Node *
 }
 
 static Node *count_steps(const Predicator *predicator, Node *distance, int64_t stride) {
-    if (!(stride & (stride - 1))) {
+    if (is_power_of_two((uint64_t)stride)) {
         Node *shift = graph_constant(predicator->speculator.graph, IR_INT, __builtin_ctzll((uint64_t)stride));
         return compute(predicator, IR_SHIFT_RIGHT, distance, shift);
     }

@@ -15,9 +15,7 @@ static bool tests_object(const Node *node) {
 
 /* NULL if it is an input that varies. */
 static const Class *target_of(const Node *node) {
-    if (tests_object(node)) return node->class;
-    const Node *target = node_input(node, 1);
-    return target->op == IR_CONSTANT ? metadata_at((MetadataId)target->bits) : NULL;
+    return tests_object(node) ? node->class : node_constant_class(node_input(node, 1));
 }
 
 static bool is_exact(const Node *node) {

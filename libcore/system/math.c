@@ -17,9 +17,9 @@ NATIVE(same_words) {
         return value_double(function(argument_double(arguments, 0))); \
     }
 UNARY(sqrt)
-UNARY(sin)
-UNARY(cos)
-UNARY(tan)
+UNARY(kernel_sine)
+UNARY(kernel_cosine)
+UNARY(kernel_tangent)
 UNARY(log)
 UNARY(kernel_logarithm_10)
 UNARY(exp)
@@ -47,9 +47,9 @@ NATIVE_METHODS(math_natives) = {
     {"java/lang/Double", "doubleToRawLongBits", NULL, same_words},
     {"java/lang/Double", "longBitsToDouble", NULL, same_words},
     {"java/lang/Math", "sqrt", NULL, math_sqrt},
-    {"java/lang/Math", "sin", NULL, math_sin},
-    {"java/lang/Math", "cos", NULL, math_cos},
-    {"java/lang/Math", "tan", NULL, math_tan},
+    {"java/lang/Math", "sin", NULL, math_kernel_sine},
+    {"java/lang/Math", "cos", NULL, math_kernel_cosine},
+    {"java/lang/Math", "tan", NULL, math_kernel_tangent},
     {"java/lang/Math", "log", NULL, math_log},
     {"java/lang/Math", "log10", NULL, math_kernel_logarithm_10},
     {"java/lang/Math", "exp", NULL, math_exp},

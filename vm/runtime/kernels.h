@@ -41,5 +41,8 @@ int32_t kernel_try_to_copy(const Object *source, int32_t source_index, Object *t
 
 /* Math (kernels_math.c), where libm's functions are not Java's */
 
+double kernel_sine(double angle);
+double kernel_cosine(double angle);
+double kernel_tangent(double angle);
 double kernel_power(double base, double exponent);
 double kernel_logarithm_10(double value);

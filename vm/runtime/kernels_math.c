@@ -2,6 +2,23 @@
 
 #include <math.h>
 
+/* From about here glibc reduces an angle by another method, which loses digits close to a multiple of pi / 2. */
+static bool is_huge(double angle) {
+    return fabs(angle) > 1e8;
+}
+
+double kernel_sine(double angle) {
+    return is_huge(angle) ? (double)sinl(angle) : sin(angle);
+}
+
+double kernel_cosine(double angle) {
+    return is_huge(angle) ? (double)cosl(angle) : cos(angle);
+}
+
+double kernel_tangent(double angle) {
+    return is_huge(angle) ? (double)tanl(angle) : tan(angle);
+}
+
 double kernel_power(double base, double exponent) {
     if (exponent == 2) return base * base;
     /* As on HotSpot. glibc's pow is sometimes one unit out. */

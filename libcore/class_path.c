@@ -125,6 +125,7 @@ static bool make_odex(const Texts *class_path) {
 
 static void add_source(const char *path, const Place *place) {
     Source source = {.path = path, .place = place, .packages = {.path = path, .is_given = !place || place->is_given}};
+    source.packages.is_folder = is_folder(&source);
     if (place && place->manifest) {
         source.packages.manifest_text =
             (Bytes){(const uint8_t *)class_path_text(table, place->manifest), place->manifest_bytes};
@@ -289,8 +290,9 @@ Object *class_path_url(Thread *self, const char *origin) {
     const Source *source = sources.items;
     while (source->path != origin) source++;
     Object *path = platform_string_new(self, origin);
-    return path ? value_as_object(invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, source->packages.is_given))
-                : NULL;
+    if (!path) return NULL;
+    return value_as_object(
+        invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, source->packages.is_given, source->packages.is_folder));
 }
 
 const char *class_path_main_class(void) {

@@ -24,8 +24,10 @@ NATIVE(for_name) {
         if (!strchr(name, '/')) name = internal_name_of(&arena, argument_object(arguments, 0));
         return value_int(throw_new(self, CLASS_CLASS_NOT_FOUND_EXCEPTION, "%s", name));
     }
-    Class *class = class_load(self, loader_of_object(argument_object(arguments, 2)), descriptor);
-    if (!class || (argument_int(arguments, 1) && !class_initialize(self, class))) return NO_VALUE;
+    Loader *loader = loader_of_object(argument_object(arguments, 2));
+    Class *class = class_load(self, loader, descriptor);
+    if (!class || !class_check_package_access(self, loader, class)) return NO_VALUE;
+    if (argument_int(arguments, 1) && !class_initialize(self, class)) return NO_VALUE;
     return value_object(class_mirror(class));
 }
 

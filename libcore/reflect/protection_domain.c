@@ -12,8 +12,11 @@
 #include "runtime/object.h"
 #include "runtime/string.h"
 
-/* Making a domain checks permissions, which asks for the domains on the stack. It runs as if privileged. */
 static _Thread_local bool is_making_domain;
+
+bool protection_domain_is_being_made(void) {
+    return is_making_domain;
+}
 
 static bool lacks_domain(const Class *class) {
     if (!class->unit || !class->loader->is_built_in || class->loader == VM->boot_loader) return false;

@@ -15,6 +15,7 @@ static bool is_privileged_frame(const Method *method) {
 /* The domains from here to the nearest doPrivileged. Null stands for privileged system code with no context. */
 NATIVE(stack_context) {
     enum { CONTEXT = 1, CALLER = 2 };
+    if (protection_domain_is_being_made()) return NO_VALUE;
     HANDLE_SCOPE(self);
     SCOPED_ARENA(arena);
     Handles domains = {0};

@@ -1,4 +1,5 @@
 /* Finding a class by name: in the loader's table, in the boot odex, or by asking the loader. */
+#include "base/texts.h"
 #include "dex/attributes.h"
 #include "dex/descriptor.h"
 #include "runtime/class_internal.h"
@@ -122,6 +123,16 @@ Class *class_resolve(Thread *self, Loader *loader, const char *descriptor) {
 bool class_forgives_absence(Thread *self, const Class *referrer) {
     return exception_is(self, CLASS_LINKAGE_ERROR) && dex_class_is_foreign(class_dex(referrer), referrer->definition) &&
            exception_take(self);
+}
+
+bool class_check_package_access(Thread *self, const Loader *loader, const Class *class) {
+    class = class_element(class);
+    if (loader != VM->app_loader || !class->is_from_jdk || class_is_primitive(class) || !class->package->module->name ||
+        text_after(class->descriptor, "Ljava/") ||
+        !object_get_object(class_mirror(known_class(CLASS_SYSTEM)), FIELD_SYSTEM_SECURITY_MANAGER)) {
+        return true;
+    }
+    return call_load_class(self, VM->app_loader, class->descriptor) != NULL;
 }
 
 Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor) {

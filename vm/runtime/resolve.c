@@ -64,6 +64,8 @@ static Class *link_type(Thread *self, Class *referrer, uint32_t type_index, bool
     const char *descriptor = dex_type_descriptor(class_dex(referrer), type_index);
     Class *class = class_resolve_from(self, referrer, by_component ? descriptor + 1 : descriptor);
     if (class && by_component) class = class_array_of(self, class);
+    bool is_apps_own = is_checked(referrer) && !referrer->skips_access_checks;
+    if (class && is_apps_own && !class_check_package_access(self, referrer->loader, class)) return NULL;
     if (!class || (is_checked(referrer) && !class_check_access(self, referrer, class))) {
         remember_failure(self, referrer, type_index);
         return NULL;

@@ -46,5 +46,15 @@ public class AccessIsChecked {
         Loader child = new Loader("main | getstatic Local f I | aconst_null | areturn",
             new Loader("class public Local | field static f I"));
         attempt("the same package in another loader", () -> child.call("Main", "run"));
+        for (String kind : new String[] {"", "abstract", "abstract interface"}) {
+            try {
+                String relation = kind.endsWith("interface") ? "implements" : "extends";
+                new Loader("class " + kind + " p/Base | class public Main " + relation + " p/Base").loadClass("Main");
+            } catch (IllegalAccessError error) {
+                line(error.getMessage().replaceAll("@\\w+", "@"));
+            } catch (ClassNotFoundException missing) {
+                throw new AssertionError(missing);
+            }
+        }
     }
 }

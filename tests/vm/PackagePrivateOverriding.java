@@ -28,6 +28,11 @@ public class PackagePrivateOverriding {
         line("widened outside the package");
         callThroughEach(new Loader(top + type("q/B", "p/A", "public") + type("p/C", "q/B", "public")
             + type("r/D", "p/C", "public")), "r.D");
+        for (int version : new int[] {50, 51}) {
+            line("past a narrower method, in version", version);
+            callThroughEach(new Loader("version " + version + "|" + type("p/A", "java/lang/Object", "public")
+                + type("p/B", "p/A", "") + type("q/C", "p/B", "public")), "q.C");
+        }
         line("the same name in another loader");
         callThroughEach(new Loader(type("p/B", "p/A", ""), new Loader(top)), "p.B");
     }

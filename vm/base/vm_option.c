@@ -157,7 +157,15 @@ static bool matches_any(const char *option, const char *const *patterns, size_t 
     return false;
 }
 
+/* What the VM says of itself. HotSpot ignores a -D for these too. */
+static bool is_read_only(const char *property) {
+    return fnmatch("java.vm.@(name|vendor|version|specification.@(name|vendor|version))", property, FNM_EXTMATCH) ==
+               0 ||
+           text_equals(property, "jdk.debug");
+}
+
 void vm_option_set_property(JavaOptions *options, Arena *arena, const char *name, const char *value) {
+    if (is_read_only(name)) return;
     VECTOR_PUSH_IN(arena, &options->properties, (JavaProperty){name, value});
     if (text_after(name, "jdk.module.")) options->changes_modules = true;
 }

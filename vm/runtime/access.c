@@ -18,23 +18,44 @@ static char *module_label(Arena *arena, const Module *module) {
     return module->name ? arena_format(arena, "module %s", module->name) : arena_format(arena, "unnamed module");
 }
 
+/* The class is public. */
+static char *describe_module_barrier(Arena *arena, const Class *referrer, const Class *class) {
+    const char *name = class_name(arena, class);
+    const char *from = module_label(arena, referrer->package->module);
+    const char *to = module_label(arena, class->package->module);
+    const char *cause =
+        module_can_read(referrer->package->module, class->package->module)
+            ? arena_format(arena, "%s does not export %.*s to %s", to, (int)strlen(class->package->name), name, from)
+            : arena_format(arena, "%s does not read %s", from, to);
+    return arena_format(arena, "class %s (in %s) cannot access class %s (in %s) because %s",
+                        class_name(arena, referrer), from, name, to, cause);
+}
+
 bool class_check_access(Thread *self, const Class *referrer, const Class *class) {
     if (class_can_access(referrer, class)) return true;
     SCOPED_ARENA(arena);
     class = class_element(class);
-    const char *name = class_name(&arena, class);
-    if (!(class->access_flags & ACC_PUBLIC)) {
-        return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "failed to access class %s from class %s (%s)", name,
-                         class_name(&arena, referrer), classes_whereabouts(&arena, class, referrer));
+    if (class->access_flags & ACC_PUBLIC) {
+        return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "%s", describe_module_barrier(&arena, referrer, class));
     }
-    const char *from = module_label(&arena, referrer->package->module);
-    const char *to = module_label(&arena, class->package->module);
-    const char *cause =
-        module_can_read(referrer->package->module, class->package->module)
-            ? arena_format(&arena, "%s does not export %.*s to %s", to, (int)strlen(class->package->name), name, from)
-            : arena_format(&arena, "%s does not read %s", from, to);
-    return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "class %s (in %s) cannot access class %s (in %s) because %s",
-                     class_name(&arena, referrer), from, name, to, cause);
+    return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "failed to access class %s from class %s (%s)",
+                     class_name(&arena, class), class_name(&arena, referrer),
+                     classes_whereabouts(&arena, class, referrer));
+}
+
+bool class_check_supertype_access(Thread *self, const Class *class, const Class *supertype) {
+    if (class_can_access(class, supertype)) return true;
+    SCOPED_ARENA(arena);
+    const char *role = class_is_interface(supertype) ? "superinterface" : "superclass";
+    if (supertype->access_flags & ACC_PUBLIC) {
+        return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "%s %s: %s", role,
+                         class_is_interface(supertype) ? "check failed" : "access check failed",
+                         describe_module_barrier(&arena, class, supertype));
+    }
+    bool is_abstract = !class_is_interface(supertype) && supertype->access_flags & ACC_ABSTRACT;
+    return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "class %s cannot access its %s%s %s (%s)",
+                     class_name(&arena, class), is_abstract ? "abstract " : "", role, class_name(&arena, supertype),
+                     classes_whereabouts(&arena, class, supertype));
 }
 
 static bool lists_member(const Class *host, const Class *member) {

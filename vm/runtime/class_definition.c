@@ -70,9 +70,7 @@ static bool check_supertype(Thread *self, const Class *draft, const Class *super
         return throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "class %s %s %s", draft_name(&arena, draft),
                          fault, class_name(&arena, supertype));
     }
-    return class_can_access(draft, supertype) ||
-           throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "class %s cannot access its %s %s", draft_name(&arena, draft),
-                     as_interface ? "superinterface" : "superclass", class_name(&arena, supertype));
+    return class_check_supertype_access(self, draft, supertype);
 }
 
 static Class *load_supertype(Thread *self, Class *draft, uint32_t type_index, bool as_interface) {

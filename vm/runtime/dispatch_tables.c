@@ -2,8 +2,12 @@
  *
  * Every method that a class can be called by has a vtable slot, those that only its interfaces declare included. An
  * itable entry maps an interface's methods to slots, not to methods, so a subclass inherits it unchanged. */
+#include "dex/attributes.h"
 #include "runtime/class_internal.h"
+#include "runtime/dex_unit.h"
 #include "runtime/loader.h"
+
+enum { TRANSITIVE_OVERRIDE_VERSION = 51 };
 
 typedef struct {
     const Class *class;
@@ -31,11 +35,14 @@ static bool slot_has(const Builder *builder, size_t slot, const Signature *signa
            method_has_signature(builder->tables->vtable.items[slot], signature);
 }
 
-/* A method overrides a slot if it overrides what any superclass has had there. */
+/* A method overrides a slot if it overrides what any superclass has had there. Before Java 7, only the nearest counts.
+ */
 static bool can_override(const Class *class, size_t slot) {
     for (const Class *ancestor = class->super; ancestor && slot < ancestor->vtable_count; ancestor = ancestor->super) {
         const Method *inherited = class_vtable_method(ancestor, (uint32_t)slot);
         if (!is_package_private(inherited) || inherited->class->package == class->package) return true;
+        uint32_t version = dex_class_notes(class_dex(class), class->definition).major_version;
+        if (version && version < TRANSITIVE_OVERRIDE_VERSION) return false;
     }
     return false;
 }

@@ -72,8 +72,9 @@ uint32_t method_vtable_index_in(const Class *class, const Method *method);
 
 /* Never collects. */
 bool class_can_access(const Class *referrer, const Class *class);
-/* Throws IllegalAccessError. */
+/* These throw IllegalAccessError. */
 MUST_CHECK bool class_check_access(Thread *self, const Class *referrer, const Class *class);
+MUST_CHECK bool class_check_supertype_access(Thread *self, const Class *class, const Class *supertype);
 /* `named` is the class through which the member of `declaring` was named. It throws only an error of the VM itself,
  * met while loading a nest host, and then returns false. With a NULL `self` it loads nothing, and in doubt says no. */
 bool member_is_accessible(Thread *self, Class *referrer, const Class *named, Class *declaring, uint32_t access_flags);

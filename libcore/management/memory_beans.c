@@ -221,12 +221,12 @@ NATIVE(collection_time) {
 }
 
 NATIVE(is_verbose) {
-    return value_int(process_options()->verbose_gc);
+    return value_int(heap_is_verbose());
 }
 
 NATIVE(set_verbose) {
-    bool is_a_change = argument_int(arguments, 1) != process_options()->verbose_gc;
-    return is_a_change ? throw_unsupported(self, "changing -verbose:gc while an app runs") : NO_VALUE;
+    heap_set_verbose(argument_int(arguments, 1));
+    return NO_VALUE;
 }
 
 NATIVE_METHODS(memory_bean_natives) = {

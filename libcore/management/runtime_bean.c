@@ -38,7 +38,7 @@ NATIVE(declare_support) {
     static const char *const supported[] = {"currentThreadCpuTimeSupport",  "otherThreadCpuTimeSupport",
                                             "objectMonitorUsageSupport",    "synchronizerUsageSupport",
                                             "threadAllocatedMemorySupport", "gcNotificationSupport",
-                                            "compTimeMonitoringSupport"};
+                                            "compTimeMonitoringSupport",    "threadContentionMonitoringSupport"};
     const Class *class = boot_class_named(self, "L" MANAGEMENT ";");
     for (size_t i = 0; class && i < COUNT_OF(supported); i++) {
         field_set(class_find_declared_field(class, supported[i], "Z"), NULL, value_int(true));

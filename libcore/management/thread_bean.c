@@ -123,17 +123,26 @@ NATIVE(is_measuring) {
 
 /* ThreadInfo */
 
-/* Which frame took a monitor is not recorded, and -1 says so. May collect. */
-static Object *unknown_depths(Thread *self, size_t count) {
-    Object *depths = array_new_of(self, primitive_class('I'), (int32_t)count);
-    for (size_t i = 0; depths && i < count; i++) ARRAY_ELEMENTS(int32_t, depths)[i] = -1;
+NATIVE(is_measuring_contention) {
+    return value_int(contention_is_measured());
+}
+
+NATIVE(measure_contention) {
+    contention_measure(self, argument_int(arguments, 0));
+    return NO_VALUE;
+}
+
+/* May collect. */
+static Object *monitor_depths_new(Thread *self, const ThreadSnapshot *thread) {
+    Object *depths = array_new_of(self, primitive_class('I'), (int32_t)thread->monitors.count);
+    for (size_t i = 0; depths && i < thread->monitors.count; i++)
+        ARRAY_ELEMENTS(int32_t, depths)[i] = thread->monitor_depths[i];
     return depths;
 }
 
 /* May collect. */
 static Object *thread_info_new(Thread *self, const ThreadSnapshots *threads, const ThreadSnapshot *thread) {
     enum { IN_NATIVE = 0x400000 };
-    const int64_t unmeasured = -1;
     Method *constructor = boot_method_named(self, THREAD_INFO, "<init>",
                                             "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
                                             "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V");
@@ -143,16 +152,16 @@ static Object *thread_info_new(Thread *self, const ThreadSnapshots *threads, con
     if (!handle_get(trace)) return NULL;
     Handle monitors = handle_new(self, handles_to_array(self, known_class(CLASS_OBJECT), &thread->monitors));
     if (!handle_get(monitors)) return NULL;
-    Handle depths = handle_new(self, unknown_depths(self, thread->monitors.count));
+    Handle depths = handle_new(self, monitor_depths_new(self, thread));
     if (!handle_get(depths)) return NULL;
     Object *synchronizers = handles_to_array(self, known_class(CLASS_OBJECT), &thread->synchronizers);
     if (!synchronizers) return NULL;
     const ThreadSnapshot *owner = threads_find_owner(threads, thread);
     return invoke_constructor(self, constructor, handle_get(thread->peer),
                               thread->status | (thread->is_in_jni ? IN_NATIVE : 0), handle_get(thread->awaited),
-                              owner ? handle_get(owner->peer) : NULL, (int64_t)thread->blocked_count, unmeasured,
-                              (int64_t)thread->waited_count, unmeasured, handle_get(trace), handle_get(monitors),
-                              handle_get(depths), synchronizers);
+                              owner ? handle_get(owner->peer) : NULL, (int64_t)thread->blocked_count,
+                              thread->times.blocked_ms, (int64_t)thread->waited_count, thread->times.waited_ms,
+                              handle_get(trace), handle_get(monitors), handle_get(depths), synchronizers);
 }
 
 /* A ThreadInfo[], with null for an id that no live thread has. With no ids, it has every thread. May collect. */
@@ -229,15 +238,16 @@ NATIVE(deadlocked) {
     return find_deadlocked(self, false);
 }
 
-/* Contention is declared unsupported, so Java code refuses it before it reaches a native. */
 NATIVE_METHODS(thread_bean_natives) = {
     {MANAGEMENT, "getTotalThreadCount", NULL, started_count},
     {MANAGEMENT, "getLiveThreadCount", NULL, live_count},
     {MANAGEMENT, "getPeakThreadCount", NULL, peak_count},
     {MANAGEMENT, "getDaemonThreadCount", NULL, daemon_count},
     {MANAGEMENT, "isThreadCpuTimeEnabled", NULL, is_measuring},
-    {MANAGEMENT, "isThreadContentionMonitoringEnabled", NULL, native_nothing},
+    {MANAGEMENT, "isThreadContentionMonitoringEnabled", NULL, is_measuring_contention},
     {MANAGEMENT, "isThreadAllocatedMemoryEnabled", NULL, is_measuring},
+    {THREADS, "setThreadContentionMonitoringEnabled0", NULL, measure_contention},
+    {THREADS, "resetContentionTimes0", NULL, native_nothing}, /* starting does */
     {THREADS, "resetPeakThreadCount0", NULL, reset_peak_count},
     {THREADS, "setThreadCpuTimeEnabled0", NULL, native_nothing}, /* the kernel counts regardless */
     {THREADS, "getThreadTotalCpuTime0", NULL, total_time},

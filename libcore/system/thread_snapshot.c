@@ -1,5 +1,6 @@
 #include "libcore/system/thread_snapshot.h"
 
+#include "dex/instruction.h"
 #include "runtime/monitor.h"
 #include "runtime/object.h"
 #include "runtime/stack.h"
@@ -43,6 +44,45 @@ static void note_monitor(Ref *slot, void *context) {
     handles_add(survey->self, survey->arena, &thread->monitors, ref_decode_nonnull(*slot));
 }
 
+/* Compiled code needs no root for an object that is a constant. */
+static void note_monitors(Survey *survey, Thread *thread) {
+    stack_visit_roots(thread, note_monitor, survey);
+    for (StackWalk walk = stack_walk_start(thread); stack_walk_next(&walk);) {
+        if (walk.frame) continue;
+        SiteValues values = site_values(&walk.compiled.site, walk.scope.registers);
+        for (SiteValue value; site_values_next(&values, &value);) {
+            if (value.type == SITE_REF) note_monitor(&(Ref){compiled_frame_read(&walk.compiled, value).bits}, survey);
+        }
+    }
+}
+
+/* Whether the frame is in a try, as all of a synchronized block is, and has the object in a register that it unlocks.
+ */
+static bool frame_has_locked(const StackWalk *walk, Ref object) {
+    const DexCode *code = walk->method->instructions ? method_code(walk->method) : NULL;
+    if (!code || !dex_code_handlers(code, walk->pc_units).has_catch_all) return false;
+    const uint16_t *end = walk->method->instructions + code->insns_size;
+    for (const uint16_t *at = walk->method->instructions; at < end; at += instruction_size_units(at)) {
+        Instruction instruction;
+        instruction_decode(at, &instruction);
+        if (instruction.opcode == OP_MONITOR_EXIT && stack_walk_register(walk, instruction.a) == object) return true;
+    }
+    return false;
+}
+
+/* A lock that was taken several times counts for the outermost frame. */
+static void find_monitor_depths(Arena *arena, const Thread *thread, ThreadSnapshot *snapshot) {
+    snapshot->monitor_depths = ARENA_ARRAY(arena, int32_t, snapshot->monitors.count);
+    for (size_t i = 0; i < snapshot->monitors.count; i++) {
+        snapshot->monitor_depths[i] = -1;
+        StackWalk walk = stack_walk_start(thread);
+        for (size_t depth = 0; depth < snapshot->frames.count && stack_walk_next(&walk); depth++) {
+            if (frame_has_locked(&walk, *snapshot->monitors.items[i].slot))
+                snapshot->monitor_depths[i] = (int32_t)depth;
+        }
+    }
+}
+
 /* The world is stopped. */
 static void add_thread(Survey *survey, Thread *thread) {
     const Object *peer = ref_decode_nonnull(thread->peer);
@@ -55,6 +95,7 @@ static void add_thread(Survey *survey, Thread *thread) {
                                .is_in_jni = running && running->kind == METHOD_IS_JNI,
                                .blocked_count = thread->blocked_count,
                                .waited_count = thread->waited_count,
+                               .times = contention_times(thread),
                                .allocated_bytes = thread_allocated_bytes(thread)};
     if (thread->awaited) {
         handle_set(snapshot.awaited, monitor_object(thread->awaited));
@@ -69,7 +110,9 @@ static void add_thread(Survey *survey, Thread *thread) {
         if (walk.method->class->layout.is_unloadable) handle_new(survey->self, class_mirror(walk.method->class));
     }
     VECTOR_PUSH_IN(survey->arena, &survey->threads, snapshot);
-    if (survey->request.wants_monitors) stack_visit_roots(thread, note_monitor, survey);
+    if (!survey->request.wants_monitors) return;
+    note_monitors(survey, thread);
+    find_monitor_depths(survey->arena, thread, &survey->threads.items[survey->threads.count - 1]);
 }
 
 static int compare_ids(const void *left, const void *right) {

@@ -3,6 +3,7 @@
 
 #include "libcore/system/handles.h"
 #include "runtime/backtrace.h"
+#include "runtime/contention.h"
 
 typedef struct {
     size_t depth_limit;
@@ -19,7 +20,9 @@ typedef struct {
     uint32_t awaited_owner; /* the lock_id of the thread that holds that, or 0 */
     bool is_in_jni;
     uint64_t blocked_count, waited_count, allocated_bytes;
+    ContentionTimes times;
     Handles monitors, synchronizers; /* those that it holds */
+    int32_t *monitor_depths;         /* for each, the place in `frames` of the one that took it, or -1 */
     VECTOR(BacktraceEntry) frames;
 } ThreadSnapshot;
 

@@ -102,6 +102,12 @@ NATIVE(dump_threads) {
     return value_object(handle_get(traces));
 }
 
+/* A group counts a thread that is held back, but would leave it out of the list. */
+NATIVE(enumerate) {
+    thread_start_held_back(self);
+    return native_run_bytecode(self);
+}
+
 NATIVE_METHODS(thread_natives) = {
     {"java/lang/Thread", "registerNatives", NULL, native_nothing},
     {"java/lang/Thread", "currentThread", NULL, current_thread},
@@ -119,5 +125,6 @@ NATIVE_METHODS(thread_natives) = {
     {"java/lang/Thread", "getThreads", NULL, all_threads},
     {"java/lang/Thread", "dumpThreads", NULL, dump_threads},
     {"java/lang/Thread", "onSpinWait", NULL, spin_wait},
+    {"java/lang/ThreadGroup", "enumerate", "([Ljava/lang/Thread;IZ)I", enumerate},
     {"sun/management/ThreadImpl", "getThreads", NULL, all_threads},
 };

@@ -27,6 +27,14 @@ bool heap_configure(const HeapOptions *options, Error *error) {
     return true;
 }
 
+bool heap_is_verbose(void) {
+    return heap.options.verbose;
+}
+
+void heap_set_verbose(bool is_verbose) {
+    heap.options.verbose = is_verbose;
+}
+
 bool heap_is_young(Ref ref) {
     return spaces_is_young(ref);
 }

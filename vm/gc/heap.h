@@ -22,6 +22,8 @@ typedef struct {
 MUST_CHECK bool heap_reserve(Error *error);
 /* Cheap, and allowed at any time while there is one thread: a forked child calls it with its own options. */
 MUST_CHECK bool heap_configure(const HeapOptions *options, Error *error);
+bool heap_is_verbose(void);
+void heap_set_verbose(bool is_verbose);
 
 /* Allocation */
 

@@ -1,4 +1,5 @@
 /* Sleeping, parking and interrupting. */
+#include "runtime/contention.h"
 #include "runtime/exception.h"
 #include "runtime/futex.h"
 #include "runtime/object.h"
@@ -8,10 +9,10 @@
 enum { NO_PERMIT, PERMIT, PARKED };
 
 void thread_set_java_status(Thread *self, JavaThreadStatus status) {
-    enum { ANY_WAIT = 0x80 };
     if (!self->peer) return;
+    contention_note_change(self);
     self->blocked_count += status == JAVA_THREAD_BLOCKED;
-    self->waited_count += (status & ANY_WAIT) != 0;
+    self->waited_count += (status & JAVA_THREAD_ANY_WAIT) != 0;
     __atomic_store_n(&OBJECT_FIELD(int32_t, ref_decode(self->peer), FIELD_THREAD_STATUS), status, __ATOMIC_RELEASE);
 }
 

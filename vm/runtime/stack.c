@@ -49,10 +49,13 @@ bool stack_walk_next(StackWalk *walk) {
     return true;
 }
 
-uint32_t stack_walk_argument(const StackWalk *walk, uint32_t word) {
-    if (walk->frame) return frame_arguments(walk->frame)[word];
-    uint32_t number = walk->method->register_count - walk->method->argument_words + word;
+uint32_t stack_walk_register(const StackWalk *walk, uint32_t number) {
+    if (walk->frame) return walk->frame->registers[number];
     return (uint32_t)compiled_frame_read_register(&walk->compiled, &walk->scope, number).bits;
+}
+
+uint32_t stack_walk_argument(const StackWalk *walk, uint32_t word) {
+    return stack_walk_register(walk, walk->method->register_count - walk->method->argument_words + word);
 }
 
 bool stack_check_room(Thread *self, size_t size_bytes) {

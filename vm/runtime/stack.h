@@ -57,8 +57,9 @@ StackWalk stack_walk_start(const Thread *thread);
 bool stack_walk_next(StackWalk *walk);
 /* Stops once at each machine frame, and sets neither `method` nor `pc_units` for it. */
 bool stack_walk_next_physical(StackWalk *walk);
-/* A word of the method's arguments, as its register holds it now. Compiled code gives 0 for one that it no longer
- * needs. */
+/* What a register holds now, or that of a word of the method's arguments. Compiled code gives 0 for one that it no
+ * longer needs. */
+uint32_t stack_walk_register(const StackWalk *walk, uint32_t number);
 uint32_t stack_walk_argument(const StackWalk *walk, uint32_t word);
 
 /* Throws StackOverflowError unless `size_bytes` of stack are left above the limit. */

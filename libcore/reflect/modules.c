@@ -114,12 +114,17 @@ NATIVE(set_boot_unnamed_module) {
     return NO_VALUE;
 }
 
+/* The library makes a java.lang.Package only from a location, which the module of a proxy class lacks. */
+static bool is_system_package(const Package *package) {
+    return package->has_classes && package->module->location;
+}
+
 static Texts boot_packages_in_use(Arena *arena) {
     RUNTIME_LOCK_SCOPE();
     Texts names = {0};
     HASH_TABLE_FOR_EACH (bucket, &VM->boot_loader->packages) {
         const Package *package = bucket->entry;
-        if (package->has_classes) VECTOR_PUSH_IN(arena, &names, package->name);
+        if (is_system_package(package)) VECTOR_PUSH_IN(arena, &names, package->name);
     }
     return names;
 }
@@ -134,7 +139,7 @@ NATIVE(get_system_package_location) {
     SCOPED_ARENA(arena);
     const char *name = internal_name_of(&arena, argument_object(arguments, 0));
     const Package *package = package_find(VM->boot_loader, name, strlen(name));
-    if (!package || !package->has_classes || !package->module->location) return NO_VALUE;
+    if (!package || !is_system_package(package)) return NO_VALUE;
     return value_object(string_from_utf8(self, package->module->location));
 }
 

@@ -235,19 +235,32 @@ static bool are_same(const Catches *left, const Catches *right) {
                              memcmp(left->items, right->items, left->count * sizeof(DexHandler)) == 0);
 }
 
-/* A try runs from one throwing instruction to the last that follows with the same handlers. */
+static bool may_go_back(const Encoder *encoder, const Item *item) {
+    const Operation *origin = item->origin;
+    uint32_t flow = opcode_info[item->instruction.opcode].flow;
+    if (flow & FLOW_BRANCHES) return pc_of(encoder, origin->index) <= item->pc;
+    for (uint32_t i = 0; flow & FLOW_SWITCHES && i < bytecode_case_count(origin->selection); i++) {
+        if (pc_of(encoder, origin->selection->cases[i].target) <= item->pc) return true;
+    }
+    return false;
+}
+
+/* A try runs from one throwing instruction to the last that follows with the same handlers. A branch that goes back
+ * has one of its own, so that Thread.stop can reach the handlers from a loop in which nothing else throws. */
 static void write_tries(Encoder *encoder) {
     VECTOR(DexTrySpec) tries = {0};
     const Catches *open = NULL;
     VECTOR_FOR_EACH (item, &encoder->items) {
-        if (!(opcode_info[item->instruction.opcode].flow & FLOW_THROWS)) continue;
+        bool goes_back = may_go_back(encoder, item);
+        if (!goes_back && !(opcode_info[item->instruction.opcode].flow & FLOW_THROWS)) continue;
         const Catches *catches = item->origin->catches;
-        if (catches && !are_same(catches, open)) {
+        if (catches && (goes_back || !are_same(catches, open))) {
+            uint32_t pc = item->pc + (item->is_far ? opcode_info[item->instruction.opcode].size_units : 0);
             DexHandler *handlers = arena_copy(encoder->arena, catches->items, catches->count * sizeof(DexHandler));
             for (size_t i = 0; i < catches->count; i++) handlers[i].pc = pc_of(encoder, handlers[i].pc);
-            VECTOR_PUSH_IN(encoder->arena, &tries, (DexTrySpec){item->pc, 0, (uint32_t)catches->count, handlers});
+            VECTOR_PUSH_IN(encoder->arena, &tries, (DexTrySpec){pc, 0, (uint32_t)catches->count, handlers});
         }
-        open = catches;
+        open = goes_back ? NULL : catches;
         if (catches) tries.items[tries.count - 1].end_pc = item->pc + size_units(item);
     }
     encoder->code->tries = tries.items;

@@ -1,5 +1,5 @@
 /* Removes the nops that other stages leave, the operations that nothing reaches, and the gotos that then lead only to
- * the next operation. A handler is reached only from an operation that can throw. */
+ * the next operation. A handler is reached only from an operation that can throw, or from a branch: see encode.c. */
 #include "classfile/operations.h"
 
 typedef struct {
@@ -18,7 +18,8 @@ static void follow(Sweep *sweep, uint32_t at) {
     for (; !sweep->is_kept[at]; at++) {
         const Operation *operation = &sweep->operations->list.items[at];
         sweep->is_kept[at] = true;
-        if (operation->catches && operation->catches != known && operation_has_flow(operation, FLOW_THROWS)) {
+        if (operation->catches && operation->catches != known &&
+            operation_has_flow(operation, FLOW_THROWS | FLOW_BRANCHES | FLOW_SWITCHES)) {
             known = operation->catches;
             VECTOR_FOR_EACH (handler, known) reach(sweep, handler->pc);
         }

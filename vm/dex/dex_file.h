@@ -231,6 +231,14 @@ static inline DexHandlers dex_try_handlers(const DexCode *code, const DexTry *tr
 /* NULL if no try covers `pc`. */
 const DexTry *dex_code_find_try(const DexCode *code, uint32_t pc);
 
+/* Whether a try covers just the instruction at `pc`. For a branch or a switch, that says that the handlers are ready
+ * for an exception that another thread throws into this one there. The translator so marks the way back of each loop.
+ */
+static inline bool dex_code_has_own_try(const DexCode *code, uint32_t pc, uint32_t size_units) {
+    const DexTry *try_item = code->tries_size ? dex_code_find_try(code, pc) : NULL;
+    return try_item && try_item->start_pc == pc && try_item->size_units == size_units;
+}
+
 static inline DexHandlers dex_code_handlers(const DexCode *code, uint32_t pc) {
     const DexTry *try_item = code->tries_size ? dex_code_find_try(code, pc) : NULL;
     return try_item ? dex_try_handlers(code, try_item) : (DexHandlers){0};

@@ -61,7 +61,10 @@ static inline uint32_t code_graph_block_at(const CodeGraph *graph, uint32_t pc) 
     return graph->step_at[pc]->block;
 }
 
-/* Empty unless the instruction may throw. */
+/* Empty unless the instruction may throw, or is a branch with a try of its own. */
 static inline DexHandlers code_graph_handlers(const CodeGraph *graph, const Step *step) {
-    return step_info(step)->flow & FLOW_THROWS ? dex_code_handlers(graph->code, step->pc) : (DexHandlers){0};
+    const OpcodeInfo *info = step_info(step);
+    bool may_throw = info->flow & FLOW_THROWS || (info->flow & (FLOW_BRANCHES | FLOW_SWITCHES) &&
+                                                  dex_code_has_own_try(graph->code, step->pc, info->size_units));
+    return may_throw ? dex_code_handlers(graph->code, step->pc) : (DexHandlers){0};
 }

@@ -9,7 +9,8 @@
  *
  * A class from Android's tools has ART's rules where those are the laxer: see docs/android.md.
  *
- * A handler is checked only against the instructions marked FLOW_THROWS, so no other may enter one.
+ * A handler is checked only against the instructions marked FLOW_THROWS and the branches that have a try of their own,
+ * so no other may enter one.
  * The verifier needs no running VM and keeps no state between calls. */
 #pragma once
 

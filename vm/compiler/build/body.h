@@ -61,9 +61,10 @@ static inline const Step *body_entry_step(const Body *body, uint32_t block) {
     return first + (first->instruction.opcode == OP_MOVE_EXCEPTION);
 }
 
-/* javac's handler for `synchronized` covers its own monitor-exit. That is no loop worth compiling. */
+/* javac's handler for `synchronized` covers its own monitor-exit. That is no loop worth compiling. Only the
+ * interpreter throws at a branch. */
 static inline bool step_may_have_compiled_handlers(const Step *step) {
-    return step->instruction.opcode != OP_MONITOR_EXIT;
+    return step_info(step)->flow & FLOW_THROWS && step->instruction.opcode != OP_MONITOR_EXIT;
 }
 
 static inline bool body_loop_contains(const Body *body, const BodyLoop *loop, uint32_t block) {

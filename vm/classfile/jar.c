@@ -6,7 +6,6 @@
 #define END_SIGNATURE "PK\5\6"
 
 enum { END_RECORD_BYTES = 22 };
-enum { OLDEST_RELEASE = 8, JAVA_RELEASE = 17 };
 
 static voidpf source_open(voidpf source, const void *name, int mode) {
     (void)name, (void)mode;
@@ -50,16 +49,16 @@ const JarEntry *jar_find(const Jar *jar, const char *name) {
 const char *jar_lookup_name(const Jar *jar, const JarEntry *entry, Arena *arena) {
     const char *name = entry->name;
     if (!jar->manifest.is_multi_release) return name;
-    long release = OLDEST_RELEASE - 1;
+    long release = JAR_OLDEST_RELEASE - 1;
     const char *versioned = text_after(name, JAR_VERSIONS_FOLDER);
     if (versioned) {
         char *end = NULL;
         release = *versioned > '0' && *versioned <= '9' ? strtol(versioned, &end, 10) : 0;
-        if (release < OLDEST_RELEASE || release > JAVA_RELEASE || *end != '/') return NULL;
+        if (release < JAR_OLDEST_RELEASE || release > JAR_NEWEST_RELEASE || *end != '/') return NULL;
         name = end + 1;
     }
     if (text_after(name, "META-INF/")) return versioned ? NULL : name;
-    while (++release <= JAVA_RELEASE) {
+    while (++release <= JAR_NEWEST_RELEASE) {
         if (jar_find(jar, arena_format(arena, JAR_VERSIONS_FOLDER "%ld/%s", release, name))) return NULL;
     }
     return name;

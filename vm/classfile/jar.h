@@ -12,6 +12,8 @@
 #define JAR_ENTRY_LIMIT_BYTES (256 * MIB)
 /* The class library's own limit. */
 enum { JAR_MANIFEST_LIMIT_BYTES = 16000000 };
+/* The folders of a multi-release jar that count. */
+enum { JAR_OLDEST_RELEASE = 8, JAR_NEWEST_RELEASE = 17 };
 
 typedef struct {
     const char *name;

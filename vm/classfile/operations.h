@@ -57,6 +57,9 @@ typedef struct {
     uint32_t temporary_count, register_count;
 } Assignment;
 
+/* All the stages, for a body that is not decoded yet. NULL if it is ill-formed. */
+const DexCodeSpec *translate_code(MethodBody *body, Pools *pools, const TranslateOptions *options);
+
 void operations_lower(Operations *operations, MethodBody *body, const Flow *flow, Pools *pools);
 void operations_shorten_jumps(Operations *operations, bool favours_size);
 /* These three leave nops for operations_sweep. `room` is the number of registers that constants may take. */

@@ -7,7 +7,7 @@
 #include "classfile/operations.h"
 #include "dex/mutf8.h"
 
-static const DexCodeSpec *translate_code(MethodBody *body, Pools *pools, const TranslateOptions *options) {
+const DexCodeSpec *translate_code(MethodBody *body, Pools *pools, const TranslateOptions *options) {
     Flow flow;
     Operations operations;
     Assignment assignment;

@@ -97,7 +97,8 @@ static bool run_job(StoreLookup *lookup, ProgressBar *bar, Error *error) {
 }
 
 static const char *main_to_check(const InstalledApp *app, const JavaOptions *java) {
-    if (java->changes_modules || java->enable_preview || java->app_kind == JAVA_APP_SOURCE) return CHECK_NO_MAIN;
+    if (java->changes_modules || java->boot_places.count || java->enable_preview || java->app_kind == JAVA_APP_SOURCE)
+        return CHECK_NO_MAIN;
     return app->file ? CHECK_OWN_MAIN : app->main_class;
 }
 

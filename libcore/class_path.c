@@ -172,7 +172,7 @@ static bool has_folder_that_hides_classes(void) {
 
 /* The odex was linked against the JDK's default modules, and no others. */
 static bool has_other_modules(const JavaOptions *options) {
-    return options->module_path.count || options->app_kind == JAVA_APP_MODULE ||
+    return options->module_path.count || options->boot_places.count || options->app_kind == JAVA_APP_MODULE ||
            java_options_find_property(options, "jdk.module.limitmods");
 }
 

@@ -1,5 +1,6 @@
 /* launch_run: what the `java` launcher does once it has a VM. */
 #include "libcore/launch.h"
+#include "jni/check/check.h"
 
 #include "compiler/compiler.h"
 #include "jit/compile_all.h"
@@ -75,6 +76,7 @@ static void configure_vm(const JavaOptions *options) {
     runtime_options.on_app_thread = on_app_thread;
     thread_set_default_stack_bytes(java_stack_bytes(options));
     assertions_configure(options);
+    if (options->check_jni) jni_check_calls();
 }
 
 static void configure_compiler(Thread *self, const JavaOptions *options) {
@@ -128,6 +130,16 @@ static bool has_shutdown_hooks(void) {
     return false;
 }
 
+static void see_threads_out(Thread *self) {
+    HANDLE_SCOPE(self);
+    Handle name = handle_new(self, self->peer ? NULL : string_from_utf8(self, "DestroyJavaVM"));
+    Handle group = handle_new(self, ref_decode(VM->main_thread_group));
+    bool has_peer = self->peer || (handle_get(name) && thread_create_peer(self, name, group, false));
+    exception_take(self); /* with the heap full there can be no hooks, but the other threads may still finish */
+    thread_await_non_daemons(self);
+    if (has_peer) invoke(self, METHOD_SHUTDOWN_RUN_HOOKS);
+}
+
 /* The main thread ends, for those who join it, and another takes its place to see the rest out. */
 static void shut_down(Thread *main_thread, uintptr_t lowest_address) {
     thread_detach(main_thread);
@@ -135,13 +147,7 @@ static void shut_down(Thread *main_thread, uintptr_t lowest_address) {
     Thread *self = thread_attach(&error);
     if (!self) fail(&error, EXIT_ROE_FAILED);
     thread_set_stack(self, lowest_address);
-    HANDLE_SCOPE(self);
-    Handle name = handle_new(self, string_from_utf8(self, "DestroyJavaVM"));
-    Handle group = handle_new(self, ref_decode(VM->main_thread_group));
-    bool has_peer = handle_get(name) && thread_create_peer(self, name, group, false);
-    exception_take(self); /* with the heap full there can be no hooks, but the other threads may still finish */
-    thread_await_non_daemons(self);
-    if (has_peer) invoke(self, METHOD_SHUTDOWN_RUN_HOOKS);
+    see_threads_out(self);
     thread_leave_vm(self);
 }
 
@@ -184,14 +190,19 @@ static NO_RETURN void become_app_zygote(Thread *self, const Preloading *plan) {
     begin(plan->await_launch(), run_preloaded_app);
 }
 
+static bool fit_vm_to_app(Thread *self, Error *error) {
+    configure_vm(app_request->options);
+    self = launch_specialize(self, app_request);
+    if (!class_path_attach(app_request, error)) return false;
+    configure_compiler(self, app_request->options);
+    return true;
+}
+
 static NO_RETURN void run_app(uintptr_t lowest_address) {
-    const JavaOptions *options = app_request->options;
-    thread_set_stack(booted_thread, lowest_address);
-    configure_vm(options);
-    Thread *self = launch_specialize(booted_thread, app_request);
+    Thread *self = booted_thread;
+    thread_set_stack(self, lowest_address);
     Error error;
-    if (!class_path_attach(app_request, &error)) fail(&error, EXIT_FAILURE);
-    configure_compiler(self, options);
+    if (!fit_vm_to_app(self, &error)) fail(&error, EXIT_FAILURE);
     if (app_request->preloading) become_app_zygote(self, app_request->preloading);
     run_to_end(self, lowest_address);
 }
@@ -199,4 +210,21 @@ static NO_RETURN void run_app(uintptr_t lowest_address) {
 void launch_run(Thread *self, const AppRequest *request) {
     booted_thread = self;
     begin(request, run_app);
+}
+
+bool launch_embed(Thread *self, const AppRequest *request, Error *error) {
+    process_begin(request);
+    app_request = request;
+    if (!fit_vm_to_app(self, error)) return false;
+    thread_find_stack(self);
+    signals_install();
+    collector_thread_allow();
+    return true;
+}
+
+void launch_end_embedded(Thread *self) {
+    see_threads_out(self);
+    exception_take(self);
+    perf_map_finish();
+    world_stop(self);
 }

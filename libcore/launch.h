@@ -70,3 +70,8 @@ struct AppRequest {
 /* Runs the app, and exits with its status. The process already has the app's directory, environment and standard
  * descriptors. */
 NO_RETURN void launch_run(Thread *self, const AppRequest *request);
+
+/* In place of launch_run, for a program that has made the VM through JNI. The request lasts as long as the process. */
+MUST_CHECK bool launch_embed(Thread *self, const AppRequest *request, Error *error);
+/* Waits for the other threads that are no daemons, runs the hooks, and stops the world for good. */
+void launch_end_embedded(Thread *self);

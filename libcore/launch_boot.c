@@ -2,6 +2,7 @@
 #include "jni/binding.h"
 #include "libcore/boot.h"
 #include "libcore/boot_files.h"
+#include "libcore/boot_places.h"
 #include "libcore/image_record.h"
 #include "libcore/native_libraries.h"
 #include "libcore/rehearsal.h"
@@ -89,6 +90,7 @@ static void boot_again(Thread *self, const AppRequest *request) {
     }
     native_libraries_stop();
     vm_discard(self);
+    boot_places_attach(request->options);
     Error error;
     if (!boot_from_nothing(self, java_home, &options, &error)) {
         report("%s", error.message);
@@ -98,7 +100,8 @@ static void boot_again(Thread *self, const AppRequest *request) {
 }
 
 Thread *launch_specialize(Thread *self, const AppRequest *request) {
-    if (!fits_platform || hash_locale_variables() != locale_at_boot || !repairs_fit_app(self, java_home, request)) {
+    if (!fits_platform || request->options->boot_places.count || hash_locale_variables() != locale_at_boot ||
+        !repairs_fit_app(self, java_home, request)) {
         boot_again(self, request);
     }
     if (getenv("TZ")) tzset(); /* libjava's localtime_r would keep the template's zone */

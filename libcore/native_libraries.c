@@ -199,6 +199,10 @@ bool native_libraries_start(Thread *self, const char *java_home, Error *error) {
     return add_library(self, path, error);
 }
 
+Bytes native_libraries_jdk_modules(void) {
+    return (Bytes){(const uint8_t *)JDK_MODULES_BASE, modules_bytes};
+}
+
 void native_libraries_stop(void) {
     for (size_t i = LIBRARY_LIMIT; i-- > 0;) {
         if (handles[i]) dlclose(handles[i]);

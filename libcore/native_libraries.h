@@ -6,10 +6,13 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/reader.h"
 #include "runtime/types.h"
 
 /* Call before any Java runs, after vm_bootstrap or after mapping an image. `java_home` has its links resolved. */
 MUST_CHECK bool native_libraries_start(Thread *self, const char *java_home, Error *error);
+/* The `modules` file, which that has mapped. */
+Bytes native_libraries_jdk_modules(void);
 
 /* dlopen, dlsym and dlclose, for handles of either kind. The first two may collect, and may throw in returning NULL. */
 MUST_CHECK void *native_library_open(Thread *self, const char *path, Error *error);

@@ -6,10 +6,11 @@ $(BUILD_ID_OBJECT): $(VM_ARCHIVE) $(COMPILER_ARCHIVE) $(BASE_ARCHIVE)
 	@echo "const char build_id[] = \"$$(cat $^ | sha256sum | cut -c-64)\";" | $(CC) $(CFLAGS) -c -x c - -o $@
 
 VM_PROGRAM_INPUTS := $(BUILD_ID_OBJECT) $(VM_ARCHIVE) $(COMPILER_ARCHIVE) $(BASE_ARCHIVE) libcore/libjvm.map
+VM_LINK_KIND := -pie -rdynamic
 define LINK_VM_PROGRAM
 @mkdir -p $(@D)
 @echo "LD $@"
-@$(CC) $(LDFLAGS) -pie -rdynamic -Wl,-z,now,-soname,libjvm.so,--version-script=libcore/libjvm.map \
+@$(CC) $(LDFLAGS) $(VM_LINK_KIND) -Wl,-z,now,-soname,libjvm.so,--version-script=libcore/libjvm.map \
     -Wl,--whole-archive $(VM_ARCHIVE) -Wl,--no-whole-archive $(filter-out $(VM_PROGRAM_INPUTS),$^) $(COMPILER_ARCHIVE) \
     $(BASE_ARCHIVE) $(BUILD_ID_OBJECT) $(VM_LIBRARIES) $(EXTRA_LIBRARIES) -o $@
 endef
@@ -17,4 +18,9 @@ endef
 $(BIN)/roevm: $(BUILD)/obj/vm/tools/roevm.o $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
-PRODUCTS += $(BIN)/roevm
+# The same objects once more, for other people's programs. It stays loaded, since a VM's threads outlast it.
+$(PRIVATE)/libjvm.so: private VM_LINK_KIND := -shared -Wl,--no-undefined,-z,nodelete,-Bsymbolic
+$(PRIVATE)/libjvm.so: $(VM_PROGRAM_INPUTS)
+	$(LINK_VM_PROGRAM)
+
+PRODUCTS += $(BIN)/roevm $(PRIVATE)/libjvm.so

@@ -11,8 +11,8 @@ ROEVM=$ROE_BIN/roevm
 JDK=${JDK:-/usr/lib/jvm/java-17-openjdk-amd64}
 JAR=$JDK/bin/jar
 JAVA=$JDK/bin/java
-# The oracle. roe gives a NullPointerException no message, so HotSpot is asked not to.
-HOTSPOT=("$JAVA" -XX:-ShowCodeDetailsInExceptionMessages -XX:-OmitStackTraceInFastThrow)
+# The oracle. Like roe, it must give hot code's exceptions their messages and traces.
+HOTSPOT=("$JAVA" -XX:-OmitStackTraceInFastThrow)
 JOBS=${JOBS:-$(nproc)}
 # Compiled fixtures and HotSpot's results, each named by the hash of what it came from.
 TEST_CACHE=$ROOT/build/test-cache

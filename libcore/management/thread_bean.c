@@ -142,7 +142,7 @@ static Object *monitor_depths_new(Thread *self, const ThreadSnapshot *thread) {
 
 /* May collect. */
 static Object *thread_info_new(Thread *self, const ThreadSnapshots *threads, const ThreadSnapshot *thread) {
-    enum { IN_NATIVE = 0x400000 };
+    enum { SUSPENDED = 0x100000, IN_NATIVE = 0x400000 };
     Method *constructor = boot_method_named(self, THREAD_INFO, "<init>",
                                             "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
                                             "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V");
@@ -157,11 +157,12 @@ static Object *thread_info_new(Thread *self, const ThreadSnapshots *threads, con
     Object *synchronizers = handles_to_array(self, known_class(CLASS_OBJECT), &thread->synchronizers);
     if (!synchronizers) return NULL;
     const ThreadSnapshot *owner = threads_find_owner(threads, thread);
-    return invoke_constructor(self, constructor, handle_get(thread->peer),
-                              thread->status | (thread->is_in_jni ? IN_NATIVE : 0), handle_get(thread->awaited),
-                              owner ? handle_get(owner->peer) : NULL, (int64_t)thread->blocked_count,
-                              thread->times.blocked_ms, (int64_t)thread->waited_count, thread->times.waited_ms,
-                              handle_get(trace), handle_get(monitors), handle_get(depths), synchronizers);
+    return invoke_constructor(
+        self, constructor, handle_get(thread->peer),
+        thread->status | (thread->is_in_jni ? IN_NATIVE : 0) | (thread->is_suspended ? SUSPENDED : 0),
+        handle_get(thread->awaited), owner ? handle_get(owner->peer) : NULL, (int64_t)thread->blocked_count,
+        thread->times.blocked_ms, (int64_t)thread->waited_count, thread->times.waited_ms, handle_get(trace),
+        handle_get(monitors), handle_get(depths), synchronizers);
 }
 
 /* A ThreadInfo[], with null for an id that no live thread has. With no ids, it has every thread. May collect. */

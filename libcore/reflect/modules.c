@@ -1,6 +1,7 @@
 /* The natives of java.lang.Module and BootLoader, by which Java code tells the VM of modules and asks about packages.
  * Their callers have checked names, and which loaders may define which packages. */
 #include "base/texts.h"
+#include "libcore/boot_places.h"
 #include "libcore/reflect/internal_name.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"
@@ -114,9 +115,10 @@ NATIVE(set_boot_unnamed_module) {
     return NO_VALUE;
 }
 
-/* The library makes a java.lang.Package only from a location, which the module of a proxy class lacks. */
-static bool is_system_package(const Package *package) {
-    return package->has_classes && package->module->location;
+/* NULL for a package that the class library is not told of. */
+static const char *system_package_location(const Package *package) {
+    if (!package->has_classes) return NULL;
+    return package->module->name ? package->module->location : boot_places_locate(package);
 }
 
 static Texts boot_packages_in_use(Arena *arena) {
@@ -124,7 +126,7 @@ static Texts boot_packages_in_use(Arena *arena) {
     Texts names = {0};
     HASH_TABLE_FOR_EACH (bucket, &VM->boot_loader->packages) {
         const Package *package = bucket->entry;
-        if (is_system_package(package)) VECTOR_PUSH_IN(arena, &names, package->name);
+        if (system_package_location(package)) VECTOR_PUSH_IN(arena, &names, package->name);
     }
     return names;
 }
@@ -139,8 +141,8 @@ NATIVE(get_system_package_location) {
     SCOPED_ARENA(arena);
     const char *name = internal_name_of(&arena, argument_object(arguments, 0));
     const Package *package = package_find(VM->boot_loader, name, strlen(name));
-    if (!package || !is_system_package(package)) return NO_VALUE;
-    return value_object(string_from_utf8(self, package->module->location));
+    const char *location = package ? system_package_location(package) : NULL;
+    return location ? value_object(string_from_utf8(self, location)) : NO_VALUE;
 }
 
 #define MODULE "java/lang/Module"

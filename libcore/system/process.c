@@ -20,6 +20,10 @@ void process_begin(const AppRequest *request) {
     start_ticks_ns = clock_read_ns(CLOCK_MONOTONIC);
 }
 
+bool process_has_begun(void) {
+    return app.options != &default_options;
+}
+
 const AppRequest *process_request(void) {
     return &app;
 }

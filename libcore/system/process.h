@@ -5,6 +5,7 @@
 
 /* Starts the app's clock and keeps `request`, which must last as long as the process. */
 void process_begin(const AppRequest *request);
+bool process_has_begun(void);
 /* All defaults before process_begin. */
 const AppRequest *process_request(void);
 const JavaOptions *process_options(void);

@@ -1,6 +1,8 @@
 #include "libcore/system/signals.h"
 
 #include "base/texts.h"
+#include "libcore/system/mapping_faults.h"
+#include "libcore/system/process.h"
 #include "libcore/system/signal_dispatcher.h"
 #include "runtime/natives.h"
 #include "runtime/string.h"
@@ -32,14 +34,28 @@ static int64_t install(int number, int64_t handler) {
 /* The programs that an app starts would inherit SIG_IGN. */
 static void survive(__attribute__((unused)) int number) {}
 
+/* A program that embeds the VM keeps its own handler. */
+static void install_unless_handled(int number) {
+    struct sigaction action = {.sa_handler = survive, .sa_flags = SA_RESTART}, old;
+    if (sigaction(number, &action, &old) == 0 && old.sa_handler != SIG_DFL && old.sa_handler != SIG_IGN) {
+        sigaction(number, &old, NULL);
+    }
+}
+
+static bool is_left_alone(int number) {
+    return process_options()->reduces_signals && (asks_for_shutdown(number) || number == SIGQUIT);
+}
+
 void signals_install(void) {
     if (is_installed) return;
     is_installed = true;
-    install(SIGPIPE, (int64_t)survive);
-    install(SIGXFSZ, (int64_t)survive);
-    install(SIGQUIT, HANDLER_JAVA);
+    install_unless_handled(SIGPIPE);
+    install_unless_handled(SIGXFSZ);
+    mapping_faults_catch();
+    if (!is_left_alone(SIGQUIT)) install(SIGQUIT, HANDLER_JAVA);
     for (int number = 1; number < NSIG; number++) {
-        if (recorded_handlers[number] != HANDLER_DEFAULT) install(number, recorded_handlers[number]);
+        if (recorded_handlers[number] != HANDLER_DEFAULT && !is_left_alone(number))
+            install(number, recorded_handlers[number]);
     }
 }
 
@@ -47,7 +63,7 @@ NATIVE(handle_signal) {
     int number = argument_int(arguments, 0);
     int64_t handler = argument_long(arguments, 1);
     if (number <= 0 || number >= NSIG || number == SIGFPE || number == SIGILL || number == SIGSEGV ||
-        number == SIGQUIT) {
+        number == SIGQUIT || is_left_alone(number)) {
         return value_long(HANDLER_REFUSED);
     }
     if (is_installed) return value_long(install(number, handler));

@@ -107,6 +107,4 @@ NATIVE_METHODS(stack_trace_natives) = {
     {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", fill_in_stack_trace},
     {"java/lang/StackTraceElement", "initStackTraceElements", NULL, fill_elements_from_throwable},
     {"java/lang/StackTraceElement", "initStackTraceElement", NULL, fill_element_from_frame_info},
-    /* As with -XX:-ShowCodeDetailsInExceptionMessages. */
-    {"java/lang/NullPointerException", "getExtendedNPEMessage", NULL, native_nothing},
 };

@@ -89,6 +89,7 @@ static void add_thread(Survey *survey, Thread *thread) {
     const Method *running = thread->top_frame ? thread->top_frame->method : NULL;
     ThreadSnapshot snapshot = {.peer = handle_new(survey->self, peer),
                                .status = OBJECT_FIELD(int32_t, peer, FIELD_THREAD_STATUS),
+                               .is_suspended = thread->status & THREAD_IS_SUSPENDED,
                                .native_id = thread->native_id,
                                .lock_id = thread->lock_id,
                                .awaited = handle_new(survey->self, NULL),

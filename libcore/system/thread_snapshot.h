@@ -18,7 +18,7 @@ typedef struct {
     uint32_t lock_id;
     Handle awaited;         /* the object whose monitor it is entering or waiting on, or its park blocker, or null */
     uint32_t awaited_owner; /* the lock_id of the thread that holds that, or 0 */
-    bool is_in_jni;
+    bool is_in_jni, is_suspended;
     uint64_t blocked_count, waited_count, allocated_bytes;
     ContentionTimes times;
     Handles monitors, synchronizers; /* those that it holds */

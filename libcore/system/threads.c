@@ -5,6 +5,7 @@
 #include "libcore/system/stack_trace.h"
 #include "libcore/system/thread_snapshot.h"
 #include "runtime/exception.h"
+#include "runtime/intrusion.h"
 #include "runtime/monitor.h"
 #include "runtime/natives.h"
 #include "runtime/object.h"
@@ -61,16 +62,19 @@ NATIVE(set_native_name) {
 }
 
 NATIVE(stop) {
-    Object *peer = argument_object(arguments, 0);
-    Thread *target = thread_of_peer(peer);
-    if (target == self) return value_int(throw_object(self, argument_object(arguments, 1)));
-    if (target) return throw_unsupported(self, "Thread.stop on another thread");
-    OBJECT_FIELD(bool, peer, FIELD_THREAD_STILLBORN) = true;
+    if (arguments[0] == self->peer) return value_int(throw_object(self, argument_object(arguments, 1)));
+    intrusion_send(self, argument_handle(arguments, 0), argument_handle(arguments, 1));
     return NO_VALUE;
 }
 
 NATIVE(suspend) {
-    return thread_of_peer(argument_object(arguments, 0)) ? throw_unsupported(self, "Thread.suspend") : NO_VALUE;
+    intrusion_suspend(self, argument_handle(arguments, 0), true);
+    return NO_VALUE;
+}
+
+NATIVE(resume) {
+    intrusion_suspend(self, argument_handle(arguments, 0), false);
+    return NO_VALUE;
 }
 
 NATIVE(all_threads) {
@@ -121,7 +125,7 @@ NATIVE_METHODS(thread_natives) = {
     {"java/lang/Thread", "setPriority0", NULL, native_nothing}, /* HotSpot ignores priorities on Linux too */
     {"java/lang/Thread", "stop0", NULL, stop},
     {"java/lang/Thread", "suspend0", NULL, suspend},
-    {"java/lang/Thread", "resume0", NULL, native_nothing}, /* no thread is ever suspended */
+    {"java/lang/Thread", "resume0", NULL, resume},
     {"java/lang/Thread", "getThreads", NULL, all_threads},
     {"java/lang/Thread", "dumpThreads", NULL, dump_threads},
     {"java/lang/Thread", "onSpinWait", NULL, spin_wait},

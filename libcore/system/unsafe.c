@@ -90,7 +90,7 @@ NATIVE(park) {
         duration_ns = MAX(deadline_ns - now_ns, 0);
     }
     thread_park(self, duration_ns);
-    return NO_VALUE;
+    return value_int(intrusion_check(self));
 }
 
 NATIVE(unpark) {

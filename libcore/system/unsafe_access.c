@@ -17,42 +17,42 @@ enum { BASE = 1, OPERANDS = 4 };
 
 /* `after_store` is given the place that was written. A plain access need not be aligned. */
 #define DEFINE_ACCESS(name, Type, after_store)                                                        \
-    NATIVE(get_##name) {                                                                              \
+    MEMORY_NATIVE(get_##name) {                                                                       \
         Type value;                                                                                   \
         memcpy(&value, PLACE(void), sizeof value);                                                    \
         return RESULT(value);                                                                         \
     }                                                                                                 \
-    NATIVE(get_volatile_##name) {                                                                     \
+    MEMORY_NATIVE(get_volatile_##name) {                                                              \
         Type value = __atomic_load_n(PLACE(Type), __ATOMIC_SEQ_CST);                                  \
         return RESULT(value);                                                                         \
     }                                                                                                 \
-    NATIVE(put_##name) {                                                                              \
+    MEMORY_NATIVE(put_##name) {                                                                       \
         Type value = OPERAND(Type, 0);                                                                \
         memcpy(PLACE(void), &value, sizeof value);                                                    \
         after_store(PLACE(Type));                                                                     \
         return NO_VALUE;                                                                              \
     }                                                                                                 \
-    NATIVE(put_release_##name) {                                                                      \
+    MEMORY_NATIVE(put_release_##name) {                                                               \
         __atomic_store_n(PLACE(Type), OPERAND(Type, 0), __ATOMIC_RELEASE);                            \
         after_store(PLACE(Type));                                                                     \
         return NO_VALUE;                                                                              \
     }                                                                                                 \
-    NATIVE(put_volatile_##name) {                                                                     \
+    MEMORY_NATIVE(put_volatile_##name) {                                                              \
         __atomic_store_n(PLACE(Type), OPERAND(Type, 0), __ATOMIC_SEQ_CST);                            \
         after_store(PLACE(Type));                                                                     \
         return NO_VALUE;                                                                              \
     }                                                                                                 \
-    NATIVE(get_and_set_##name) {                                                                      \
+    MEMORY_NATIVE(get_and_set_##name) {                                                               \
         Type found = __atomic_exchange_n(PLACE(Type), OPERAND(Type, 0), __ATOMIC_SEQ_CST);            \
         after_store(PLACE(Type));                                                                     \
         return RESULT(found);                                                                         \
     }                                                                                                 \
-    NATIVE(compare_and_exchange_##name) {                                                             \
+    MEMORY_NATIVE(compare_and_exchange_##name) {                                                      \
         Type found = __sync_val_compare_and_swap(PLACE(Type), OPERAND(Type, 0), OPERAND(Type, 1));    \
         after_store(PLACE(Type));                                                                     \
         return RESULT(found);                                                                         \
     }                                                                                                 \
-    NATIVE(compare_and_set_##name) {                                                                  \
+    MEMORY_NATIVE(compare_and_set_##name) {                                                           \
         bool was_set = __sync_bool_compare_and_swap(PLACE(Type), OPERAND(Type, 0), OPERAND(Type, 1)); \
         after_store(PLACE(Type));                                                                     \
         return value_int(was_set);                                                                    \
@@ -60,20 +60,20 @@ enum { BASE = 1, OPERANDS = 4 };
 
 #define DEFINE_INTEGER(name, Type)                                                        \
     DEFINE_ACCESS(name, Type, (void))                                                     \
-    NATIVE(get_and_add_##name) {                                                          \
+    MEMORY_NATIVE(get_and_add_##name) {                                                   \
         Type found = __atomic_fetch_add(PLACE(Type), OPERAND(Type, 0), __ATOMIC_SEQ_CST); \
         return RESULT(found);                                                             \
     }
 
 /* The last argument says whether the value is big-endian. */
 #define DEFINE_ORDERED(name, Type, bits)                                                   \
-    NATIVE(get_ordered_##name) {                                                           \
+    MEMORY_NATIVE(get_ordered_##name) {                                                    \
         Type value;                                                                        \
         memcpy(&value, PLACE(void), sizeof value);                                         \
         value = (Type)(arguments[OPERANDS] ? be##bits##toh(value) : le##bits##toh(value)); \
         return RESULT(value);                                                              \
     }                                                                                      \
-    NATIVE(put_ordered_##name) {                                                           \
+    MEMORY_NATIVE(put_ordered_##name) {                                                    \
         Type value = OPERAND(Type, 0);                                                     \
         bool is_big_endian = arguments[OPERANDS + (sizeof value == 8 ? 2 : 1)];            \
         value = (Type)(is_big_endian ? htobe##bits(value) : htole##bits(value));           \
@@ -98,7 +98,7 @@ DEFINE_ORDERED(int, int32_t, 32)
 DEFINE_ORDERED(long, int64_t, 64)
 
 /* Any byte but 0 reads as true. */
-NATIVE(get_boolean) {
+MEMORY_NATIVE(get_boolean) {
     return value_int(__atomic_load_n(PLACE(uint8_t), __ATOMIC_SEQ_CST) != 0);
 }
 

@@ -32,15 +32,26 @@ NATIVE(free_memory) {
     return NO_VALUE;
 }
 
+/* A file loses its end first. Finding that out now spares a long copy a signal for each of its loads or stores. */
+static bool end_is_mapped(const void *block, size_t size_bytes) {
+    if (size_bytes <= PAGE_BYTES) return true;
+    (void)((const volatile uint8_t *)block)[size_bytes - 1];
+    return !intrusion_has_faulted(thread_current());
+}
+
 /* (this, base, offset, size, value) */
-NATIVE(set_memory) {
-    memset(unsafe_address(arguments, 1), argument_int(arguments, 6), (size_t)argument_long(arguments, 4));
+MEMORY_NATIVE(set_memory) {
+    void *block = unsafe_address(arguments, 1);
+    size_t size_bytes = (size_t)argument_long(arguments, 4);
+    if (end_is_mapped(block, size_bytes)) memset(block, argument_int(arguments, 6), size_bytes);
     return NO_VALUE;
 }
 
 /* (this, source base, offset, target base, offset, size) */
-NATIVE(copy_memory) {
-    elements_move(unsafe_address(arguments, 4), unsafe_address(arguments, 1), (size_t)argument_long(arguments, 7));
+MEMORY_NATIVE(copy_memory) {
+    uint8_t *to = unsafe_address(arguments, 4), *from = unsafe_address(arguments, 1);
+    size_t size_bytes = (size_t)argument_long(arguments, 7);
+    if (end_is_mapped(from, size_bytes) && end_is_mapped(to, size_bytes)) elements_move(to, from, size_bytes);
     return NO_VALUE;
 }
 
@@ -56,9 +67,10 @@ static ALWAYS_INLINE void copy_swapping(uint8_t *to, const uint8_t *from, size_t
 }
 
 /* The same, and then the size of an element. */
-NATIVE(copy_swap_memory) {
+MEMORY_NATIVE(copy_swap_memory) {
     uint8_t *to = unsafe_address(arguments, 4), *from = unsafe_address(arguments, 1);
     size_t size_bytes = (size_t)argument_long(arguments, 7);
+    if (!end_is_mapped(from, size_bytes) || !end_is_mapped(to, size_bytes)) return NO_VALUE;
     switch (argument_long(arguments, 9)) {
     case 2: copy_swapping(to, from, size_bytes, 2); break;
     case 4: copy_swapping(to, from, size_bytes, 4); break;

@@ -243,7 +243,8 @@ bool java_options_parse(const JavaCommandLine *line, Arena *arena, JavaOptions *
     }
     if (!take_words(&parser, line->arguments)) return false;
     if (line->expanded) *line->expanded = parser.cursor.words;
-    if (!options->app && !parser.is_version_only) return error_set(error, "no app or main class was given");
+    if (!options->app && !parser.is_version_only && !line->needs_no_app)
+        return error_set(error, "no app or main class was given");
     for (size_t i = parser.cursor.next; i < parser.cursor.words.count; i++) {
         VECTOR_PUSH_IN(arena, &options->app_arguments, parser.cursor.words.items[i]);
     }

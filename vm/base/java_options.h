@@ -32,6 +32,12 @@ typedef struct {
     bool is_package, enabled;
 } JavaAssertionRule;
 
+/* A jar or folder of --patch-module or -Xbootclasspath/a. */
+typedef struct {
+    const char *module; /* NULL for the second */
+    const char *path;
+} JavaBootPlace;
+
 typedef struct {
     JavaAppKind app_kind;
     const char *app;
@@ -41,6 +47,7 @@ typedef struct {
     const char *class_path_text; /* the value of java.class.path, with wildcards expanded */
     Texts class_path;            /* the places that it names; an empty element is "." here */
     Texts module_path;
+    VECTOR(JavaBootPlace) boot_places;
 
     /* In order; a later one wins. Module options are here as HotSpot passes them: jdk.module.path, jdk.module.main,
      * jdk.module.addopens.0 and so on. java.class.path and sun.java.command are not. */
@@ -71,7 +78,9 @@ typedef struct {
     bool exit_on_out_of_memory, disable_explicit_gc;
     bool dump_heap_on_out_of_memory;
     bool omit_stack_traces; /* -XX:-StackTraceInThrowable */
-    bool gc_stress, check_heap;
+    bool omit_code_details; /* -XX:-ShowCodeDetailsInExceptionMessages */
+    bool reduces_signals;   /* -Xrs */
+    bool gc_stress, check_heap, check_jni;
     bool jit_eager, compiles_in_foreground;
     bool compile_all, check_ir, verbose_compiler;
     bool perf_map, perf_map_at_exit;
@@ -90,6 +99,7 @@ typedef struct {
     const Texts *environment; /* supplies CLASSPATH, JDK_JAVA_OPTIONS and JAVA_TOOL_OPTIONS; NULL to honour none */
     bool is_expanded;         /* @argfiles have been replaced already, so no word is one */
     Texts *expanded;          /* if not NULL, receives the arguments with their @argfiles replaced */
+    bool needs_no_app;
     bool keeps_class_path_unsettled; /* leaves class_path empty, and class_path_text as it was given or NULL */
 
     /* If not NULL, is offered each option first. It takes a value with argument_cursor_value. */

@@ -14,7 +14,10 @@
 #define ROE_BUILD_JDK DEBIAN_JDK
 #endif
 
+const char *paths_library_folder;
+
 const char *paths_private_folder(Arena *arena, Error *error) {
+    if (paths_library_folder) return paths_library_folder;
     char program[PATH_MAX];
     ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
     if (length <= 0) {

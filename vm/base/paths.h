@@ -23,3 +23,6 @@ MUST_CHECK bool paths_make_open_folder(const char *path, Error *error);
 
 /* The JDK's home, links resolved: JAVA_HOME if it names a JDK 17, or else the one roe was built with, or Debian's. */
 MUST_CHECK const char *paths_find_jdk(const Texts *environment, Arena *arena, Error *error);
+
+/* If set, it is the private folder: roe is then a library in someone else's program. */
+extern const char *paths_library_folder;

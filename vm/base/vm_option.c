@@ -29,6 +29,15 @@ static const struct {
     {"-XX:-DisableExplicitGC", FIELD(disable_explicit_gc), false},
     {"-XX:+StackTraceInThrowable", FIELD(omit_stack_traces), false},
     {"-XX:-StackTraceInThrowable", FIELD(omit_stack_traces), true},
+    {"-XX:+ShowCodeDetailsInExceptionMessages", FIELD(omit_code_details), false},
+    {"-XX:-ShowCodeDetailsInExceptionMessages", FIELD(omit_code_details), true},
+    {"-Xrs", FIELD(reduces_signals), true},
+    {"-XX:+ReduceSignalUsage", FIELD(reduces_signals), true},
+    {"-XX:-ReduceSignalUsage", FIELD(reduces_signals), false},
+    {"-Xcheck:jni", FIELD(check_jni), true},
+    {"-XX:+CheckJNICalls", FIELD(check_jni), true},
+    {"-XX:-CheckJNICalls", FIELD(check_jni), false},
+    {"--check-jni", FIELD(check_jni), true},
     {"--gc-stress", FIELD(gc_stress), true},
     {"--check-heap", FIELD(check_heap), true},
     {"--compile-all", FIELD(compile_all), true},
@@ -80,6 +89,7 @@ static const struct {
     {"--upgrade-module-path", "jdk.module.upgrade.path", false},
     {"--limit-modules", "jdk.module.limitmods", false},
     {"--add-modules", "jdk.module.addmods.", true},
+    {"--patch-module", "jdk.module.patch.", true},
     {"--add-opens", "jdk.module.addopens.", true},
     {"--add-exports", "jdk.module.addexports.", true},
     {"--add-reads", "jdk.module.addreads.", true},
@@ -95,7 +105,6 @@ static const struct {
 static const char *const tuning_options[] = {
     "-server",
     "-client",
-    "-Xrs",
     "-Xnoclassgc",
     "-Xshare:*",
     "-Xmn[0-9]*",
@@ -135,19 +144,11 @@ static const char *const tuning_options[] = {
     "-XX:[+-]OptimizeStringConcat",
     "-XX:[+-]ExplicitGCInvokesConcurrent",
     "-XX:[+-]DisableAttachMechanism",
-    "-XX:-ShowCodeDetailsInExceptionMessages",
 };
 
 /* Patterns for java's options that a program could observe, and that roe does not have. */
 static const char *const unsupported_options[] = {
-    "-XX:+ShowCodeDetailsInExceptionMessages",
-    "-XX:OnOutOfMemoryError=*",
-    "-javaagent:*",
-    "-agentlib:*",
-    "-agentpath:*",
-    "-Xbootclasspath*",
-    "--patch-module*",
-    "-Xlog*",
+    "-XX:OnOutOfMemoryError=*", "-javaagent:*", "-agentlib:*", "-agentpath:*", "-Xbootclasspath*", "-Xlog*",
 };
 
 static bool matches_any(const char *option, const char *const *patterns, size_t count) {
@@ -265,6 +266,28 @@ static bool apply_assertion_option(const char *option, Arena *arena, JavaOptions
     return false;
 }
 
+static void add_boot_places(JavaOptions *options, Arena *arena, const char *module, const char *search_path) {
+    Texts paths = {0};
+    texts_split(&paths, arena, search_path, ':');
+    VECTOR_FOR_EACH (path, &paths) {
+        if (**path) VECTOR_PUSH_IN(arena, &options->boot_places, (JavaBootPlace){module, *path});
+    }
+}
+
+static bool patch_module(const char *option, const char *text, Arena *arena, JavaOptions *options, Error *error) {
+    const char *equals = strchr(text, '=');
+    if (!equals) return error_set(error, "%s: expected MODULE=PATH", option);
+    add_boot_places(options, arena, arena_copy_text(arena, text, (size_t)(equals - text)), equals + 1);
+    return apply_module_option(option, arena, options);
+}
+
+static void append_to_boot_class_path(const char *text, Arena *arena, JavaOptions *options) {
+    static const char property[] = "jdk.boot.class.path.append";
+    const char *earlier = java_options_find_property(options, property);
+    vm_option_set_property(options, arena, property, earlier ? arena_format(arena, "%s:%s", earlier, text) : text);
+    add_boot_places(options, arena, NULL, text);
+}
+
 bool vm_option_apply(const char *option, Arena *arena, JavaOptions *options, Error *error) {
     VECTOR_PUSH_IN(arena, &options->vm_arguments, option);
     const char *definition = text_after(option, "-D");
@@ -272,6 +295,13 @@ bool vm_option_apply(const char *option, Arena *arena, JavaOptions *options, Err
         define_property(definition, arena, options);
         return true;
     }
+    const char *appended = text_after(option, "-Xbootclasspath/a:");
+    if (appended) {
+        append_to_boot_class_path(appended, arena, options);
+        return true;
+    }
+    const char *patch = text_after(option, "--patch-module=");
+    if (patch) return patch_module(option, patch, arena, options, error);
     const char *range = text_after(option, "--compile-only=");
     if (range) return set_compilations(option, range, options, error);
     const char *percentage = text_after(option, "-XX:MaxRAMPercentage=");

@@ -154,7 +154,7 @@ static void visit_linked(Walk *walk, const char *path, uint32_t depth) {
 static void visit_source(Walk *walk) {
     const JavaOptions *options = walk->lookup->options;
     struct stat status;
-    if (walk->has_folder || options->changes_modules || options->enable_preview ||
+    if (walk->has_folder || options->changes_modules || options->boot_places.count || options->enable_preview ||
         fstatat(walk->lookup->directory, options->app, &status, 0) != 0 || !S_ISREG(status.st_mode)) {
         return;
     }

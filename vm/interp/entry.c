@@ -1,8 +1,10 @@
 /* Entering the interpreter from C, and the calls that leave it. */
 #include "arch/x86_64/bridges.h"
+#include "dex/instruction.h"
 #include "interp/internal.h"
 #include "runtime/code/control.h"
 #include "runtime/exception.h"
+#include "runtime/intrusion.h"
 #include "runtime/natives.h"
 #include "runtime/object.h"
 #include "runtime/upcalls.h"
@@ -93,10 +95,28 @@ static const Code *find_code_for_loop(Thread *self, const Frame *frame, bool is_
     return code_hooks.on_branch_tick(self, frame->method, pc_units);
 }
 
-bool interpreter_tick_at_branch(Thread *self, bool is_backward, bool is_profiling, uintptr_t chunk_start,
+/* Only a handler that was verified against the branch may be entered from there. */
+static void throw_at_branch(Thread *self, Frame *frame, const uint16_t *branch) {
+    const DexCode *code = method_code(frame->method);
+    uint32_t pc_units = (uint32_t)(branch - code->insns);
+    thread_poll(self);
+    self->ticks = -1;
+    bool is_covered = code->tries_size && dex_code_find_try(code, pc_units);
+    if (is_covered ? dex_code_has_own_try(code, pc_units, instruction_size_units(branch))
+                   : frame->pc <= branch || !code->tries_size) {
+        frame->pc = branch;
+        intrusion_throw(self);
+    }
+}
+
+bool interpreter_tick_at_branch(Thread *self, ptrdiff_t distance_units, bool is_profiling, uintptr_t chunk_start,
                                 Value *result) {
     Frame *frame = self->top_frame;
-    const Code *code = find_code_for_loop(self, frame, is_backward);
+    if (intrusion_is_due(self)) {
+        throw_at_branch(self, frame, frame->pc - distance_units);
+        return false;
+    }
+    const Code *code = find_code_for_loop(self, frame, distance_units <= 0);
     Tracking tracking = 0;
     if (code && (uintptr_t)__builtin_frame_address(0) >= self->stack_limit) {
         self->spare_chunk = (FrameChunk){chunk_start, (uintptr_t)frame};

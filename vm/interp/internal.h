@@ -12,7 +12,7 @@ Value interpreter_profiling_loop(Thread *self, Frame *frame, uintptr_t chunk_sta
 /* The ticks have run out at a branch, and the frame stands at its target. The rest of the method may run in compiled
  * code or in the profiling loop; then this returns true, with the method's `result` or exception. Otherwise the frame
  * goes on at its pc, which may have changed, or throws there if an exception is pending. */
-bool interpreter_tick_at_branch(Thread *self, bool is_backward, bool is_profiling, uintptr_t chunk_start,
+bool interpreter_tick_at_branch(Thread *self, ptrdiff_t distance_units, bool is_profiling, uintptr_t chunk_start,
                                 Value *result);
 /* interpreter_call, for a callee that does not fit its caller's chunk. */
 Value interpreter_call_in_new_chunk(Thread *self, Method *method, const uint32_t *words, Tracking caller);

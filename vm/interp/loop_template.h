@@ -461,7 +461,7 @@ entry_tick:
 
 branch_tick:
     SAVE_STATE();
-    if (interpreter_tick_at_branch(self, distance <= 0, IS_PROFILING, chunk_start, &result)) {
+    if (interpreter_tick_at_branch(self, distance, IS_PROFILING, chunk_start, &result)) {
         if (frame == entry_frame) return result;
         frame = frame->caller;
         LOAD_FRAME();

@@ -51,8 +51,7 @@ static jvalue call(JNIEnv *env, CallKind kind, jobject target, jmethodID id, con
     return exception_is_pending(self) ? nothing : jni_export_value(self, method_shorty(method)[0], result);
 }
 
-static jvalue call_with_list(JNIEnv *env, CallKind kind, jobject target, jmethodID id, va_list list) {
-    jvalue arguments[ARGUMENT_WORD_LIMIT];
+void jni_read_arguments(jmethodID id, va_list list, jvalue *arguments) {
     const char *types = method_shorty((Method *)id) + 1;
     for (size_t i = 0; types[i]; i++) {
         switch (types[i]) {
@@ -64,6 +63,11 @@ static jvalue call_with_list(JNIEnv *env, CallKind kind, jobject target, jmethod
         default: arguments[i].i = va_arg(list, jint); break;
         }
     }
+}
+
+static jvalue call_with_list(JNIEnv *env, CallKind kind, jobject target, jmethodID id, va_list list) {
+    jvalue arguments[ARGUMENT_WORD_LIMIT];
+    jni_read_arguments(id, list, arguments);
     return call(env, kind, target, id, arguments);
 }
 

@@ -19,7 +19,7 @@ static void fill_table(void) {
     jni_add_thread_functions(&table);
 }
 
-const JniFunctions *jni_functions(void) {
+JniFunctions *jni_functions(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, fill_table);
     return &table;

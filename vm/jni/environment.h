@@ -7,9 +7,13 @@
 
 typedef struct JNINativeInterface_ JniFunctions;
 
-const JniFunctions *jni_functions(void);
+JniFunctions *jni_functions(void);
 JavaVM *jni_java_vm(void);
 bool jni_version_is_supported(jint version);
+
+/* DestroyJavaVM, once JNI_CreateJavaVM has made the VM. */
+extern jint (*jni_destroy_vm)(void);
+extern bool jni_vm_is_destroyed;
 
 /* Each part of the table fills in its own entries. */
 void jni_add_array_functions(JniFunctions *table);
@@ -74,6 +78,8 @@ static inline jvalue jni_export_value(Thread *self, char type, Value value) {
     return (jvalue){.j = value.as_long};
 }
 
+/* Takes a value for each parameter of the method. */
+void jni_read_arguments(jmethodID id, va_list list, jvalue *arguments);
 /* A direct ByteBuffer over native memory. May collect. */
 MUST_CHECK Object *jni_direct_buffer_new(Thread *self, const void *address, int64_t capacity);
 /* Whether `start` and `count` name a part of something `length` long. */

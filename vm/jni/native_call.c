@@ -2,6 +2,7 @@
 #include "jni/binding.h"
 #include "jni/environment.h"
 #include "runtime/exception.h"
+#include "runtime/intrusion.h"
 #include "runtime/monitor.h"
 #include "runtime/natives.h"
 #include "runtime/stack.h"
@@ -58,5 +59,6 @@ Value jni_call_native(Thread *self, Frame *frame) {
     Binding *binding = jni_binding_resolve(self, frame->method);
     if (!binding) return NO_VALUE;
     if (UNLIKELY(jni_call_observer)) jni_call_observer(self, frame->method, binding->function);
-    return binding->is_synchronized ? call_synchronized(self, frame, binding) : call_function(self, frame, binding);
+    Value result = (binding->is_synchronized ? call_synchronized : call_function)(self, frame, binding);
+    return intrusion_check(self) ? result : NO_VALUE;
 }

@@ -140,6 +140,25 @@ void jni_global_delete(jobject reference) {
     pthread_mutex_unlock(&globals_lock);
 }
 
+static bool table_has_slot(const GlobalTable *table, const Ref *slot) {
+    bool is_found = false;
+    pthread_mutex_lock(&globals_lock);
+    VECTOR_FOR_EACH (block, &table->blocks) is_found |= slot >= *block && slot < *block + GLOBAL_BLOCK_SLOTS;
+    /* A weak reference whose object has died holds 0, as a deleted one does. */
+    if (is_found && !*slot) {
+        VECTOR_FOR_EACH (free_slot, &table->free_slots) is_found &= *free_slot != slot;
+    }
+    pthread_mutex_unlock(&globals_lock);
+    return is_found;
+}
+
+bool jni_reference_is_valid(Thread *self, jobject reference) {
+    ReferenceKind kind = jni_reference_kind(reference);
+    const Ref *slot = jni_reference_slot(reference);
+    if (kind == REFERENCE_LOCAL) return slot_is_in_use(self->handles, slot) && *slot;
+    return kind != REFERENCE_KIND_MASK && table_has_slot(table_of(kind), slot);
+}
+
 static void clear_table(GlobalTable *table) {
     VECTOR_FOR_EACH (block, &table->blocks) free(*block);
     VECTOR_FREE(&table->blocks);

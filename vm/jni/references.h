@@ -31,6 +31,8 @@ jobject jni_local_new(Thread *self, const Object *object);
 void jni_local_delete(Thread *self, jobject reference);
 jobject jni_global_new(const Object *object, ReferenceKind kind);
 void jni_global_delete(jobject reference);
+/* Whether it names a slot that is in use, and for a local one of this thread. It may be any pointer but NULL. */
+bool jni_reference_is_valid(Thread *self, jobject reference);
 /* Forgets every global and weak reference, when the code that held them has been unloaded. */
 void jni_globals_clear(void);
 
@@ -40,6 +42,7 @@ typedef struct {
     size_t first_hole;
     Class *caller; /* whose loader FindClass uses; NULL for the system loader */
     bool is_pushed;
+    const char *unchecked_call; /* for -Xcheck:jni: a function after which nothing has asked for an exception yet */
 } LocalFrame;
 
 /* What Thread.jni_locals points to. */

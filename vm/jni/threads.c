@@ -47,6 +47,9 @@ void jni_thread_ending(Thread *self) {
 
 /* The invocation interface */
 
+bool jni_vm_is_destroyed;
+jint (*jni_destroy_vm)(void);
+
 bool jni_version_is_supported(jint version) {
     static const jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
                                     JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10};
@@ -60,7 +63,7 @@ static jint get_environment(JavaVM *vm, void **env, jint version) {
     (void)vm;
     *env = NULL;
     Thread *self = thread_current();
-    if (!self) return JNI_EDETACHED;
+    if (!self || jni_vm_is_destroyed) return JNI_EDETACHED;
     if (!jni_version_is_supported(version)) return JNI_EVERSION;
     jni_thread(self);
     *env = self;
@@ -78,6 +81,7 @@ static bool create_peer(Thread *self, const JavaVMAttachArgs *arguments, bool is
 }
 
 static jint attach(JavaVM *vm, void **env, const JavaVMAttachArgs *arguments, bool is_daemon) {
+    if (jni_vm_is_destroyed) return JNI_ERR;
     if (get_environment(vm, env, JNI_VERSION_10) == JNI_OK) return JNI_OK;
     Error error;
     Thread *self = thread_attach(&error);
@@ -101,6 +105,7 @@ static jint attach_daemon_thread(JavaVM *vm, void **env, void *arguments) {
 
 static jint detach_thread(JavaVM *vm) {
     (void)vm;
+    if (jni_vm_is_destroyed) return JNI_ERR;
     Thread *self = thread_current();
     if (!self) return JNI_OK;
     if (self->top_frame) return JNI_ERR;
@@ -109,10 +114,10 @@ static jint detach_thread(JavaVM *vm) {
     return JNI_OK;
 }
 
-/* roe's own main thread ends the process, so there is never a VM that native code made and could destroy. */
+/* In roe's own programs the main thread ends the process, so native code has no VM of its own to destroy. */
 static jint destroy_java_vm(JavaVM *vm) {
     (void)vm;
-    return JNI_ERR;
+    return jni_destroy_vm ? jni_destroy_vm() : JNI_ERR;
 }
 
 JavaVM *jni_java_vm(void) {
@@ -125,22 +130,6 @@ JavaVM *jni_java_vm(void) {
     };
     static JavaVM vm = &functions;
     return &vm;
-}
-
-jint JNI_GetCreatedJavaVMs(JavaVM **vms, jsize capacity, jsize *count) {
-    if (capacity > 0) vms[0] = jni_java_vm();
-    if (count) *count = 1;
-    return JNI_OK;
-}
-
-jint JNI_GetDefaultJavaVMInitArgs(void *arguments) {
-    jint version = ((JavaVMInitArgs *)arguments)->version;
-    return version != JNI_VERSION_1_1 && jni_version_is_supported(version) ? JNI_OK : JNI_ERR;
-}
-
-jint JNI_CreateJavaVM(JavaVM **vm, void **env, void *arguments) {
-    (void)vm, (void)env, (void)arguments;
-    return JNI_EEXIST;
 }
 
 static jint get_version(JNIEnv *env) {

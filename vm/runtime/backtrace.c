@@ -8,6 +8,8 @@
 #include "runtime/stack.h"
 
 enum { ENTRY_INTS = sizeof(BacktraceEntry) / sizeof(int32_t) };
+/* In the first entry's pc: a hidden frame was above it. */
+#define BELOW_HIDDEN_FRAME (UINT32_C(1) << 31)
 
 static Class *entry_class(BacktraceEntry entry) {
     return ((const Method *)metadata_at(entry.method))->class;
@@ -22,13 +24,19 @@ static int32_t capture(const Thread *self, const Class *thrown, BacktraceEntry *
     static const char *const own_methods[] = {"fillInStackTrace", "<init>"};
     size_t stage = 0;
     int32_t count = 0;
+    uint32_t mark = 0;
     for (StackWalk walk = stack_walk_start(self); count < capacity && stack_walk_next(&walk);) {
         const Method *method = walk.method;
         for (; stage < COUNT_OF(own_methods); stage++) {
             if (strcmp(method->name, own_methods[stage]) == 0 && class_is_subclass(thrown, method->class)) break;
         }
-        if (stage < COUNT_OF(own_methods) || method->is_hidden) continue;
-        entries[count++] = (BacktraceEntry){metadata_id(method), walk.pc_units};
+        if (stage < COUNT_OF(own_methods)) continue;
+        if (method->is_hidden) {
+            mark = BELOW_HIDDEN_FRAME;
+        } else {
+            entries[count] = (BacktraceEntry){metadata_id(method), walk.pc_units | (count ? 0 : mark)};
+            count++;
+        }
     }
     return count;
 }
@@ -83,5 +91,14 @@ void backtrace_refill(Thread *self, Object *throwable) {
 }
 
 BacktraceEntry backtrace_entry(const Object *throwable, int32_t index) {
-    return ARRAY_ELEMENTS(BacktraceEntry, entries_of(throwable))[index];
+    BacktraceEntry entry = ARRAY_ELEMENTS(BacktraceEntry, entries_of(throwable))[index];
+    entry.pc_units &= ~BELOW_HIDDEN_FRAME;
+    return entry;
+}
+
+bool backtrace_find_thrower(const Object *throwable, BacktraceEntry *entry) {
+    if (!object_get_object(throwable, FIELD_THROWABLE_BACKTRACE)) return false;
+    if (OBJECT_FIELD(int32_t, throwable, FIELD_THROWABLE_DEPTH) <= 0) return false;
+    *entry = ARRAY_ELEMENTS(BacktraceEntry, entries_of(throwable))[0];
+    return !(entry->pc_units & BELOW_HIDDEN_FRAME);
 }

@@ -19,3 +19,5 @@ void backtrace_refill(Thread *self, Object *throwable);
 MUST_CHECK bool backtrace_reserve(Thread *self, Handle throwable, int32_t depth);
 /* `index` is below the throwable's `depth`. */
 BacktraceEntry backtrace_entry(const Object *throwable, int32_t index);
+/* The frame in which it was made. Returns false if that one is hidden, or there is no backtrace. */
+bool backtrace_find_thrower(const Object *throwable, BacktraceEntry *entry);

@@ -2,6 +2,7 @@
 #include "runtime/contention.h"
 #include "runtime/exception.h"
 #include "runtime/futex.h"
+#include "runtime/intrusion.h"
 #include "runtime/object.h"
 #include "runtime/thread_internal.h"
 
@@ -25,9 +26,9 @@ static bool is_interrupted(const Thread *self) {
 }
 
 bool thread_check_interrupt(Thread *self, const char *message) {
-    if (!is_interrupted(self)) return true;
+    if (!is_interrupted(self)) return intrusion_check(self);
     __atomic_store_n(interrupt_flag(self), false, __ATOMIC_SEQ_CST);
-    return throw_class(self, known_class(CLASS_INTERRUPTED_EXCEPTION), message);
+    return intrusion_check(self) && throw_class(self, known_class(CLASS_INTERRUPTED_EXCEPTION), message);
 }
 
 void thread_await_notification(Thread *self, int64_t duration_ns) {

@@ -165,7 +165,7 @@ static void announce(const Class *class, const ClassDefinition *definition) {
     SCOPED_ARENA(arena);
     const char *source = definition->source ? definition->source : class->unit->origin;
     dprintf(STDOUT_FILENO, "[class,load] %s source: %s%s\n", class_name(&arena, class),
-            class->is_from_jdk ? "jrt:/" : "", source ? source : "__JVM_DefineClass__");
+            class->is_from_jdk && !definition->is_from_jdk ? "jrt:/" : "", source ? source : "__JVM_DefineClass__");
 }
 
 static bool is_in_boot_odex(const DexUnit *unit) {
@@ -179,7 +179,7 @@ static Class *define(Thread *self, DexUnit *unit, const DexClassDef *class_def, 
     DexClassNotes notes = dex_class_notes(&unit->dex, class_def);
     Class draft = {
         .is_hidden = definition->is_hidden,
-        .is_from_jdk = is_in_boot_odex(unit),
+        .is_from_jdk = definition->is_from_jdk || is_in_boot_odex(unit),
         .access_flags = notes.major_version ? notes.access_flags : class_def->access_flags,
         .descriptor = hidden_descriptor ? hidden_descriptor : dex_class_descriptor(&unit->dex, class_def),
         .loader = unit->loader,
@@ -204,13 +204,16 @@ Class *class_define_from_unit(Thread *self, DexUnit *unit, const DexClassDef *cl
     return define(self, unit, class_def, definition, NULL);
 }
 
-static DexUnit *unit_from_translation(Loader *loader, Bytes translation, const ClassDefinition *definition) {
+static DexUnit *unit_from_translation(Loader *loader, Bytes class_file, Bytes translation,
+                                      const ClassDefinition *definition) {
     RUNTIME_LOCK_SCOPE();
     ClassGroup *group = definition->is_hidden && !definition->is_strong ? group_new(true) : loader->group;
     DexFile dex;
     dex_file_open_trusted(arena_copy(&group->records, translation.bytes, translation.size), &dex);
     DexUnit *unit = dex_unit_new(loader, group, &dex);
     unit->origin = definition->origin;
+    if (!definition->is_hidden)
+        unit->class_file = (Bytes){arena_copy(&group->records, class_file.bytes, class_file.size), class_file.size};
     return unit;
 }
 
@@ -260,7 +263,7 @@ Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, B
         if (earlier) return yield_to(self, earlier, definition);
     }
     if (!loader->is_built_in || (definition->is_hidden && !definition->is_strong)) collect_for_metadata(self);
-    DexUnit *unit = unit_from_translation(loader, buffer_bytes(&translation), definition);
+    DexUnit *unit = unit_from_translation(loader, class_file, buffer_bytes(&translation), definition);
     SCOPED_ARENA(arena);
     const char *descriptor = name && definition->is_hidden ? descriptor_from_class_name(&arena, name) : NULL;
     Class *class = define(self, unit, unit->dex.class_defs, definition, descriptor);

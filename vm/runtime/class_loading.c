@@ -15,6 +15,7 @@
 #include "runtime/string.h"
 
 AppClasses app_classes;
+bool (*boot_class_source)(Thread *self, const Module *module, const char *descriptor, Class **class);
 
 static DexUnit *boot_unit(Loader *loader, uint32_t dex_number) {
     RUNTIME_LOCK_SCOPE();
@@ -61,6 +62,9 @@ Class *class_find_without_loader(Thread *self, Loader *loader, const char *descr
     if (class || !loader->is_built_in) return class;
     /* Until java.base is defined it has no list of packages, and is the only module. */
     const Module *module = VM->java_base->object ? jdk_module_of_class(loader, descriptor) : VM->java_base;
+    if (boot_class_source && boot_class_source(self, module, descriptor, &class)) {
+        return class && !module ? loader_record_checked(self, loader, class) : class;
+    }
     if (module) return class_load_from_boot_odex(self, module->loader, module->name, descriptor);
     return loader == VM->app_loader && app_classes.find ? app_classes.find(self, descriptor) : NULL;
 }

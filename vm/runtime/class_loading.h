@@ -37,12 +37,18 @@ typedef struct {
 
 extern AppClasses app_classes;
 
+/* If set, it is asked first for each class of a built-in loader's modules, and with a NULL module for each class that
+ * belongs to none. It returns whether --patch-module or -Xbootclasspath/a supplies the class, and then sets `class` as
+ * class_find_without_loader would. */
+extern bool (*boot_class_source)(Thread *self, const Module *module, const char *descriptor, Class **class);
+
 /* A zeroed definition is an ordinary class with no protection domain. */
 typedef struct {
     Ref *protection_domain; /* root slots, or NULL */
     Ref *class_data;
     const char *source; /* for -verbose:class, or NULL */
     const char *origin; /* the class-path folder, when the VM found the class itself: a race is then no error */
+    bool is_from_jdk;   /* it patches one of the boot loader's modules */
     bool is_hidden;
     bool is_strong;   /* a hidden class that lives as long as its loader */
     Class *nest_host; /* for a hidden class that joins a nest */

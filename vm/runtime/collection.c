@@ -170,6 +170,7 @@ void vm_discard(Thread *self) {
 
 static void visit_thread(Thread *thread, RootVisitor *visit, void *context) {
     visit(&thread->exception, context);
+    visit(&thread->sent_exception, context);
     visit(&thread->peer, context);
     handle_stack_visit(&thread->handles, visit, context);
     stack_visit_roots(thread, visit, context);

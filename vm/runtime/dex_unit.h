@@ -42,6 +42,7 @@ struct DexUnit {
     Loader *loader;
     ClassGroup *group;
     const char *origin; /* the module or class-path entry that it came from, or NULL */
+    Bytes class_file;   /* if this process translated it, and it is not hidden; for the messages of exceptions */
     DexFile dex;
 };
 

@@ -30,12 +30,13 @@ void thread_leave_vm(Thread *self) {
 void thread_enter_vm(Thread *self) {
     for (;;) {
         uint32_t seen = __atomic_load_n(&resumptions, __ATOMIC_SEQ_CST);
-        uint32_t status = 0;
-        if (__atomic_compare_exchange_n(&self->status, &status, THREAD_RUNNABLE, false, __ATOMIC_SEQ_CST,
+        uint32_t status = __atomic_load_n(&self->status, __ATOMIC_RELAXED) & THREAD_MUST_THROW;
+        if (__atomic_compare_exchange_n(&self->status, &status, status | THREAD_RUNNABLE, false, __ATOMIC_SEQ_CST,
                                         __ATOMIC_SEQ_CST)) {
             return;
         }
-        CHECK(status == THREAD_MUST_STOP);
+        CHECK(!(status & THREAD_RUNNABLE));
+        if (!(status & (THREAD_MUST_STOP | THREAD_IS_SUSPENDED))) continue;
         int saved_errno = errno;
         futex_wait(&resumptions, seen, FOREVER);
         errno = saved_errno;
@@ -45,16 +46,21 @@ void thread_enter_vm(Thread *self) {
 /* Only the thread lowers its limit, and it looks for a request afterwards, so that none is lost. */
 void thread_renew_entry_limit(Thread *self) {
     __atomic_store_n(&self->entry_limit, self->stack_limit, __ATOMIC_SEQ_CST);
-    if (__atomic_load_n(&self->status, __ATOMIC_SEQ_CST) & THREAD_MUST_STOP) {
+    if (__atomic_load_n(&self->status, __ATOMIC_SEQ_CST) & (THREAD_MUST_STOP | THREAD_MUST_THROW)) {
         __atomic_store_n(&self->entry_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
     }
 }
 
 void world_lock(Thread *self) {
-    if (pthread_mutex_trylock(&lock) == 0) return;
-    if (self) thread_leave_vm(self);
-    pthread_mutex_lock(&lock);
-    if (self) thread_enter_vm(self);
+    while (pthread_mutex_trylock(&lock) != 0) {
+        if (self) thread_leave_vm(self);
+        pthread_mutex_lock(&lock);
+        /* A thread that was suspended meanwhile must wait without the lock, since resuming it takes that. */
+        bool is_suspended = self && __atomic_load_n(&self->status, __ATOMIC_SEQ_CST) & THREAD_IS_SUSPENDED;
+        if (is_suspended) pthread_mutex_unlock(&lock);
+        if (self) thread_enter_vm(self);
+        if (!is_suspended) return;
+    }
 }
 
 void world_unlock(void) {

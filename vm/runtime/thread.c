@@ -1,6 +1,7 @@
 /* A thread's life: attaching, starting and ending, in step with its java.lang.Thread. */
 #include "runtime/exception.h"
 #include "runtime/futex.h"
+#include "runtime/intrusion.h"
 #include "runtime/invoke.h"
 #include "runtime/monitor.h"
 #include "runtime/object.h"
@@ -79,6 +80,10 @@ static void take_identity(Thread *self) {
     self->hash_state = hash_word(__atomic_add_fetch(&hash_seed, 1, __ATOMIC_RELAXED)) | 1;
 }
 
+void thread_find_stack(Thread *self) {
+    thread_set_stack(self, self->native_id == getpid() ? initial_stack_bottom() : pthread_stack_bottom());
+}
+
 Thread *thread_attach(Error *error) {
     world_lock(NULL);
     Thread *self = world_add_thread();
@@ -88,7 +93,7 @@ Thread *thread_attach(Error *error) {
         return NULL;
     }
     take_identity(self);
-    thread_set_stack(self, self->native_id == getpid() ? initial_stack_bottom() : pthread_stack_bottom());
+    thread_find_stack(self);
     thread_enter_vm(self);
     return self;
 }
@@ -185,6 +190,8 @@ static void dispatch_uncaught_exception(Thread *self) {
 }
 
 static void end_peer(Thread *self) {
+    self->is_ending = true;
+    intrusion_dismiss(self);
     if (exception_is_pending(self)) dispatch_uncaught_exception(self);
     invoke(self, METHOD_THREAD_EXIT, ref_decode(self->peer));
     exception_take(self);

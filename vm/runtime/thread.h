@@ -13,7 +13,12 @@ typedef struct PendingDefinition PendingDefinition;
 enum { ARGUMENT_WORD_LIMIT = 256 }; /* 255, and an appendix from linking */
 
 /* Bits of Thread.status. */
-enum { THREAD_RUNNABLE = 1, THREAD_MUST_STOP = 2 };
+enum {
+    THREAD_RUNNABLE = 1,
+    THREAD_MUST_STOP = 2,
+    THREAD_MUST_THROW = 4, /* see runtime/intrusion.h */
+    THREAD_IS_SUSPENDED = 8,
+};
 
 /* Values of java.lang.Thread.threadStatus. */
 typedef enum {
@@ -39,10 +44,11 @@ struct Thread {
     AllocationBuffer allocation;
     Frame *top_frame;
     uintptr_t stack_limit; /* Java calls stop here; C code has a reserve below it */
-    uintptr_t entry_limit; /* compiled prologues test this: stack_limit, or all ones once the thread must stop */
+    uintptr_t entry_limit; /* compiled prologues test this: stack_limit, or all ones if it must stop or throw */
     int32_t ticks;         /* counts down as code runs; below 0, the running method is sampled */
     Value slow_values[3];  /* see compiled_calls.def */
     Ref exception;         /* pending, or 0 */
+    Ref sent_exception;    /* by Thread.stop, and not thrown yet */
     Ref peer;              /* its java.lang.Thread */
     HandleStack handles;
     FrameChunk spare_chunk; /* what an interpreted caller of compiled code is not using, or none */
@@ -51,6 +57,7 @@ struct Thread {
     uint32_t wakeups;     /* futex: counts notifications and interrupts */
     bool is_notified;
     bool is_daemon;
+    bool is_ending;
     bool is_apps_own;                     /* started in the main thread group or below it */
     Thread *next_waiter;                  /* in a monitor's wait set */
     Monitor *awaited;                     /* the monitor that it is entering or waiting on, or NULL */
@@ -112,6 +119,8 @@ Thread *world_threads(void);
 MUST_CHECK Thread *thread_attach(Error *error);
 /* Tells an attached thread how far down its stack goes, when that is not what pthread_getattr_np would say. */
 void thread_set_stack(Thread *self, uintptr_t lowest_address);
+/* Works that out again, after thread_set_default_stack_bytes. */
+void thread_find_stack(Thread *self);
 /* Makes `peer` this thread's live java.lang.Thread. */
 void thread_bind_peer(Thread *self, Object *peer);
 /* Gives an attached thread a new peer. `name` and `group` may hold null. May collect. */

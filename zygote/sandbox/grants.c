@@ -101,6 +101,9 @@ static bool add_code(const Resolver *resolver, const JavaOptions *java, Texts *p
     bool is_one_file = java->app_kind == JAVA_APP_CLASS_FILE || java->app_kind == JAVA_APP_SOURCE;
     if (is_one_file && !add_path(resolver, NULL, java->app, paths)) return false;
     if (!add_paths(resolver, NULL, &java->module_path, paths)) return false;
+    VECTOR_FOR_EACH (place, &java->boot_places) {
+        if (!add_path(resolver, NULL, place->path, paths)) return false;
+    }
     return java->app_kind == JAVA_APP_CLASS_FILE ? add_class_files(resolver, java->class_path_text, paths)
                                                  : add_paths(resolver, NULL, &java->class_path, paths);
 }

@@ -1,5 +1,7 @@
 #include "arch/x86_64/signal_context.h"
 
+#include "arch/x86_64/access_length.h"
+
 #include <errno.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,4 +26,8 @@ void signal_context_set_stepping(void *context, bool is_stepping) {
     enum { TRAP_FLAG = 0x100 };
     greg_t *flags = &((ucontext_t *)context)->uc_mcontext.gregs[REG_EFL];
     *flags = is_stepping ? *flags | TRAP_FLAG : *flags & ~TRAP_FLAG;
+}
+
+void signal_context_skip_access(void *context) {
+    ((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] += (greg_t)access_length_bytes(signal_context_pc(context));
 }

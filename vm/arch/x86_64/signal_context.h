@@ -11,3 +11,5 @@ const void *signal_context_pc(const void *context);
 long signal_context_system_call(const void *context);
 /* While stepping, the code raises SIGTRAP after each instruction. */
 void signal_context_set_stepping(void *context, bool is_stepping);
+/* Makes the code go on after the instruction that has faulted, which is a load or a store of data. */
+void signal_context_skip_access(void *context);

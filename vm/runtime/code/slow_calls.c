@@ -2,6 +2,7 @@
 
 #include "dex/instruction.h"
 #include "runtime/exception.h"
+#include "runtime/intrusion.h"
 #include "runtime/monitor.h"
 #include "runtime/object.h"
 #include "runtime/resolve.h"
@@ -35,6 +36,7 @@ static void poll(Thread *self) {
 }
 
 void code_tick_at_entry(Thread *self, Frame *frame) {
+    if (intrusion_is_due(self)) return; /* the ticks stay run out, for the next branch */
     if (!code_hooks.on_entry_tick) {
         self->ticks = UNSAMPLED_TICKS;
         return;
@@ -58,7 +60,7 @@ MachineFrame *slow_call_enter(Thread *self, MachineFrame *stub, Frame *frame) {
     const Code *code = method_current_code(frame->method);
     if (stack_check_room(self, code ? code->frame_bytes : 0)) {
         poll(self);
-        if (self->ticks < 0 && counts_ticks(frame->method)) code_tick_at_entry(self, frame);
+        if (intrusion_check(self) && self->ticks < 0 && counts_ticks(frame->method)) code_tick_at_entry(self, frame);
         /* The prologue runs again, and must get through. */
         if (counts_ticks(frame->method)) self->ticks = MAX(self->ticks, 1);
     }
@@ -68,6 +70,13 @@ MachineFrame *slow_call_enter(Thread *self, MachineFrame *stub, Frame *frame) {
 
 void slow_poll(Thread *self) {
     poll(self);
+    if (intrusion_is_due(self)) {
+        /* The interpreter throws it, at the end of the loop's next turn at the latest. */
+        CompiledFrame polling = slow_call_caller(self);
+        compiled_frame_redirect(&polling);
+        self->ticks = -1;
+        return;
+    }
     if (self->ticks >= 0) return;
     CompiledFrame frame = slow_call_caller(self);
     if (!frame.code->is_ahead_of_time) return;

@@ -169,7 +169,7 @@ static void emit_poll(Emitter *emitter, const Node *node) {
         x86_alu_without_carry(code, ALU_SUBTRACT, SIZE_32, THREAD_FIELD(ticks), immediate(1));
         x86_jump_if(code, CC_SIGN, paths.slow);
     } else {
-        x86_test(code, SIZE_32, THREAD_FIELD(status), immediate(THREAD_MUST_STOP));
+        x86_test(code, SIZE_32, THREAD_FIELD(status), immediate(THREAD_MUST_STOP | THREAD_MUST_THROW));
         x86_jump_if(code, CC_NOT_EQUAL, paths.slow);
     }
     begin_slow_path(emitter, paths);

@@ -36,11 +36,13 @@ static void append_method(Buffer *message, Arena *arena, const char *owner, cons
 
 /* What could not be done */
 
-/* `element` is the letter of an array's elements, or 0 to go by the opcode, which has one form for int and float. */
+/* `element` is the letter of the array's elements, or 0 if only the opcode is known. */
 static void append_array_action(Buffer *message, Opcode opcode, char element) {
+    static const char *const kinds[] = {"int/float",    "long/double", "object", "byte/boolean",
+                                        "byte/boolean", "char",        "short"};
     bool is_store = opcode >= OP_APUT;
-    if (!element) element = "IJABBCS"[opcode - (is_store ? OP_APUT : OP_AGET)];
-    const char *kind = element == 'A' ? "object" : element == 'B' ? "byte/boolean" : descriptor_primitive_name(element);
+    size_t form = opcode - (is_store ? OP_APUT : OP_AGET);
+    const char *kind = element && form <= OP_AGET_WIDE - OP_AGET ? descriptor_primitive_name(element) : kinds[form];
     buffer_format(message, "Cannot %s %s array", is_store ? "store to" : "load from", kind);
 }
 

@@ -76,8 +76,10 @@ void call_expect_check(const Call *call) {
 
 /* References */
 
+static const char bad_reference[] = "Bad global or local ref passed to JNI";
+
 void check_reference(const Call *call, jobject reference) {
-    require(call, !reference || jni_reference_is_valid(call->self, reference), "Bad global or local ref passed to JNI");
+    require(call, !reference || jni_reference_is_valid(call->self, reference), bad_reference);
 }
 
 void check_reference_kind(const Call *call, jobject reference, ReferenceKind kind) {
@@ -101,7 +103,7 @@ const Object *check_object(const Call *call, jobject reference) {
 }
 
 const Class *check_class(const Call *call, jclass reference, bool allows_primitive) {
-    const Object *mirror = decode(call, reference, "JNI received a null class");
+    const Object *mirror = decode(call, reference, reference ? "JNI received a null class" : bad_reference);
     bool is_class = object_class(mirror) == known_class(CLASS_CLASS);
     require(call, is_class && (allows_primitive || !class_is_primitive(class_of_mirror(mirror))),
             "JNI received a class argument that is not a class");

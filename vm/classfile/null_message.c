@@ -6,6 +6,7 @@
 #include "classfile/operations.h"
 #include "classfile/stack_sources.h"
 #include "dex/access_flags.h"
+#include "dex/debug_info.h"
 #include "dex/descriptor.h"
 
 /* How many fields and arrays an expression goes back through. Indexes do not count, and have a limit of their own. */
@@ -276,6 +277,33 @@ static const ClassFileMethod *find_method(const NullSite *site, const ClassFile 
     return NULL;
 }
 
+static bool is_written(const DexCode *code, uint32_t number) {
+    for (uint32_t pc = 0; pc < code->insns_size; pc += instruction_size_units(code->insns + pc)) {
+        Instruction instruction;
+        instruction_decode(code->insns + pc, &instruction);
+        if (opcode_info[instruction.opcode].roles[0] & ROLE_WRITES && instruction.a == number) return true;
+    }
+    return false;
+}
+
+/* Debug info names parameters in its header. Android's tools may reuse their registers without saying so. */
+static const char *name_of_register(const NullSite *site, uint32_t number) {
+    const DexFile *dex = site->dex;
+    const char *name = dex_code_local_name(dex, site->code, site->pc_units, number);
+    DexDebugInfo info = dex_debug_info(dex, site->code);
+    const char *types = dex_method_shorty(dex, site->method_index);
+    if (name || info.parameter_count != strlen(types) - 1) return name;
+    uint32_t parameter = site->code->registers_size - descriptor_shorty_words(types);
+    while (*++types) {
+        uint32_t name_index = leb128_read(&info.parameter_names) - 1;
+        if (parameter == number && name_index != DEX_NO_INDEX && !is_written(site->code, number)) {
+            return dex_string(dex, name_index);
+        }
+        parameter += type_letter_slots(*types);
+    }
+    return NULL;
+}
+
 void null_site_describe(const NullSite *site, Bytes class_file, Buffer *message) {
     SCOPED_ARENA(arena);
     ClassFile file;
@@ -293,6 +321,6 @@ void null_site_describe(const NullSite *site, Bytes class_file, Buffer *message)
         append_cause(message, &body, failed);
         return;
     }
-    const char *name = dex_code_local_name(site->dex, site->code, site->pc_units, null_register);
+    const char *name = name_of_register(site, null_register);
     if (name) buffer_format(message, " because \"%s\" is null", name);
 }

@@ -248,6 +248,7 @@ void check_loan_end(const Call *call, const void *memory, jint mode) {
     Loan loan = loans.items[place - 1];
     if (mode != JNI_COMMIT) loans.items[place - 1] = loans.items[--loans.count];
     pthread_mutex_unlock(&loans_lock);
-    require(call, !loan.size_bytes || memcmp(loan.memory + loan.size_bytes, guard, GUARD_BYTES) == 0,
-            "checked_jni_ReleaseArrayElements: failed bounds check");
+    if (!loan.size_bytes || memcmp(loan.memory + loan.size_bytes, guard, GUARD_BYTES) == 0) return;
+    SCOPED_ARENA(arena);
+    require(call, false, arena_format(&arena, "checked_jni_%s: failed bounds check", call->name));
 }

@@ -100,6 +100,16 @@ test_jar_rewritten_in_place_within_a_second() {
     assert_equal 2 "$(count_files .odex)"
 }
 
+test_contents_hash_alike_without_the_sha_instructions() {
+    start
+    run "$ROEVM" -cp "$PROBE:library.jar" Probe library.Library
+    touch -d 2020-01-01 library.jar
+    run env GLIBC_TUNABLES=glibc.cpu.hwcaps=-SSE4_1 "$ROEVM" -cp "$PROBE:library.jar" Probe library.Library
+    assert_stdout "edition 1"
+    assert_equal 2 "$(count_files .path)"
+    assert_equal 1 "$(count_files .odex)"
+}
+
 test_jar_replaced_or_relinked() {
     start
     assert_edition 1

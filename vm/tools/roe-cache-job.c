@@ -5,6 +5,8 @@
  * This process acts for the supervisor, which must not wait on a disk: it copies the inputs, hashes the copies and
  * names the results, and parses nothing. A child of it does the parsing, confined, from those copies to one
  * descriptor, and has no say in what a result is called. */
+#include "arch/x86_64/crypto.h"
+#include "arch/x86_64/features.h"
 #include "base/file.h"
 #include "base/hash_table.h"
 #include "base/memory.h"
@@ -22,6 +24,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -204,6 +207,22 @@ static bool make_manifests(Job *job, bool may_store, Error *error) {
     return true;
 }
 
+/* As SHA256Update, whose portable code is several times slower than the CPU's own. A first launch waits for this. */
+static void hash_contents(SHA2_CTX *hash, Bytes contents) {
+    size_t hashed_bytes = hash->bitcount[0] / CHAR_BIT;
+    size_t head_bytes = MIN(contents.size, align_up(hashed_bytes, SHA256_BLOCK_LENGTH) - hashed_bytes);
+    size_t block_count = cpu_features() & CPU_HAS_SHA ? (contents.size - head_bytes) / SHA256_BLOCK_LENGTH : 0;
+    if (!block_count) {
+        SHA256Update(hash, contents.bytes, contents.size);
+        return;
+    }
+    size_t tail_start = head_bytes + block_count * SHA256_BLOCK_LENGTH;
+    SHA256Update(hash, contents.bytes, head_bytes);
+    sha256_compress(hash->state.st32, contents.bytes + head_bytes, block_count);
+    hash->bitcount[0] += block_count * SHA256_BLOCK_LENGTH * CHAR_BIT;
+    SHA256Update(hash, contents.bytes + tail_start, contents.size - tail_start);
+}
+
 static void name_odex(const Job *job, Arena *arena, StoreName *by_identity, StoreName *by_content) {
     SHA2_CTX identities = job->store.stamp, contents = job->store.stamp;
     for (size_t i = 0; i < job->count; i++) {
@@ -213,7 +232,7 @@ static void name_odex(const Job *job, Arena *arena, StoreName *by_identity, Stor
         store_hash_text(&contents, arena_format(arena, "%zu %s", input->contents.size, place));
         if (!place_mark_has_contents(input->mark)) continue;
         store_hash_identity(&identities, &job->identities[i]);
-        SHA256Update(&contents, input->contents.bytes, input->contents.size);
+        hash_contents(&contents, input->contents);
     }
     *by_identity = store_name(identities, ".path");
     *by_content = store_name(contents, ".odex");

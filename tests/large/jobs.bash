@@ -21,7 +21,7 @@ prepare_large_jobs() {
         { printf "<order customer=\"c%d\"><price>%d.%d</price></order>\n", $1 * $1 % 499, $1 % 97, $1 % 10 }' >orders.xml
 }
 
-# choose_large_job NAME: sets ARGUMENTS, and the GRANTS that `roe run` needs.
+# choose_large_job NAME: sets ARGUMENTS, which start with the class path, and the GRANTS that `roe run` needs.
 choose_large_job() {
     GRANTS=(--allow-read . --allow-read /usr/share --allow-write out)
     case $1 in
@@ -33,7 +33,8 @@ choose_large_job() {
         GRANTS+=(--allow-read /etc/maven)
         ARGUMENTS=(-cp "$(jars plexus-classworlds)" -Dclassworlds.conf=/usr/share/maven/bin/m2.conf -Duser.home=out
             -Dmaven.home=/usr/share/maven -Dmaven.multiModuleProjectDirectory=project
-            -Dmaven.repo.local=/usr/share/maven-repo -Dorg.slf4j.simpleLogger.log.org.apache.maven.cli.event=warn
+            -Dmaven.repo.local=/usr/share/maven-repo -Djansi.noreset=true
+            -Dorg.slf4j.simpleLogger.log.org.apache.maven.cli.event=warn
             org.codehaus.plexus.classworlds.launcher.Launcher --offline --batch-mode -f project
             $(maven_goal resources resources) $(maven_goal compiler compile) $(maven_goal jar jar))
         ;;

@@ -35,7 +35,10 @@ $(PRIVATE)/warm-up.jar: $(wildcard libcore/warm_up/*.java)
 $(TRAINING_JAR): $(wildcard libcore/training/*.java)
 	$(call MAKE_JAR,$(BUILD)/training-classes,-C libcore training)
 
-# Its name tells the last choice, so that another makes the image again.
+# Its name tells the last choice, so that another makes the image again. Make would pass over a missing one.
+ifeq ($(wildcard $(BOOT_CODE_STAMP)),)
+.PHONY: $(BOOT_CODE_STAMP)
+endif
 $(BOOT_CODE_STAMP):
 	@mkdir -p $(@D)
 	@rm -f $(BUILD)/boot-code-*.stamp $(if $(WITH_BOOT_CODE),,$(TRAINING_JAR))
@@ -46,5 +49,4 @@ $(BOOT_IMAGE): $(BUILD_IMAGE) $(BOOT_ODEX) $(PRIVATE)/preloaded-classes $(PRIVAT
 	@echo "IMAGE $@"
 	@$(BUILD_IMAGE) '$(JDK)' $(BOOT_ODEX) $@
 
-# Make skips a missing intermediate file unless it is asked for.
-PRODUCTS += $(BOOT_CODE_STAMP) $(BOOT_IMAGE)
+PRODUCTS += $(BOOT_IMAGE)

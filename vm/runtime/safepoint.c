@@ -67,6 +67,16 @@ void world_unlock(void) {
     pthread_mutex_unlock(&lock);
 }
 
+enum { REMINDER_NS = 2 * 1000 * 1000 };
+
+/* A thread that counts its ticks down may have overwritten the request. */
+static void remind_running_threads(const Thread *self) {
+    for (Thread *thread = threads; thread; thread = thread->next) {
+        if (thread != self && __atomic_load_n(&thread->status, __ATOMIC_RELAXED) & THREAD_RUNNABLE)
+            __atomic_store_n(&thread->ticks, -1, __ATOMIC_SEQ_CST);
+    }
+}
+
 void world_stop(Thread *self) {
     world_lock(self);
     is_stopped = true;
@@ -77,12 +87,12 @@ void world_stop(Thread *self) {
             __atomic_fetch_sub(&still_running, 1, __ATOMIC_SEQ_CST);
         } else {
             __atomic_store_n(&thread->entry_limit, UINTPTR_MAX, __ATOMIC_SEQ_CST);
-            /* The thread may overwrite this as it counts, and then stops when its ticks run out by themselves. */
             __atomic_store_n(&thread->ticks, -1, __ATOMIC_SEQ_CST);
         }
     }
     for (uint32_t count; (count = __atomic_load_n(&still_running, __ATOMIC_SEQ_CST)) != 0;) {
-        futex_wait(&still_running, count, FOREVER);
+        futex_wait(&still_running, count, deadline_after(REMINDER_NS));
+        remind_running_threads(self);
     }
 }
 

@@ -1,11 +1,14 @@
 /* What Unsafe asks of the runtime: layouts, initialisation, parking and fences. Java code has checked for null. */
 #include "libcore/system/unsafe.h"
 
+#include "base/texts.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/clock.h"
+#include "runtime/code/assumptions.h"
 #include "runtime/exception.h"
 #include "runtime/object.h"
 #include "runtime/reflection_objects.h"
+#include "runtime/stack.h"
 #include "runtime/string.h"
 
 #include <stdlib.h>
@@ -22,9 +25,23 @@ NATIVE(instance_field_offset) {
     return field ? value_long(field->offset_bytes) : NO_VALUE;
 }
 
+/* Reflection refuses to set a static field, unless a program has changed the modifiers of its Field. */
+static bool is_only_for_reading(const Thread *self, const Object *reflected) {
+    if (!(OBJECT_FIELD(int32_t, reflected, FIELD_REFLECT_FIELD_MODIFIERS) & ACC_FINAL)) return false;
+    for (StackWalk walk = stack_walk_start(self); stack_walk_next(&walk);) {
+        const char *caller = walk.method->class->descriptor;
+        if (!text_equals(caller, "Ljdk/internal/misc/Unsafe;"))
+            return text_after(caller, "Ljdk/internal/reflect/") != NULL;
+    }
+    return false;
+}
+
 NATIVE(static_field_offset) {
     const Field *field = argument_field(self, arguments, true);
-    return field ? value_long(field->offset_bytes) : NO_VALUE;
+    if (!field) return NO_VALUE;
+    if (field->access_flags & ACC_FINAL && !is_only_for_reading(self, argument_object(arguments, 1)))
+        assumptions_note_final_store(self, (Field *)field);
+    return value_long(field->offset_bytes);
 }
 
 NATIVE(static_field_base) {

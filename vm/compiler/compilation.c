@@ -36,6 +36,7 @@ static bool apps_can_extend(const Class *class) {
 
 static bool apps_can_break(Assumption assumption) {
     if (assumption.kind == ASSUME_SAME_TARGET) return true;
+    if (assumption.kind == ASSUME_SAME_VALUE) return false; /* not in Java's own ways */
     if (assumption.kind != ASSUME_NOT_OVERRIDDEN) return apps_can_extend(assumption.class);
     return assumption.method->access_flags & (ACC_PUBLIC | ACC_PROTECTED) && apps_can_extend(assumption.method->class);
 }
@@ -46,8 +47,7 @@ bool compilation_assume(Compilation *compilation, Assumption assumption) {
     VECTOR_FOR_EACH (made, &compilation->assumptions) {
         if (made->kind == assumption.kind && made->class == assumption.class) return true;
     }
-    bool is_of_method = assumption.kind == ASSUME_NOT_OVERRIDDEN;
-    compilation_use_class(compilation, is_of_method ? assumption.method->class : assumption.class);
+    compilation_use_class(compilation, assumption_class(assumption));
     VECTOR_PUSH_IN(&compilation->arena, &compilation->assumptions, assumption);
     return true;
 }

@@ -1,6 +1,7 @@
 /* JNI's functions that read and write fields. */
 #include "jni/environment.h"
 
+#include "runtime/code/assumptions.h"
 #include "runtime/object.h"
 
 /* For a static field, `holder` is a class, and is not needed. */
@@ -12,8 +13,10 @@ static jvalue get_field(JNIEnv *env, jobject holder, jfieldID id) {
 
 static void set_field(JNIEnv *env, jobject holder, jfieldID id, char type, jvalue value) {
     JNI_ENTER_LEAF(env);
+    Field *field = (Field *)id;
+    if (field_is_static(field) && field->access_flags & ACC_FINAL) assumptions_note_final_store(self, field);
     if (type == 'Z') value.z &= 1; /* as putfield narrows */
-    field_set((const Field *)id, jni_decode(holder), jni_import_value(type, value));
+    field_set(field, jni_decode(holder), jni_import_value(type, value));
 }
 
 #define DEFINE_ACCESSORS(Name, Type, member, type)                                         \

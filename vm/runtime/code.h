@@ -80,6 +80,7 @@ typedef enum __attribute__((packed)) {
     ASSUME_NO_SUBCLASS,      /* of `class` */
     ASSUME_SOLE_IMPLEMENTOR, /* class_sole_implementor(`class`) stays as it is */
     ASSUME_SAME_TARGET,      /* no CallSite of `class` is given a new target */
+    ASSUME_SAME_VALUE,       /* nothing goes behind the language's back to write the static `field` */
 } AssumptionKind;
 
 typedef struct {
@@ -87,8 +88,14 @@ typedef struct {
     union {
         Method *method;
         Class *class;
+        Field *field;
     };
 } Assumption;
+
+static inline Class *assumption_class(Assumption assumption) {
+    if (assumption.kind == ASSUME_SAME_VALUE) return assumption.field->class;
+    return assumption.kind == ASSUME_NOT_OVERRIDDEN ? assumption.method->class : assumption.class;
+}
 
 bool assumption_holds(Assumption assumption);
 /* For an interface or an abstract class: the one class of which all its instances are instances, or NULL. */

@@ -85,6 +85,11 @@ static Node *load_field(Graph *graph, const Object *object, Field *field) {
     bool is_stable = field->is_stable && is_left_alone(compilation, field);
     Value value = field_get(field, object);
     if (!is_constant && !(is_stable && value.bits)) return NULL;
+    /* HotSpot has compiled nothing when a program starts, so programs count on being able to replace a value then. */
+    if (field_is_static(field) && compilation->request.is_ahead_of_time &&
+        !compilation_assume(compilation, (Assumption){ASSUME_SAME_VALUE, .field = field})) {
+        return NULL;
+    }
     return constant_of(graph, access_of(*field->descriptor), value, is_stable ? strspn(field->descriptor, "[") : 0);
 }
 

@@ -18,6 +18,7 @@ bool assumption_holds(Assumption assumption) {
         return !class_is_interface(assumption.class) && !class_is_array(assumption.class) &&
                !assumption.class->has_subclass;
     case ASSUME_SOLE_IMPLEMENTOR: return class_sole_implementor(assumption.class) != NULL;
+    case ASSUME_SAME_VALUE: return !assumption.field->is_rewritten;
     default: return !assumption.class->has_new_targets;
     }
 }
@@ -45,8 +46,8 @@ static void find_implemented(Changes *changes, const Class *class, Class *supert
     }
 }
 
-static void find_changes_of_class(Changes *changes, Class *class) {
-    Class *super = class->super;
+static void find_changes_of_class(Changes *changes, void *subject) {
+    Class *class = subject, *super = class->super;
     if (!super->has_subclass) add_broken(changes, (Assumption){ASSUME_NO_SUBCLASS, .class = super});
     for (uint32_t slot = 0; slot < super->vtable_count; slot++) {
         if (class->vtable[slot] == super->vtable[slot]) continue;
@@ -60,8 +61,9 @@ static void find_changes_of_class(Changes *changes, Class *class) {
     for (uint32_t i = 0; i < class->itable_count; i++) find_implemented(changes, class, class->itable[i].interface);
 }
 
-static void find_changes_of_target(Changes *changes, Class *class) {
-    if (!class->has_new_targets) add_broken(changes, (Assumption){ASSUME_SAME_TARGET, .class = class});
+static void find_one_change(Changes *changes, void *subject) {
+    const Assumption *assumption = subject;
+    if (assumption_holds(*assumption)) add_broken(changes, *assumption);
 }
 
 /* Breaking it */
@@ -71,21 +73,21 @@ static void mark_broken(Assumption assumption) {
     case ASSUME_NOT_OVERRIDDEN: assumption.method->is_overridden = true; break;
     case ASSUME_NO_SUBCLASS: assumption.class->has_subclass = true; break;
     case ASSUME_SOLE_IMPLEMENTOR: assumption.class->implementor = SEVERAL_IMPLEMENTORS; break;
+    case ASSUME_SAME_VALUE: assumption.field->is_rewritten = true; break;
     default: assumption.class->has_new_targets = true;
     }
-    const Class *subject = assumption.kind == ASSUME_NOT_OVERRIDDEN ? assumption.method->class : assumption.class;
-    if (!subject->group->is_unloadable) layers_note_broken(assumption_key(assumption));
+    if (!assumption_class(assumption)->group->is_unloadable) layers_note_broken(assumption_key(assumption));
 }
 
-typedef void ChangeFinder(Changes *changes, Class *class);
+typedef void ChangeFinder(Changes *changes, void *subject);
 
 /* Where code depends on a mark, the mark changes only while the world is stopped. Otherwise a second thread could find
  * it changed, and go on to make an instance before that code is gone. */
-static bool try_to_apply(ChangeFinder *find_changes, Class *class, bool is_world_stopped) {
+static bool try_to_apply(ChangeFinder *find_changes, void *subject, bool is_world_stopped) {
     RUNTIME_LOCK_SCOPE();
     Changes changes = {0};
     Codes dependents = {0};
-    find_changes(&changes, class);
+    find_changes(&changes, subject);
     VECTOR_FOR_EACH (assumption, &changes.broken) {
         layers_find_dependents(assumption_key(*assumption), &dependents);
         jit_code_find_dependents(assumption_key(*assumption), &dependents);
@@ -94,7 +96,7 @@ static bool try_to_apply(ChangeFinder *find_changes, Class *class, bool is_world
     if (applies) {
         VECTOR_FOR_EACH (assumption, &changes.broken) mark_broken(*assumption);
         VECTOR_FOR_EACH (supertype, &changes.first_implemented) {
-            __atomic_store_n(&(*supertype)->implementor, metadata_id(class), __ATOMIC_RELEASE);
+            __atomic_store_n(&(*supertype)->implementor, metadata_id(subject), __ATOMIC_RELEASE);
         }
         codes_invalidate(&dependents);
     }
@@ -103,10 +105,10 @@ static bool try_to_apply(ChangeFinder *find_changes, Class *class, bool is_world
     return applies;
 }
 
-static void apply(Thread *self, ChangeFinder *find_changes, Class *class) {
-    if (try_to_apply(find_changes, class, false)) return;
+static void apply(Thread *self, ChangeFinder *find_changes, void *subject) {
+    if (try_to_apply(find_changes, subject, false)) return;
     world_stop(self);
-    try_to_apply(find_changes, class, true);
+    try_to_apply(find_changes, subject, true);
     world_resume(self);
 }
 
@@ -115,5 +117,9 @@ void assumptions_note_class(Thread *self, const Class *class) {
 }
 
 void assumptions_note_new_target(Thread *self, Class *class) {
-    if (!class->has_new_targets) apply(self, find_changes_of_target, class);
+    if (!class->has_new_targets) apply(self, find_one_change, &(Assumption){ASSUME_SAME_TARGET, .class = class});
+}
+
+void assumptions_note_final_store(Thread *self, Field *field) {
+    if (!field->is_rewritten) apply(self, find_one_change, &(Assumption){ASSUME_SAME_VALUE, .field = field});
 }

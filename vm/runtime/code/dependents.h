@@ -7,8 +7,8 @@
 typedef int32_t AssumptionKey;
 
 static inline AssumptionKey assumption_key(Assumption assumption) {
-    const void *subject = assumption.kind == ASSUME_NOT_OVERRIDDEN ? (const void *)assumption.method : assumption.class;
-    return metadata_id(subject) + assumption.kind;
+    _Static_assert(ASSUME_SAME_VALUE < _Alignof(Field), "a kind fits in the low bits");
+    return metadata_id(assumption.class) + assumption.kind; /* or the method or field that lies in its place */
 }
 
 typedef VECTOR(const Code *) Codes;

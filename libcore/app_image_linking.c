@@ -10,6 +10,7 @@
 #include "runtime/exception.h"
 #include "runtime/module.h"
 #include "runtime/resolve.h"
+#include "runtime/string.h"
 
 /* More than any one step takes. */
 #define HEAP_MARGIN_BYTES MIB
@@ -148,9 +149,14 @@ static const void *link_member(Thread *self, Method *method, const Instruction *
     }
 }
 
+static const Object *link_literal(Thread *self, DexUnit *unit, uint32_t index) {
+    uint32_t hash = interned_strings_hash(dex_string(&unit->dex, index));
+    return app_profile_has_number(app_profile, ENTRY_CONTESTED_STRING, hash) ? NULL : resolve_string(self, unit, index);
+}
+
 static const void *link_string(Thread *self, Method *method, const Instruction *instruction) {
     if (opcode_info[instruction->opcode].pool != DEX_STRINGS) return NULL;
-    return resolve_string(self, method->unit, instruction->index);
+    return link_literal(self, method->unit, instruction->index);
 }
 
 static void link_instructions(Thread *self, Method *method,
@@ -197,7 +203,7 @@ static void link_listed_string(Thread *self, const ProfileEntry *entry) {
     for (uint32_t number = 0; odex && number < odex->dex_count; number++) {
         DexUnit *unit = units[number];
         if (!unit || unit->dex.bytes - odex->bytes.bytes != offset_bytes) continue;
-        if (index < unit->dex.string_count && !resolve_string(self, unit, index)) exception_take(self);
+        if (index < unit->dex.string_count && !link_literal(self, unit, index)) exception_take(self);
     }
 }
 

@@ -11,6 +11,7 @@
 #include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/profile_file.h"
+#include "runtime/string.h"
 
 #include <pthread.h>
 
@@ -24,17 +25,23 @@ static size_t needed_novelty, sent_novelty;
 /* These are under the runtime lock. */
 static Arena arena;
 static Texts contested;
-static bool is_image_unfit; /* it has one of those */
+static VECTOR(uint32_t) early_strings; /* the hashes of those that fitting the VM to the launch has interned */
+static bool is_image_unfit;            /* it has one of those classes or strings */
 
 /* A server may be killed, and other launches need not wait for its end. */
 static void send_while_running(void) {
     app_recording_send(false);
 }
 
+static void note_early_string(uint32_t hash) {
+    VECTOR_PUSH_IN(&arena, &early_strings, hash);
+}
+
 void app_recording_start(const Odex *odex, uint32_t generation) {
     if (!process_request()->take_profile || generation >= GENERATION_LIMIT) return;
     if (odex) app_odex = odex->bytes;
     needed_novelty = (size_t)WORTHWHILE_CLASS_COUNT << generation;
+    interned_strings_visit_hashes(note_early_string);
     link_log.is_on = true;
     profile_start_recording();
     profile_on_idle = send_while_running;
@@ -42,6 +49,10 @@ void app_recording_start(const Odex *odex, uint32_t generation) {
 
 void app_recording_stop(void) {
     link_log.is_on = false;
+}
+
+void app_recording_ask_for_image(void) {
+    is_image_unfit = true;
 }
 
 void app_recording_note_contested(const char *descriptor) {
@@ -79,6 +90,12 @@ static size_t measure_novelty(void) {
     return weight / STRINGS_PER_CLASS + (is_image_unfit ? needed_novelty : 0);
 }
 
+/* The literal is then the very string that the app made, which one from an image could not be. */
+static void write_if_contested(Buffer *output, const char *literal) {
+    uint32_t hash = interned_strings_hash(literal);
+    if (link_log_has_interned(hash)) app_profile_write_entry(output, ENTRY_CONTESTED_STRING, &hash, 1, NULL);
+}
+
 static void write_event(Buffer *output, const LinkEvent *event) {
     if (event->kind == LINKED_CLASS) {
         app_profile_write_entry(output, ENTRY_CLASS, NULL, 0, event->class->descriptor);
@@ -86,6 +103,7 @@ static void write_event(Buffer *output, const LinkEvent *event) {
         bool is_app = is_in(app_odex, event->unit);
         uint32_t numbers[] = {(uint32_t)offset_in(is_app ? app_odex : VM->boot_odex.bytes, event->unit), event->index};
         app_profile_write_entry(output, is_app ? ENTRY_APP_STRING : ENTRY_JDK_STRING, numbers, COUNT_OF(numbers), NULL);
+        if (link_log.interned.count) write_if_contested(output, dex_string(&event->unit->dex, event->index));
     } else {
         uint32_t numbers[] = {event->index, event->caller->method_index};
         app_profile_write_entry(output, ENTRY_CALL_SITE, numbers, COUNT_OF(numbers), event->caller->class->descriptor);
@@ -96,6 +114,7 @@ static void write_links(Buffer *output) {
     RUNTIME_LOCK_SCOPE();
     VECTOR_FOR_EACH (name, packages_watched()) app_profile_write_entry(output, ENTRY_WATCHED_PACKAGE, NULL, 0, *name);
     VECTOR_FOR_EACH (name, &contested) app_profile_write_entry(output, ENTRY_CONTESTED_CLASS, NULL, 0, *name);
+    VECTOR_FOR_EACH (hash, &early_strings) app_profile_write_entry(output, ENTRY_CONTESTED_STRING, hash, 1, NULL);
     VECTOR_FOR_EACH (event, &link_log.events) {
         if (could_be_in_image(event)) write_event(output, event);
     }

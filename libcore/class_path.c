@@ -232,7 +232,7 @@ static void note_image_packages(const AppImage *image) {
     }
 }
 
-/* Returns why it is not used, or NULL. A run that cannot use it is not recorded: it could not use the next either. */
+/* Returns why it is not used, or NULL. A run that could not use the next image either is not recorded. */
 static const char *use_app_image(int descriptor, const AppImageHeader *header) {
     const Odex *own = table ? &odex : NULL;
     const AppImage *image = header->record ? app_image_map(descriptor, header, own) : NULL;
@@ -243,6 +243,10 @@ static const char *use_app_image(int descriptor, const AppImageHeader *header) {
     const char *obstacle = has_folder_that_shares_a_package(image) ? "a folder shares a package with a manifest"
                                                                    : app_image_adopt(descriptor, header);
     if (obstacle) {
+        if (interned_strings_overlap(&image->strings)) {
+            app_recording_start(own, header->generation);
+            app_recording_ask_for_image();
+        }
         app_image_drop();
         return obstacle;
     }

@@ -11,7 +11,7 @@
 static Store store;
 static StoreLookup lookup = {.store = &store, .directory = AT_FDCWD, .odex = -1};
 
-/* A program that is run once is not worth a job, so that waits for a second run, a zygote or `roe compile`. */
+/* A program that is run once is not worth a job, so that waits for a second run or `roe compile`. */
 static void store_profile(Bytes profile, bool is_exiting) {
     if (store_add_run(&store, &lookup.image_key, profile) <= 0 || !is_exiting) return;
     ImageJob job = {.prefix = lookup.image_key.text, .pace = IMAGE_JOB_AFTER_PAUSE, .runs = -1, .messages = -1};

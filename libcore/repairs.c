@@ -116,7 +116,7 @@ static bool change_property(Thread *self, const char *name, const Object *string
     HANDLE_SCOPE(self);
     Handle value = handle_new(self, string);
     const Repair *row = find_repair(name);
-    Handle key = handle_new(self, row ? string_intern_utf8(self, name) : platform_string_new(self, name));
+    Handle key = handle_new(self, row ? string_share_utf8(self, name) : platform_string_new(self, name));
     if (!handle_get(key)) return false;
     Value old = invoke(self, METHOD_HASH_MAP_GET, saved_properties(), handle_get(key));
     if (exception_is_pending(self)) return false;
@@ -156,7 +156,7 @@ bool repairs_fit_platform(Thread *self, const char *java_home) {
     Handle fresh = handle_new(self, value_as_object(invoke(self, METHOD_SYSTEM_PROPS_READ)));
     RowSet changed = 0;
     for (const Repair *row = repairs; row < repairs + COUNT_OF(repairs) && !exception_is_pending(self); row++) {
-        Object *key = row->flags & FROM_PLATFORM ? string_intern_utf8(self, row->property) : NULL;
+        Object *key = row->flags & FROM_PLATFORM ? string_share_utf8(self, row->property) : NULL;
         if (!key) continue;
         Object *value = value_as_object(invoke(self, METHOD_HASH_MAP_GET, handle_get(fresh), key));
         if (exception_is_pending(self) || !change_property(self, row->property, value, &changed)) return false;

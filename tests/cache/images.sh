@@ -172,6 +172,22 @@ test_class_that_an_option_has_loaded_already() {
     assert_like_hotspot -Dfile.encoding=ISO-8859-2 -jar app.jar charset work
 }
 
+test_string_that_a_run_interns_before_its_literal() {
+    new_app
+    train app.jar own-literal work
+    assert_same_with_image -jar app.jar own-literal work
+    assert_stdout_contains "own-literal: true"
+}
+
+test_literals_that_a_launch_needs_too() {
+    new_app
+    train app.jar work names
+    assert_same_with_image -jar app.jar names
+    local locale=(-Duser.language=fy -Duser.country=NL)
+    train "${locale[@]}" app.jar
+    assert_same_with_image "${locale[@]}" -jar app.jar names
+}
+
 test_batch_uses_it() {
     new_app
     echo '{"id": "a", "run": ["-verbose:compiler", "app.jar", "work"], "stderr": "log"}' >jobs
@@ -245,6 +261,34 @@ test_wrong_command_lines() {
     run "$ROE" compile missing.jar
     assert_status 125
     assert_stderr_contains missing.jar
+    run "$ROE" compile steper
+    assert_status 125
+    assert_stderr "roe: there is no installed app or class named steper"
+}
+
+# background_job RUN_FILE...: hands them to a job as a supervisor does. See RunRecord.
+background_job() {
+    local file size
+    for file; do
+        size=$(stat --format=%s "$file")
+        { basename "$file" .0.run | tr -d '\n' && cat /dev/zero; } | head --bytes=88
+        printf "$(printf '\\x%02x' $((size & 255)) $((size >> 8 & 255)) $((size >> 16)) 0)" && cat "$file"
+    done | "$ROE_BIN/../lib/roe/roe-image-job" confined "$ROE_HOME/cache" "$JDK" 1 "" ""
+}
+
+test_crowd_of_apps_that_ran_once_gets_no_images() {
+    "$ROE" compile && rm -f "$STORE"/*.image
+    local number
+    for number in 1 2 3 4 5; do
+        cp -r "$WORK/steps" "submission$number" && "$ROEVM" -cp "submission$number" Steps library >/dev/null
+    done
+    mkdir runs && mv "$STORE"/*.run runs
+    local runs=(runs/*)
+    assert background_job "${runs[@]}"
+    assert_equal "5 0" "$(count_files .run) $(count_files .image)"
+    assert background_job "${runs[0]}"
+    assert_equal "4 1" "$(count_files .run) $(count_files .image)"
+    rm "$STORE"/*.run
 }
 
 test_damaged_image_is_made_again() {

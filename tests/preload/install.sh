@@ -29,6 +29,11 @@ test_a_vm_booted_from_nothing_is_preloaded() {
     prints "preloaded 01;true;" booted state temporary
 }
 
+test_an_interrupt_that_the_warm_up_leaves_reaches_no_launch() {
+    succeeds install --name calm --warm-up Unfit.interrupts "$WARM"
+    prints false calm interrupted
+}
+
 test_random_generators_are_refused_by_name() {
     unfit random "Unfit.kept holds a random generator (java.util.Random)"
     unfit secure "Unfit.kept holds a random generator (java.security.SecureRandom)"

@@ -78,7 +78,7 @@ END_TEST
 START_TEST(trimming_keeps_the_recently_used_and_the_lock) {
     enum { FILE_COUNT = 16 }; /* each counts as 16 KiB */
     StoreName first = name_of(0, ".jar");
-    AUTO_CLOSE int turn = store_take_turn(&store, &first, &error);
+    AUTO_CLOSE int turn = store_take_turn(&store, &first, true, &error);
     for (int i = 0; i < FILE_COUNT; i++) {
         StoreName name = name_of(i, ".jar");
         write_text(&name, "");
@@ -100,13 +100,13 @@ END_TEST
 
 START_TEST(a_turn_holds_up_only_those_who_want_the_same_name) {
     StoreName wanted = name_of(1, ".path"), other = name_of(2, ".path");
-    int turn = store_take_turn(&store, &wanted, &error);
-    AUTO_CLOSE int other_turn = store_take_turn(&store, &other, &error);
+    int turn = store_take_turn(&store, &wanted, true, &error);
+    AUTO_CLOSE int other_turn = store_take_turn(&store, &other, true, &error);
     ck_assert(turn >= 0 && other_turn >= 0);
     pid_t waiter = fork();
     if (waiter == 0) {
         close(turn);
-        _exit(store_take_turn(&store, &wanted, &error) >= 0 && read_text(&wanted) ? EXIT_SUCCESS : EXIT_FAILURE);
+        _exit(store_take_turn(&store, &wanted, true, &error) >= 0 && read_text(&wanted) ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     usleep(20000);
     write_text(&wanted, "made");

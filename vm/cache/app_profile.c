@@ -47,6 +47,10 @@ bool app_profile_has_text(const AppProfile *profile, ProfileEntryKind kind, cons
     return has_entry(profile, &(ProfileEntry){kind, {(const uint8_t *)text, strlen(text) + 1}});
 }
 
+bool app_profile_has_number(const AppProfile *profile, ProfileEntryKind kind, uint32_t number) {
+    return has_entry(profile, &(ProfileEntry){kind, {(const uint8_t *)&number, sizeof number}});
+}
+
 const char *app_profile_read_descriptor(Reader *reader) {
     size_t size_bytes = reader_remaining(reader);
     const char *text = (const char *)reader_take(reader, size_bytes);

@@ -9,13 +9,14 @@
 #include "base/hash_table.h"
 
 typedef enum {
-    ENTRY_CLASS,           /* its descriptor */
-    ENTRY_JDK_STRING,      /* u32 the DEX file's offset in the boot odex | u32 string index */
-    ENTRY_APP_STRING,      /* likewise, in the app's odex */
-    ENTRY_CALL_SITE,       /* u32 call site index | u32 the caller's method index | its class's descriptor */
-    ENTRY_WATCHED_PACKAGE, /* the name of one that the app saw to be undefined, and then defined */
-    ENTRY_CONTESTED_CLASS, /* the descriptor of one in the odex that the app tried to define itself */
-    ENTRY_METHODS,         /* see runtime/profile_file.h */
+    ENTRY_CLASS,            /* its descriptor */
+    ENTRY_JDK_STRING,       /* u32 the DEX file's offset in the boot odex | u32 string index */
+    ENTRY_APP_STRING,       /* likewise, in the app's odex */
+    ENTRY_CALL_SITE,        /* u32 call site index | u32 the caller's method index | its class's descriptor */
+    ENTRY_WATCHED_PACKAGE,  /* the name of one that the app saw to be undefined, and then defined */
+    ENTRY_CONTESTED_CLASS,  /* the descriptor of one in the odex that the app tried to define itself */
+    ENTRY_CONTESTED_STRING, /* u32 the hash of a literal whose text was interned before the literal was needed */
+    ENTRY_METHODS,          /* see runtime/profile_file.h */
 } ProfileEntryKind;
 
 typedef struct {
@@ -37,5 +38,6 @@ void app_profile_write_bytes(Buffer *output, ProfileEntryKind kind, Bytes body);
 /* Adds the entries up to the first damage. They point into `bytes`. */
 void app_profile_merge(AppProfile *profile, Bytes bytes);
 bool app_profile_has_text(const AppProfile *profile, ProfileEntryKind kind, const char *text);
+bool app_profile_has_number(const AppProfile *profile, ProfileEntryKind kind, uint32_t number);
 /* The rest of an entry, if that is a class's or an array's descriptor; or NULL. */
 const char *app_profile_read_descriptor(Reader *reader);

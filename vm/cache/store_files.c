@@ -16,7 +16,7 @@
 
 #define LOCK_FILE "lock"
 
-enum { FAILURE_MEMORY_SECONDS = 600 };
+enum { FAILURE_MEMORY_SECONDS = 600, TRIM_PERIOD = 16 };
 
 void store_hash_text(SHA2_CTX *hash, const char *text) {
     SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
@@ -225,4 +225,8 @@ void store_trim(const Store *store, size_t limit_bytes) {
         }
     }
     closedir(folder);
+}
+
+void store_trim_sometimes(const Store *store, const StoreName *name) {
+    if (hash_text(name->text) % TRIM_PERIOD == 0) store_trim(store, STORE_LIMIT_BYTES);
 }

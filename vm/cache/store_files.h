@@ -61,3 +61,5 @@ void store_remove(const Store *store, const StoreName *name);
 MUST_CHECK bool store_link(const Store *store, const StoreName *name, const StoreName *target, Error *error);
 /* If the folder holds more than `limit_bytes`, removes the least recently used files until it is well below that. */
 void store_trim(const Store *store, size_t limit_bytes);
+/* Before a small file is added. Looking through the whole folder takes time, so this does it for only some names. */
+void store_trim_sometimes(const Store *store, const StoreName *name);

@@ -38,6 +38,7 @@ StoreName store_run_name(const StoreName *key, unsigned number) {
 }
 
 int store_add_run(const Store *store, const StoreName *key, Bytes profile) {
+    store_trim_sometimes(store, key);
     for (unsigned number = 0;; number++) {
         StoreName name = store_run_name(key, number);
         AUTO_CLOSE int taken = store_open_file(store, &name);

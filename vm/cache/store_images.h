@@ -34,8 +34,8 @@ typedef struct {
 
 typedef enum {
     IMAGE_JOB_NOW,
-    IMAGE_JOB_IN_BACKGROUND, /* at a low priority, and leaves alone what another such job is making */
-    IMAGE_JOB_AFTER_PAUSE,   /* the same, once it has waited a moment */
+    IMAGE_JOB_IN_BACKGROUND, /* at a low priority, for the runs on its input, unless another such job is at them */
+    IMAGE_JOB_AFTER_PAUSE,   /* likewise, but for its prefix, and once it has waited a moment */
 } ImageJobPace;
 
 /* It makes an image for each key with runs waiting that starts with `prefix`. With a filter it makes the others again

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "dex/mutf8.h"
+#include "runtime/link_log.h"
 #include "runtime/loader.h"
 #include "runtime/object.h"
 
@@ -136,7 +137,17 @@ static Object *find_interned(const StringContents *contents, Object *candidate) 
 
 Object *string_intern(Object *string) {
     StringContents contents = contents_of(string);
+    Object *known = find_interned(&contents, NULL);
+    if (known) return known;
+    link_log_interning(hash_contents(&contents));
     return find_interned(&contents, string);
+}
+
+Object *string_share_utf8(Thread *self, const char *text) {
+    SCOPED_ARENA(arena);
+    StringContents contents = contents_from_utf8(&arena, text);
+    Object *string = find_interned(&contents, NULL);
+    return string ? string : string_new(self, contents);
 }
 
 Object *string_intern_utf8(Thread *self, const char *text) {
@@ -146,6 +157,17 @@ Object *string_intern_utf8(Thread *self, const char *text) {
     if (string) return string;
     string = string_new(self, contents);
     return string ? find_interned(&contents, string) : NULL;
+}
+
+uint32_t interned_strings_hash(const char *text) {
+    SCOPED_ARENA(arena);
+    StringContents contents = contents_from_utf8(&arena, text);
+    return hash_contents(&contents);
+}
+
+void interned_strings_visit_hashes(void (*visit)(uint32_t hash)) {
+    HASH_TABLE_FOR_EACH (bucket, &young_strings) visit(bucket->hash);
+    HASH_TABLE_FOR_EACH (bucket, &old_strings) visit(bucket->hash);
 }
 
 static void sweep_table(HashTable *table, WeakVisitor *visit, void *context) {

@@ -11,6 +11,8 @@ MUST_CHECK Object *string_from_utf8(Thread *self, const char *text);
 MUST_CHECK Object *string_from_utf16(Thread *self, const uint16_t *units, size_t count);
 MUST_CHECK Object *string_array_from_utf8(Thread *self, const char *const *texts, size_t count);
 MUST_CHECK Object *string_intern_utf8(Thread *self, const char *text);
+/* The interned string if there is one, and otherwise a new one that is not interned. */
+MUST_CHECK Object *string_share_utf8(Thread *self, const char *text);
 /* Never collects. */
 Object *string_intern(Object *string);
 
@@ -27,5 +29,9 @@ void interned_strings_finish_collection(void);
 void interned_strings_freeze(HashTable *table);
 /* Whether this process has interned a string with the same contents as one in such a table. */
 bool interned_strings_overlap(const HashTable *table);
+/* The hash under which this text would be interned. */
+uint32_t interned_strings_hash(const char *text);
+/* For each string that this process has interned, and no image has. It has only one thread. */
+void interned_strings_visit_hashes(void (*visit)(uint32_t hash));
 /* For vm_discard. */
 void interned_strings_discard(void);

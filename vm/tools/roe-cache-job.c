@@ -29,7 +29,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { DIRECTORY_DESCRIPTOR = 3, FIRST_PLACE_ARGUMENT = 6, TRIM_PERIOD = 16 };
+enum { DIRECTORY_DESCRIPTOR = 3, FIRST_PLACE_ARGUMENT = 6 };
 /* Many times what real input takes. */
 enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, JAVAC_CPU_SECONDS = 30 };
 /* The coarsest times that a file system keeps. */
@@ -261,8 +261,7 @@ static bool make(Job *job, bool is_odex, Arena *arena, Error *error) {
     AUTO_CLOSE int turn = store_take_turn(&job->store, &job->missing, true, error);
     if (turn < 0) return !is_odex && make_manifests(job, false, error);
     if (store_has_recent_failure(&job->store, &job->missing)) return true;
-    /* Looking through the whole folder takes time, so only a large entry always does it. */
-    if (hash_text(job->missing.text) % TRIM_PERIOD == 0) store_trim(&job->store, STORE_LIMIT_BYTES);
+    store_trim_sometimes(&job->store, &job->missing);
     if (is_odex ? make_odex(job, arena, error) : make_manifests(job, true, error)) return true;
     StoreName failure = store_rename(job->missing, ".fail");
     Error later;

@@ -19,13 +19,19 @@
 enum { ARGUMENT_COUNT = 7, ODEX_DESCRIPTOR = 3, PAUSE_SECONDS = 1 };
 /* Low enough to give way, and not so low that a machine that is always busy never gets an image. */
 enum { BACKGROUND_NICENESS = 10 };
+/* When more new apps than this come together, as to a grader, most will never run again. */
+enum { NEWCOMER_LIMIT = 4 };
 /* Many times what real input takes. */
 enum { BASE_CPU_SECONDS = 120, CPU_SECONDS_PER_MIB = 30 };
+
+/* One may come several times. Only the first finds anything to do. */
+typedef VECTOR(StoreName) Keys;
 
 typedef struct {
     Store store;
     ImageJob order;
     Arena arena;
+    Keys newcomers, regulars; /* of the runs on its input: an app's first, and the others */
 } Job;
 
 /* One image. */
@@ -181,7 +187,7 @@ static bool make(const Job *job, const StoreName *key, Error *error) {
     return is_made;
 }
 
-static bool store_runs_from_input(const Job *job, Error *error) {
+static bool store_runs_from_input(Job *job, Error *error) {
     SCOPED_BUFFER(input);
     if (!file_read_descriptor(STDIN_FILENO, &input)) return error_set_errno(error, "cannot read the profiles");
     Reader reader = reader_over(buffer_bytes(&input));
@@ -189,15 +195,23 @@ static bool store_runs_from_input(const Job *job, Error *error) {
         RunRecord record;
         memcpy(&record, start, sizeof record);
         Bytes profile = {reader_take(&reader, record.size_bytes), record.size_bytes};
-        if (profile.bytes && store_add_run(&job->store, &record.key, profile) < 0)
-            return error_set_errno(error, "cannot write to the cache in %s", job->store.folder);
+        if (!profile.bytes) break;
+        int earlier_count = store_add_run(&job->store, &record.key, profile);
+        if (earlier_count < 0) return error_set_errno(error, "cannot write to the cache in %s", job->store.folder);
+        StoreName image = store_image_name(&record.key);
+        Keys *keys = earlier_count || find_inode(&job->store, &image) ? &job->regulars : &job->newcomers;
+        VECTOR_PUSH_IN(&job->arena, keys, record.key);
     }
     return true;
 }
 
-typedef VECTOR(StoreName) Keys;
+static Keys choose_keys_from_input(Job *job) {
+    Keys keys = job->regulars;
+    if (job->newcomers.count > NEWCOMER_LIMIT) return keys;
+    VECTOR_FOR_EACH (key, &job->newcomers) VECTOR_PUSH_IN(&job->arena, &keys, *key);
+    return keys;
+}
 
-/* One may come several times. Only the first finds anything to do. */
 static Keys list_keys(Job *job) {
     Keys keys = {0};
     DIR *folder = opendir(job->store.folder);
@@ -250,7 +264,7 @@ static bool run(Job *job, Texts arguments, Error *error) {
     }
     give_way(job->order.pace);
     bool is_done = make_common_image(job, error);
-    Keys keys = list_keys(job);
+    Keys keys = job->order.pace == IMAGE_JOB_IN_BACKGROUND ? choose_keys_from_input(job) : list_keys(job);
     VECTOR_FOR_EACH (key, &keys) is_done &= make(job, key, error);
     return is_done;
 }

@@ -82,6 +82,7 @@ final class ZygoteThreads extends Thread {
 
     /** Ends the JDK's threads, and gives the app's a moment, since shutting a pool down does not wait for them. */
     static void end() throws ReflectiveOperationException, InterruptedException {
+        Thread.interrupted(); // the app's code may have left this set, which would cut each wait short
         if (Internals.initializedClass("java.util.concurrent.ForkJoinPool") != null) emptyCommonPool();
         Object reapers = Internals.staticValue("java.lang.ProcessHandleImpl", "processReaperExecutor");
         if (reapers instanceof ExecutorService pool) pool.shutdown(); // each child makes another

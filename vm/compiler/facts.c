@@ -51,19 +51,19 @@ static Class *common_supertype(Class *one, Class *other) {
     return one->super ? one : NULL;
 }
 
-static Facts join(const Node *one, const Facts *a, const Node *other) {
+static Facts join(const Facts *a, bool is_constant, const Node *other) {
     const Facts *b = &other->facts;
     if (type_is_integer(other->type)) return range(MIN(a->minimum, b->minimum), MAX(a->maximum, b->maximum));
     if (other->type != IR_REF) return *b;
     if (other->op == IR_CONSTANT) return (Facts){.class = a->class, .is_exact = a->is_exact};
-    if (one && one->op == IR_CONSTANT) return (Facts){.class = b->class, .is_exact = b->is_exact};
+    if (is_constant) return (Facts){.class = b->class, .is_exact = b->is_exact};
     return (Facts){.class = common_supertype(a->class, b->class),
                    .is_exact = a->is_exact && b->is_exact && a->class == b->class,
                    .is_non_null = a->is_non_null && b->is_non_null};
 }
 
 Facts facts_join(const Node *one, const Node *other) {
-    return join(one, &one->facts, other);
+    return join(&one->facts, one->op == IR_CONSTANT, other);
 }
 
 static Facts facts_of_phi(Node *phi) {
@@ -73,7 +73,7 @@ static Facts facts_of_phi(Node *phi) {
     for (uint32_t i = 0; i < phi->input_count; i++) {
         Node *input = node_input(phi, i);
         if (node_origin(input) == phi || input == sole) continue;
-        facts = is_first ? input->facts : join(sole, &facts, input);
+        facts = is_first ? input->facts : join(&facts, sole && sole->op == IR_CONSTANT, input);
         sole = is_first ? input : NULL;
         is_first = false;
     }

@@ -47,4 +47,10 @@ test_a_heap_of_16g_can_be_filled() {
     assert test "$first" -ge $((15 * 1024))
 }
 
+test_the_memory_bean_turns_on_the_log() {
+    run "$ROEVM" -cp "$WORK/classes" TurnsOnTheLog
+    assert_status 0
+    assert_stdout_contains "Explicit full mark compact GC"
+}
+
 run_tests "$@"

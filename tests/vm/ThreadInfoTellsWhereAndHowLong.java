@@ -42,10 +42,5 @@ public class ThreadInfoTellsWhereAndHowLong {
         line(threads.isThreadContentionMonitoringEnabled(), own().getWaitedTime() >= 25, own().getBlockedTime() >= 0);
         threads.setThreadContentionMonitoringEnabled(false);
         line(own().getWaitedTime());
-
-        ManagementFactory.getMemoryMXBean().setVerbose(true);
-        boolean wasVerbose = ManagementFactory.getMemoryMXBean().isVerbose();
-        ManagementFactory.getMemoryMXBean().setVerbose(false);
-        line(wasVerbose, ManagementFactory.getMemoryMXBean().isVerbose());
     }
 }

@@ -1,4 +1,5 @@
 // options: -Djava.security.manager=allow
+// no-dex: it reads one of its own class files
 
 import static support.Show.attempt;
 import static support.Show.line;

@@ -15,7 +15,7 @@ static void close_descriptors(Client *client) {
 
 static void stop_awaiting_request(Client *client) {
     ClientHandlers *handlers = client->handlers;
-    if (!client->is_unfinished) return;
+    if (!handlers || !client->is_unfinished) return;
     client->is_unfinished = false;
     TAILQ_REMOVE(&handlers->unfinished, client, unfinished_link);
     handlers->unfinished_count--;

@@ -106,8 +106,11 @@ static void print_state(Buffer *text, Arena *arena, FrameState *state) {
         }
         buffer_append_text(text, ")");
     }
-    for (const VirtualObject *object = state->objects; object && object < state->objects + state->object_count;
-         object++) {
+}
+
+static void print_virtual_objects(Buffer *text, Arena *arena, const FrameState *state) {
+    for (uint32_t number = 0; number < state->object_count; number++) {
+        const VirtualObject *object = &state->objects[number];
         buffer_format(text, " virtual%u=%s(", object->number, class_name(arena, object->class));
         for (uint32_t i = 0; i < object->field_count; i++) {
             buffer_format(text, "%s%u:", i ? " " : "", object->fields[i].offset_bytes);
@@ -128,7 +131,10 @@ static void print_node(Buffer *text, Arena *arena, const Node *node) {
     }
     print_details(text, arena, node);
     print_facts(text, arena, node);
-    if (node->state) print_state(text, arena, node->state);
+    if (node->state) {
+        print_state(text, arena, node->state);
+        print_virtual_objects(text, arena, node->state);
+    }
     if (!node->next)
         VECTOR_FOR_EACH (successor, &node->block->successors) buffer_format(text, " b%u", (*successor)->id);
     buffer_append_text(text, "\n");

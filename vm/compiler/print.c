@@ -93,7 +93,7 @@ static void print_facts(Buffer *text, Arena *arena, const Node *node) {
     }
 }
 
-static void print_state(Buffer *text, Arena *arena, FrameState *state) {
+static void print_state(Buffer *text, FrameState *state) {
     for (FrameState *frame = state; frame; frame = frame->caller) {
         buffer_format(text, " %s %s@%u%s(", frame == state ? " at" : "in", frame->method->name, frame->pc_units,
                       frame == state && frame->resumes_after ? "+" : "");
@@ -132,7 +132,7 @@ static void print_node(Buffer *text, Arena *arena, const Node *node) {
     print_details(text, arena, node);
     print_facts(text, arena, node);
     if (node->state) {
-        print_state(text, arena, node->state);
+        print_state(text, node->state);
         print_virtual_objects(text, arena, node->state);
     }
     if (!node->next)

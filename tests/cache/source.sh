@@ -22,10 +22,10 @@ assert_all_alike() {
     eval "$check"
 }
 
-# javac makes classes for its lambdas, even if it is preloaded.
+# javac makes a class for a lambda that the boot image cannot link, even though it is preloaded.
 assert_compiles_nothing() {
     run "$ROE" run -verbose:class "$@"
-    assert_not grep -F JavaCompiler "$STDOUT"
+    assert_not grep -F "load] com.sun.tools.javac." "$STDOUT"
 }
 
 test_runs_as_under_java_and_is_compiled_once() {
@@ -95,7 +95,7 @@ test_classes_in_folders_are_seen_where_the_app_may_read_them() {
     assert_prints helper Needy.java
     run "$ROE" run -verbose:class -cp . Needy.java
     assert_stdout_contains helper
-    assert_stdout_contains JavaCompiler
+    assert_stdout_contains "load] com.sun.tools.javac."
     run "$ROE" run Needy.java
     assert_status 1
     assert_stderr_contains "cannot find symbol"

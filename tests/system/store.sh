@@ -23,7 +23,7 @@ if is_root; then
         boot_zygote
         local app
         for app in guest "$GUEST"; do
-            run "${ANN[@]}" "$ROE" run "$app" ids files pid
+            run "${ANN[@]}" "$ROE" run "$app" load
             run "${ANN[@]}" "$ROE" compile "$app"
             assert_status 0
         done

@@ -13,6 +13,8 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define CLEANUP(function) __attribute__((cleanup(function)))
 #define EXPORT __attribute__((visibility("default")))
+/* For a large zeroed static. It lies after the small ones, so that those share the few pages which each app writes. */
+#define SPARSE __attribute__((section(".lbss")))
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

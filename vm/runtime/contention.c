@@ -10,7 +10,7 @@ typedef struct {
     int64_t started_ns, last_change_ns, blocked_ns, waited_ns;
 } Account;
 
-static Account accounts[UINT16_MAX + 1]; /* by lock_id */
+static SPARSE Account accounts[UINT16_MAX + 1]; /* by lock_id */
 static int64_t started_ns;               /* 0 while nothing is measured */
 
 void contention_measure(Thread *self, bool is_wanted) {

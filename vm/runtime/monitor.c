@@ -25,7 +25,7 @@ struct Monitor {
 };
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
-static Monitor *chunks[CHUNK_LIMIT];
+static SPARSE Monitor *chunks[CHUNK_LIMIT];
 static uint32_t made_count;
 static VECTOR(Monitor *) in_use, spare;
 

@@ -250,7 +250,7 @@ static void fork_children(void) {
 }
 
 static const AppRequest *await_preloaded_launch(void) {
-    static Launch launch;
+    static SPARSE Launch launch;
     Error error;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     title_set("roe-app", "roe-app");
@@ -272,7 +272,7 @@ static void order_preloading(const Heritage *heritage, Launch *launch) {
 }
 
 void app_main(const Heritage *heritage, const char *temporary_folder) {
-    static Launch launch;
+    static SPARSE Launch launch;
     Error error;
     if (!prepare(heritage, temporary_folder, &launch.sandbox, &error)) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);

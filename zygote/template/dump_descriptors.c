@@ -13,7 +13,7 @@ static pthread_mutex_t reading = PTHREAD_MUTEX_INITIALIZER;
 
 /* A message of another kind is dropped: `roe heapdump` then sees its pipe end. */
 static int receive(MessageKind kind, int patience_ms) {
-    static MessageSpace space;
+    static SPARSE MessageSpace space;
     struct pollfd channel = {.fd = TEMPLATE_CHANNEL, .events = POLLIN};
     Message message;
     while (TEMP_FAILURE_RETRY(poll(&channel, 1, patience_ms)) == 1 && channel_receive(channel.fd, &space, &message)) {

@@ -40,7 +40,7 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
 
 int main(int count, char **arguments) {
     static Heritage heritage;
-    static MessageSpace space;
+    static SPARSE MessageSpace space;
     if (count != TEMPLATE_ARGUMENT_COUNT) {
         report("roe-template is for roe-zygote to start");
         return EXIT_ROE_FAILED;

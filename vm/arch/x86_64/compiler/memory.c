@@ -60,7 +60,16 @@ static void mark_card(Emitter *emitter, Register temporary, Operand slot) {
     Assembler *code = emitter->code;
     x86_lea(code, SIZE_64, temporary, slot);
     x86_shift(code, SHIFT_RIGHT_UNSIGNED, SIZE_64, temporary, immediate(CARD_SHIFT));
-    x86_move(code, SIZE_8, at_index(HEAP_REGISTER, temporary, 0, 0), immediate(CARD_DIRTY));
+    Operand card = at_index(HEAP_REGISTER, temporary, 0, 0);
+    Label done = label_new(code);
+    /* One cache line has the cards of several threads' buffers, so hot code writes only a card that changes. Cards are
+     * cleaned only while the world is stopped. */
+    if (!emitter->request->is_ahead_of_time) {
+        x86_compare(code, SIZE_8, card, immediate(CARD_DIRTY));
+        x86_jump_if(code, CC_EQUAL, done);
+    }
+    x86_move(code, SIZE_8, card, immediate(CARD_DIRTY));
+    label_bind(code, done);
 }
 
 /* Any locked instruction is a full fence, and cheaper than MFENCE. This one touches a line that is surely ours. */

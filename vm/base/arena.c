@@ -12,8 +12,8 @@ struct ArenaBlock {
     size_t size_bytes;
 };
 
-/* Metadata starts small because a generated class often has an arena to itself. */
-enum { FIRST_METADATA_BLOCK_BYTES = 512, FIRST_BLOCK_BYTES = 4096, LARGEST_BLOCK_BYTES = 64 * 1024 };
+/* Blocks start small: a generated class often has an arena to itself, and most others hold a few names. */
+enum { FIRST_METADATA_BLOCK_BYTES = 512, FIRST_BLOCK_BYTES = 1024, LARGEST_BLOCK_BYTES = 64 * 1024 };
 
 static ArenaBlock *add_block(Arena *arena, size_t size_bytes) {
     ArenaBlock *block = arena->is_metadata ? metadata_space_take(&size_bytes) : memory_allocate(1, size_bytes);

@@ -11,7 +11,7 @@ typedef struct {
 } Account;
 
 static SPARSE Account accounts[UINT16_MAX + 1]; /* by lock_id */
-static int64_t started_ns;               /* 0 while nothing is measured */
+static int64_t started_ns;                      /* 0 while nothing is measured */
 
 void contention_measure(Thread *self, bool is_wanted) {
     world_stop(self);

@@ -1,4 +1,4 @@
-/* The shape of a graph: its order, dominators, loops and frequencies; and what its parts use and write.
+/* The shape of a graph: its order, dominators, loops and frequencies; and what its parts write.
  * Dominators are found as in Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". */
 #include "compiler/ir.h"
 
@@ -236,18 +236,6 @@ bool graph_analyze(Graph *graph) {
     find_frequencies(graph);
     graph->is_analyzed = true;
     return true;
-}
-
-uint32_t *graph_count_uses(Graph *graph) {
-    uint32_t *counts = ARENA_ARRAY(graph->arena, uint32_t, graph->node_count);
-    GRAPH_FOR_EACH_BLOCK (block, graph) {
-        BLOCK_FOR_EACH_NODE (node, block) {
-            for (uint32_t i = 0; i < node->input_count; i++) {
-                if (node_input(node, i)) counts[node->inputs[i]->id]++;
-            }
-        }
-    }
-    return counts;
 }
 
 static bool writes_include(const Writes *writes, Location location) {

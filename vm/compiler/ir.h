@@ -427,9 +427,6 @@ static inline bool loop_contains(const Loop *loop, const BasicBlock *block) {
     return block->order - loop->header->order < loop->block_count;
 }
 
-/* By node id: how many inputs of nodes in reachable blocks name it. Frame states do not count. */
-uint32_t *graph_count_uses(Graph *graph);
-
 /* The locations that some part of a graph may write. */
 typedef struct {
     bool writes_all;

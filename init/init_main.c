@@ -1,4 +1,5 @@
 /* roe-init: supervises the services of an rc file, as a container's PID 1 or in a user's foreground. */
+#include "base/help.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "init/actions.h"
@@ -19,14 +20,10 @@
 #include <syslog.h>
 #include <unistd.h>
 
+#define HELP_PAGE "programs/roe-init"
+
 /* How long `on shutdown` may hold up the stopping of services. */
 enum { SHUTDOWN_ACTIONS_MS = 3000 };
-
-static const char usage[] = "usage: roe-init [--check] [--property NAME=VALUE]... FILE.rc\n"
-                            "       roe-init start|stop|restart SERVICE\n"
-                            "       roe-init list\n"
-                            "       roe-init getprop [NAME]\n"
-                            "       roe-init setprop NAME VALUE\n";
 
 static bool find_folders(Init *init, Error *error) {
     Arena *arena = &init->arena;
@@ -168,9 +165,8 @@ static bool read_arguments(Init *init, char **arguments, const char **path, bool
 
 int main(int argument_count, char **arguments) {
     static Init init = {.log_level = LOG_INFO};
-    if (argument_count > 1 && (text_equals(arguments[1], "--help") || text_equals(arguments[1], "-h"))) {
-        return fputs(usage, stdout) < 0;
-    }
+    if (argument_count > 1 && help_is_wanted(HELP_PAGE, (Texts){.items = (const char **)arguments + 1, .count = 1}))
+        return help_print(HELP_PAGE, stdout);
     Error error;
     const char *path = NULL;
     bool only_checks = false;

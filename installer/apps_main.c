@@ -1,4 +1,5 @@
 /* roe-apps: the commands of `roe` that manage apps. They need libraries that a launch should not wait for. */
+#include "base/help.h"
 #include "base/paths.h"
 #include "installer/commands.h"
 #include "zygote/temporary.h"
@@ -25,8 +26,8 @@ bool invocation_take_flag(Invocation *invocation, const char *flag) {
     return kept < count;
 }
 
-int invocation_show_usage(Invocation *invocation, const char *usage) {
-    error_set(&invocation->error, "usage: roe %s", usage);
+int invocation_show_usage(Invocation *invocation, const char *command) {
+    help_refuse_usage(command, &invocation->error);
     return FAILED;
 }
 

@@ -14,4 +14,4 @@ int heapdump_command(Invocation *invocation);
 /* Removes `flag` from the invocation's arguments, and returns whether it was there. */
 bool invocation_take_flag(Invocation *invocation, const char *flag);
 /* Sets the error, and returns FAILED. */
-int invocation_show_usage(Invocation *invocation, const char *usage);
+int invocation_show_usage(Invocation *invocation, const char *command);

@@ -157,7 +157,7 @@ static void remove_file_if_interrupted(const char *path) {
 }
 
 int heapdump_command(Invocation *invocation) {
-    if (invocation->arguments.count != 2) return invocation_show_usage(invocation, "heapdump PID FILE");
+    if (invocation->arguments.count != 2) return invocation_show_usage(invocation, "heapdump");
     const char *subject = invocation->arguments.items[0], *path = invocation->arguments.items[1];
     RunningApps apps = {0};
     bool is_whole = running_apps_list(invocation, &apps, &invocation->error);

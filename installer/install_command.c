@@ -154,7 +154,7 @@ static bool install_app(Install *install, Error *error) {
 int install_command(Invocation *invocation) {
     Install install = {.invocation = invocation};
     Error *error = &invocation->error;
-    if (!invocation->arguments.count) return invocation_show_usage(invocation, "install [OPTION...] [--name NAME] APP");
+    if (!invocation->arguments.count) return invocation_show_usage(invocation, "install");
     if (!install_options_parse(invocation->arguments, &invocation->arena, &install.options, error)) return FAILED;
     if (!install_app(&install, error)) {
         error_prefix(error, "cannot install %s", install.options.name);

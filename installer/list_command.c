@@ -39,7 +39,7 @@ static void add_app(Listing *listing, const AppStore *store, InstalledApp *app) 
 int list_command(Invocation *invocation) {
     bool as_json = invocation_take_flag(invocation, "--json"),
          wants_system = invocation_take_flag(invocation, "--system");
-    if (invocation->arguments.count) return invocation_show_usage(invocation, "list [--system] [--json]");
+    if (invocation->arguments.count) return invocation_show_usage(invocation, "list");
     AppStore store;
     if (!app_store_find(invocation, wants_system, &store, &invocation->error)) return FAILED;
     Listing listing = listing_new(store.is_system ? "NAME UID RUNS" : "NAME RUNS", store.arena);

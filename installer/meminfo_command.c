@@ -126,7 +126,7 @@ int meminfo_command(Invocation *invocation) {
     bool as_json = invocation_take_flag(invocation, "--json");
     const char *subject = invocation->arguments.count ? invocation->arguments.items[0] : NULL;
     if (invocation->arguments.count > 1 || (subject && *subject == '-')) {
-        return invocation_show_usage(invocation, "meminfo [--json] [PID]");
+        return invocation_show_usage(invocation, "meminfo");
     }
     RunningApps apps = {0};
     bool is_whole = running_apps_list(invocation, &apps, &invocation->error), is_measured = true;

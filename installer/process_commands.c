@@ -23,7 +23,7 @@ static void add_app(Listing *listing, RunningApp *app) {
 
 int ps_command(Invocation *invocation) {
     bool as_json = invocation_take_flag(invocation, "--json");
-    if (invocation->arguments.count) return invocation_show_usage(invocation, "ps [--json]");
+    if (invocation->arguments.count) return invocation_show_usage(invocation, "ps");
     RunningApps apps = {0};
     bool is_whole = running_apps_list(invocation, &apps, &invocation->error);
     if (!is_whole && !apps.count) return FAILED;
@@ -34,7 +34,7 @@ int ps_command(Invocation *invocation) {
 }
 
 int kill_command(Invocation *invocation) {
-    if (!invocation->arguments.count) return invocation_show_usage(invocation, "kill PID|NAME...");
+    if (!invocation->arguments.count) return invocation_show_usage(invocation, "kill");
     int status = EXIT_SUCCESS;
     VECTOR_FOR_EACH (subject, &invocation->arguments) {
         bool is_pid = **subject && !(*subject)[strspn(*subject, "0123456789")];

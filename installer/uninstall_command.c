@@ -40,7 +40,7 @@ static bool uninstall(Invocation *invocation, AppStore *store, const char *name,
 
 int uninstall_command(Invocation *invocation) {
     bool wants_system = invocation_take_flag(invocation, "--system");
-    if (invocation->arguments.count != 1) return invocation_show_usage(invocation, "uninstall [--system] NAME");
+    if (invocation->arguments.count != 1) return invocation_show_usage(invocation, "uninstall");
     AppStore store;
     bool is_done = app_store_find(invocation, wants_system, &store, &invocation->error) &&
                    uninstall(invocation, &store, invocation->arguments.items[0], &invocation->error);

@@ -1,5 +1,6 @@
 /* `roe batch`: keeps some jobs running at once through libroe, and prints each one's report as it ends. */
 #include "base/file.h"
+#include "base/help.h"
 #include "base/java_options.h"
 #include "launcher/batch_job.h"
 #include "launcher/batch_lines.h"
@@ -168,7 +169,7 @@ static bool parse_arguments(Texts words, size_t *width, const char **path, Error
         } else if (word[0] == '-' && word[1]) {
             return error_set(error, "unknown option %s", word);
         } else if (*path) {
-            return error_set(error, "usage: roe batch [-j N] [FILE]");
+            return help_refuse_usage("batch", error);
         } else {
             *path = word;
         }

@@ -1,6 +1,7 @@
 /* `roe doctor`: whether roe can run a sandboxed app here, and with what. It finds out by running one, so what it
  * reports is what the caller's own zygote enforces. */
 #include "base/file.h"
+#include "base/help.h"
 #include "base/memory.h"
 #include "base/paths.h"
 #include "base/version.h"
@@ -173,7 +174,7 @@ static bool print_json(const Findings *findings) {
 int doctor_command(Invocation *invocation) {
     bool wants_json = invocation->arguments.count == 1 && text_equals(invocation->arguments.items[0], "--json");
     if (invocation->arguments.count && !wants_json) {
-        error_set(&invocation->error, "usage: roe doctor [--json]");
+        help_refuse_usage("doctor", &invocation->error);
         return FAILED;
     }
     Findings findings = {0};

@@ -3,26 +3,6 @@
 #include "base/java_options.h"
 #include "zygote/system/activation.h"
 
-const char zygote_usage[] =
-    "usage: roe-zygote [OPTION...]\n"
-    "       roe-zygote [OPTION...] [VM OPTION...] [DIR] --zygote [--start-system-server]\n"
-    "\n"
-    "Runs a zygote in the foreground. `roe run` starts one by itself when it needs to.\n"
-    "\n"
-    "  --socket PATH       listen there, and not where `roe run` looks\n"
-    "  --cache FOLDER      --data FOLDER      --jdk FOLDER\n"
-    "  --detach            go to the background once the socket listens\n"
-    "  --idle-seconds N    exit after this long with no app; 0 is never\n"
-    "  --memory-cap SIZE   --disk-cap SIZE    --thread-cap N    for apps given no such limit\n"
-    "  --landlock-abi N    use no Landlock feature newer than this\n"
-    "\n"
-    "With --zygote, or a socket from init or systemd, it is the system zygote. Root's serves every user.\n"
-    "\n"
-    "  --start-system-server     keep the persistent installed apps running\n"
-    "  --socket-name NAME        init's name for the socket, if not zygote\n"
-    "  --maximum-supervisors N   how many users and installed apps it serves at once\n"
-    "  -cp PATH, VM options      for the apps that are asked for in Android's form\n";
-
 #define FIELD(name) offsetof(ZygoteOptions, name)
 
 static const struct {

@@ -21,8 +21,6 @@ typedef struct {
     Texts vm_options;
 } ZygoteOptions;
 
-extern const char zygote_usage[];
-
 MUST_CHECK bool zygote_options_parse(Texts words, Arena *arena, ZygoteOptions *options, Error *error);
 /* Appends the words that give the options which a supervisor reads, but for its cache. */
 void zygote_options_append_for_member(const ZygoteOptions *options, Arena *arena, Texts *words);

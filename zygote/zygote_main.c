@@ -1,5 +1,6 @@
 /* roe-zygote: reads its options, sheds what it inherited, and becomes a supervisor or a part of the system zygote. */
 #include "base/file.h"
+#include "base/help.h"
 #include "base/memory.h"
 #include "launcher/caller.h"
 #include "zygote/installed/system_store.h"
@@ -257,7 +258,8 @@ static bool serve(Texts words, Error *error) {
 
 int main(int count, char **arguments) {
     if (count == 3 && text_equals(arguments[1], REMOVE_OPTION)) return !temporary_folder_remove(arguments[2]);
-    if (count == 2 && text_equals(arguments[1], "--help")) return fputs(zygote_usage, stdout) < 0;
+    if (help_is_wanted("programs/roe-zygote", texts_over(arguments + 1)))
+        return help_print("programs/roe-zygote", stdout);
     Error error;
     if (serve(texts_over(arguments + 1), &error)) return EXIT_SUCCESS;
     report("%s", error.message);

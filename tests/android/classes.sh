@@ -97,7 +97,7 @@ test_options_of_dalvikvm() {
     assert_stderr_contains "the options or the class path rule it out"
     run "$ROEVM" -help
     assert_status 0
-    assert_stdout_contains "usage: roevm"
+    assert_stdout_contains "roevm [OPTION...]"
     for wrong in -XX:HeapGrowthLimit=lots -verbose:gc,nothing -Xdexopt:some -Xusejit:maybe; do
         run "$ROEVM" $wrong -cp "$CLASS_PATH" Detect
         assert_status 125

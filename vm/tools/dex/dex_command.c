@@ -1,5 +1,6 @@
 /* `roe dex`. Everything is made in memory first, so a fault in the input leaves the output as it was. */
 #include "base/file.h"
+#include "base/help.h"
 #include "dex/dex_file.h"
 #include "tools/dex/archive.h"
 #include "tools/dex/commands.h"
@@ -11,28 +12,6 @@
 #include <time.h>
 #include <unistd.h>
 
-static const char usage[] =
-    "usage: roe dex --output OUT [OPTION...] IN...\n"
-    "\n"
-    "Translates class files, folders and jars to DEX. Of two classes with one name, the first is kept.\n"
-    "\n"
-    "  -o, --output OUT        X.dex: one DEX file\n"
-    "                          X.jar, X.apk or X.zip: classes.dex, classes2.dex and so on, and the resources\n"
-    "                          a folder: those DEX files alone\n"
-    "  --stats                 print instructions, bytes and time, beside the class files'\n"
-    "  --no-locals             leave out the names of local variables\n"
-    "  --positions=none        leave out line numbers\n"
-    "  --min-sdk-version=N     fail if the DEX needs a newer Android than API level N\n"
-    "  --main-dex-list=FILE    put the classes that it lists, as a/B.class, in classes.dex\n"
-    "  --input-list=FILE       take more inputs from it, one a line\n"
-    "  --no-optimize           keep the code as roe run would make it, a little longer\n"
-    "  --force-jumbo           use const-string/jumbo everywhere\n"
-    "  --no-warning            say nothing of duplicate classes\n"
-    "\n"
-    "Accepted from dx, and not needed: --dex, --multi-dex, --core-library, --no-strict, --num-threads=N.\n"
-    "\n"
-    "The exit status is 0, 1 for a fault in a file, or 125 for a wrong command line.\n";
-
 typedef enum { OUTPUT_DEX, OUTPUT_ARCHIVE, OUTPUT_FOLDER } OutputKind;
 
 typedef struct {
@@ -42,7 +21,7 @@ typedef struct {
     Texts inputs, main_classes;
     TranslateOptions translation;
     long api_level; /* 0 for any */
-    bool wants_help, wants_statistics, is_multidex, is_quiet;
+    bool wants_statistics, is_multidex, is_quiet;
 } Request;
 
 static void request_free(Request *request) {
@@ -69,7 +48,6 @@ static bool take_option(Request *request, int code, char **arguments, Error *err
     char *end = NULL;
     switch (code) {
     case 'o': request->output = optarg; break;
-    case 'h': request->wants_help = true; break;
     case 's': request->wants_statistics = true; break;
     case 'm': request->is_multidex = true; break;
     case 'q': request->is_quiet = true; break;
@@ -116,7 +94,6 @@ static bool choose_kind(Request *request, Error *error) {
 static bool parse(Request *request, int count, char **arguments, Error *error) {
     static const struct option options[] = {
         {"output", required_argument, NULL, 'o'},
-        {"help", no_argument, NULL, 'h'},
         {"stats", no_argument, NULL, 's'},
         {"statistics", no_argument, NULL, 's'},
         {"multi-dex", no_argument, NULL, 'm'},
@@ -134,13 +111,12 @@ static bool parse(Request *request, int count, char **arguments, Error *error) {
         {"num-threads", required_argument, NULL, 0},
         {0},
     };
-    for (int code; (code = getopt_long(count, arguments, "-:o:h", options, NULL)) >= 0;) {
+    for (int code; (code = getopt_long(count, arguments, "-:o:", options, NULL)) >= 0;) {
         if (!take_option(request, code, arguments, error)) return false;
-        if (request->wants_help) return true;
     }
     while (optind < count) VECTOR_PUSH_IN(&request->arena, &request->inputs, arguments[optind++]);
     if (!request->output || !*request->output || !request->inputs.count) {
-        return error_set(error, "usage: roe dex --output OUT IN... (`roe dex --help` says more)");
+        return help_refuse_usage("dex", error);
     }
     return choose_kind(request, error);
 }
@@ -245,6 +221,5 @@ int dex_command(int count, char **arguments, Error *error) {
     CLEANUP(request_free)
     Request request = {.translation = {.refuse_bad_code = true, .keeps_locals = true, .favours_size = true}};
     if (!parse(&request, count, arguments, error)) return EXIT_ROE_FAILED;
-    if (request.wants_help) fputs(usage, stdout);
-    return request.wants_help || run(&request, error) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return run(&request, error) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,6 @@
 /* `roe dump`. */
 #include "base/file.h"
+#include "base/help.h"
 #include "base/paths.h"
 #include "dex/descriptor.h"
 #include "tools/dex/commands.h"
@@ -9,22 +10,10 @@
 
 #include <stdio.h>
 
-static const char usage[] =
-    "usage: roe dump [OPTION...] FILE...\n"
-    "\n"
-    "Lists and disassembles a .dex file, or the DEX in an APK, a jar or a folder. Class files are translated first.\n"
-    "\n"
-    "  --list          only classes, fields and methods: no annotations or code\n"
-    "  --class NAME    only that class, such as java.util.Map$Entry; repeatable\n"
-    "  --verify        only check the structure and verify every method, naming each class that fails\n"
-    "  -cp PATH        for --verify, the libraries. A class that is found nowhere is no error\n"
-    "\n"
-    "The exit status is 0, 1 for a fault in a file, or 125 for a wrong command line.\n";
-
 typedef struct {
     Arena arena;
     Texts paths, class_path, descriptors;
-    bool wants_help, only_lists, only_verifies;
+    bool only_lists, only_verifies;
     DexSet dumped, libraries;
 } Dump;
 
@@ -36,7 +25,6 @@ static void dump_free(Dump *dump) {
 
 static bool parse(Dump *dump, int count, char **arguments, Error *error) {
     static const struct option options[] = {
-        {"help", no_argument, NULL, 'h'},
         {"list", no_argument, NULL, 'l'},
         {"verify", no_argument, NULL, 'v'},
         {"class", required_argument, NULL, 'c'},
@@ -46,9 +34,8 @@ static bool parse(Dump *dump, int count, char **arguments, Error *error) {
         {0},
     };
     Arena *arena = &dump->arena;
-    for (int code; (code = getopt_long_only(count, arguments, "-:h", options, NULL)) >= 0;) {
+    for (int code; (code = getopt_long_only(count, arguments, "-:", options, NULL)) >= 0;) {
         switch (code) {
-        case 'h': dump->wants_help = true; return true;
         case 'l': dump->only_lists = true; break;
         case 'v': dump->only_verifies = true; break;
         case 'p': texts_split(&dump->class_path, arena, optarg, ':'); break;
@@ -61,7 +48,7 @@ static bool parse(Dump *dump, int count, char **arguments, Error *error) {
         }
     }
     while (optind < count) VECTOR_PUSH_IN(arena, &dump->paths, arguments[optind++]);
-    return dump->paths.count || error_set(error, "usage: roe dump [--verify] FILE (`roe dump --help` says more)");
+    return dump->paths.count || help_refuse_usage("dump", error);
 }
 
 static bool is_chosen(const Dump *dump, const DexFile *dex, uint32_t class_def_index) {
@@ -133,10 +120,6 @@ static bool verify(Dump *dump, Error *error) {
 int dump_command(int count, char **arguments, Error *error) {
     CLEANUP(dump_free) Dump dump = {0};
     if (!parse(&dump, count, arguments, error)) return EXIT_ROE_FAILED;
-    if (dump.wants_help) {
-        fputs(usage, stdout);
-        return EXIT_SUCCESS;
-    }
     if (!load(&dump, error)) return EXIT_FAILURE;
     if (dump.only_verifies) return verify(&dump, error) ? EXIT_SUCCESS : EXIT_FAILURE;
     list(&dump);

@@ -15,6 +15,7 @@ test:
 	@scripts/install-packages build test
 	+@$(SUBMAKE) all unit-programs
 	$(if $(if $(PART),$(findstring sanitize,$(PART)),yes),+@$(SUBMAKE) SANITIZE=1 all unit-programs)
+	$(if $(if $(PART),$(filter fuzz scripts,$(PART)),yes),+@$(SUBMAKE) fuzz-programs)
 	@JDK='$(JDK)' tests/run $(PART)
 
 bench:

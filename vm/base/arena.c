@@ -42,6 +42,10 @@ void *arena_allocate(Arena *arena, size_t count, size_t size_bytes) {
     if (__builtin_mul_overflow(count, size_bytes, &total_bytes) || total_bytes > PTRDIFF_MAX) {
         memory_exhausted("native memory");
     }
+#ifdef ROE_FUZZING
+    /* In a block of its own, so that ASan knows where it ends. */
+    if (!arena->is_metadata) return add_block(arena, sizeof(ArenaBlock) + total_bytes) + 1;
+#endif
     total_bytes = align_up(total_bytes, 8);
     if (!arena->next || total_bytes > (size_t)(arena->end - arena->next)) {
         return allocate_from_new_block(arena, total_bytes);

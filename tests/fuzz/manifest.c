@@ -1,0 +1,41 @@
+/* A jar's manifest, alone or in its archive. The ZIP directory is minizip's to parse; this covers what roe makes of
+ * the entries: their names, versions and sizes, and the index. */
+#include "classfile/jar.h"
+#include "tests/fuzz/support/fuzz.h"
+
+/* Unpacking is zlib's work, and more of it would only slow the search. */
+#define UNPACKED_LIMIT_BYTES (64 * KIB)
+
+static void check_manifest(const Manifest *manifest) {
+    fuzz_touch_text(manifest->main_class);
+    VECTOR_FOR_EACH (path, &manifest->class_path) CHECK(strlen(*path) > 0);
+}
+
+static void read_archive(Bytes input) {
+    SCOPED_JAR(jar);
+    SCOPED_ARENA(arena);
+    SCOPED_BUFFER(contents);
+    Error error;
+    if (!jar_open(input, &jar, &error)) return;
+    check_manifest(&jar.manifest);
+    VECTOR_FOR_EACH (place, &jar.entries) {
+        const JarEntry *entry = *place;
+        CHECK(jar_find(&jar, entry->name) == entry);
+        const char *name = jar_lookup_name(&jar, entry, &arena);
+        CHECK(!name || text_ends_with(entry->name, name));
+        if (entry->size_bytes > UNPACKED_LIMIT_BYTES && entry->size_bytes <= JAR_ENTRY_LIMIT_BYTES) continue;
+        if (jar_read(&jar, entry, &contents, &error)) CHECK(contents.count == entry->size_bytes);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
+    Bytes input = {bytes, size_bytes};
+    if (jar_has_end_record(input)) {
+        read_archive(input);
+    } else {
+        SCOPED_ARENA(arena);
+        Manifest manifest = manifest_parse(input, &arena);
+        check_manifest(&manifest);
+    }
+    return 0;
+}

@@ -13,7 +13,7 @@ endif
 is_jdk_17 = $(if $(shell grep -s '^JAVA_VERSION="17[."]' '$(1)/release'),$(1))
 JDK ?= $(or $(call is_jdk_17,$(JAVA_HOME)),/usr/lib/jvm/java-17-openjdk-amd64)
 # The other goals need no JDK, or install it.
-ifneq ($(filter-out clean run test bench lint,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean uninstall run test bench lint,$(or $(MAKECMDGOALS),all)),)
 ifeq ($(call is_jdk_17,$(JDK)),)
 $(error there is no JDK 17 at $(JDK): install openjdk-17-jdk-headless, or set JAVA_HOME; `make run` installs all that is missing)
 endif

@@ -13,6 +13,9 @@
 #define ROE_BUILD_FOLDER "/usr/local"
 #endif
 
+/* `make install` writes its prefix over this section, so an installed library never looks in the checkout. */
+__attribute__((section("roe_prefix"), used)) static char prefix[PATH_MAX] = ROE_BUILD_FOLDER;
+
 static bool try_folder(const char *base, const char *rest, char *private_folder) {
     ShortText path;
     short_text_set(&path, base);
@@ -53,7 +56,7 @@ static bool try_search_path(char *private_folder) {
 bool installation_find(const char *given, char private_folder[PATH_MAX], Error *error) {
     if (given)
         return try_folder(given, "/lib/roe", private_folder) || error_set(error, "roe is not installed in %s", given);
-    return try_beside(own_file(), private_folder) || try_folder(ROE_BUILD_FOLDER, "/lib/roe", private_folder) ||
+    return try_beside(own_file(), private_folder) || try_folder(prefix, "/lib/roe", private_folder) ||
            try_search_path(private_folder) ||
            error_set(error, "cannot find roe: put it on PATH, or give roe_open the folder that it is installed in");
 }

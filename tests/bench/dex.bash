@@ -39,7 +39,7 @@ measure_dex() {
     compile_java generator "${ASM[@]}" "$ROOT/tests/toolchain/fixtures/Generate.java"
     printf '\n%-34s %17s %17s\n%-34s %8s %8s %8s %8s\n' "" "roe dex" "dump --verify" "Ten times the" time memory time memory
     measure_growth classes methods 3000 10 30000 10 || return
-    for shape in strings branches loops handlers locals backward types; do
+    for shape in strings branches loops handlers locals backward types shuffled-types; do
         measure_growth "method length, of $shape" $shape 50 400 50 4000 || return
     done
 }

@@ -318,6 +318,19 @@ START_TEST(a_loop_of_many_type_tests_settles) {
 }
 END_TEST
 
+/* Copying the set for each class would pass the limit on work. The classes are first named in another order. */
+START_TEST(many_classes_merge_in_any_order) {
+    enum { COUNT = 20000, STRIDE = 7919 };
+    SCOPED_BUFFER(text);
+    buffer_append_text(&text, "const/4 v0 0 |");
+    for (int i = 0; i < COUNT; i++) buffer_format(&text, "check-cast v0 LK%d; |", i * STRIDE % COUNT);
+    for (int i = 0; i < COUNT; i++) buffer_format(&text, "if-eqz v4 4 | check-cast v0 LK%d; |", i);
+    buffer_append_text(&text, _i ? "array-length v1 v0 | return-void" : "return-void");
+    build("f:(I)V", buffer_text(&text), FIRST_ARGUMENT);
+    expect(_i ? "or others" : NULL);
+}
+END_TEST
+
 /* Each register that such an instruction reads is in turn v0, which was never written, while the others are zero. */
 START_TEST(every_operand_is_checked) {
     const OpcodeInfo *info = &opcode_info[_i];
@@ -456,6 +469,7 @@ void unit_add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_rule_is_applied, 0, COUNT_OF(rules));
     tcase_add_loop_test(tests, android_has_rules_of_its_own, 0, COUNT_OF(android_rules));
     tcase_add_test(tests, a_loop_of_many_type_tests_settles);
+    tcase_add_loop_test(tests, many_classes_merge_in_any_order, 0, 2);
     tcase_add_loop_test(tests, every_operand_is_checked, 0, UINT8_MAX + 1);
     tcase_add_test(tests, a_primitive_type_has_no_members);
     tcase_add_test(tests, damaged_instructions_are_rejected);

@@ -79,32 +79,71 @@ static uint32_t drop_covered(TypeTable *table, Type *members, uint32_t count) {
     return kept;
 }
 
-/* A large set grows a class at a time, as the cases of a switch meet, and must not be copied each time. Returns NULL if
- * it has to be after all. */
-static const TypeRecord *extend(TypeTable *table, TypeRecord *set, Type member) {
-    uint32_t count = set->member_count;
-    if (member <= set->members[count - 1])
-        return bsearch(&member, set->members, count, sizeof member, compare_types) ? set : NULL;
-    if (set->extension) return set->extension->members[count] == member ? set->extension : NULL;
-    Type *members = (Type *)set->members;
-    size_t new_count = set->spare_count ? 0 : 2 * (size_t)count;
-    type_table_charge(table, 2 * (sizeof *set + new_count * sizeof member));
-    if (new_count) members = memcpy(ARENA_ARRAY(&table->arena, Type, new_count), members, count * sizeof member);
-    members[count] = member;
-    set->extension = add_record(table, NULL, 0);
-    set->extension->members = members;
-    set->extension->member_count = count + 1;
-    set->extension->spare_count = (new_count ? count : set->spare_count) - 1;
-    return set->extension;
+/* A large set grows a class at a time, as the cases of a switch meet, and must not be copied each time. So it shares a
+ * chain with the sets that it grew from: each is the chain's first members, in the order of their arrival. */
+struct SetChain {
+    VECTOR(Type) members;
+    HashTable sets; /* by last member */
+};
+
+static bool ends_with(const void *entry, const void *member) {
+    const TypeRecord *set = entry;
+    return set->members[set->member_count - 1] == *(const Type *)member;
 }
 
+static TypeRecord *chain_find(const SetChain *chain, Type last) {
+    return hash_table_find(&chain->sets, hash_word(last), ends_with, &last);
+}
+
+static TypeRecord *chain_append(TypeTable *table, SetChain *chain, Type member) {
+    type_table_charge(table, 4 * sizeof(TypeRecord)); /* with its places in the vector and the hash table */
+    VECTOR_PUSH_IN(&table->arena, &chain->members, member);
+    TypeRecord *set = add_record(table, &chain->sets, hash_word(member));
+    set->members = chain->members.items; /* the arena keeps an array that is outgrown */
+    set->member_count = (uint32_t)chain->members.count;
+    set->chain = chain;
+    return set;
+}
+
+static SetChain *chain_new(TypeTable *table, const TypeRecord *set) {
+    SetChain *chain = ARENA_NEW(&table->arena, SetChain);
+    for (uint32_t i = 0; i < set->member_count; i++) chain_append(table, chain, set->members[i]);
+    return chain;
+}
+
+/* Whether it has that member, or one that the member was narrowed from. */
+static bool covers(TypeTable *table, const TypeRecord *set, Type member) {
+    enum { STEPS_PER_SEARCH = 8 };
+    for (; member && type_table_charge(table, STEPS_PER_SEARCH); member = type_record(table, member)->wider) {
+        const TypeRecord *first = chain_find(set->chain, member);
+        if (first && first->member_count <= set->member_count) return true;
+    }
+    return false;
+}
+
+static TypeRecord *extend(TypeTable *table, const TypeRecord *set, Type member) {
+    SetChain *chain = set->chain;
+    if (chain->members.count == set->member_count) return chain_append(table, chain, member);
+    if (chain->members.items[set->member_count] == member) return chain_find(chain, member);
+    return chain_append(table, chain_new(table, set), member);
+}
+
+static Type unite_with_large(TypeTable *table, TypeRecord *large, const TypeRecord *smaller) {
+    if (!large->chain) large->chain = chain_new(table, large);
+    if (smaller->chain == large->chain) return large->type;
+    for (uint32_t i = 0; i < smaller->member_count; i++) {
+        if (!type_table_charge(table, 1)) return TYPE_CONFLICT;
+        if (!covers(table, large, smaller->members[i])) large = extend(table, large, smaller->members[i]);
+    }
+    return large->type;
+}
+
+/* `one` has the lower number, and wins a tie, so that merging two records of one set settles. */
 static Type unite(TypeTable *table, TypeRecord *one, TypeRecord *other) {
-    enum { LARGE_SET = 16 };
-    TypeRecord *larger = one->member_count > other->member_count ? one : other;
-    const TypeRecord *smaller = larger == one ? other : one;
-    if (larger->member_count >= LARGE_SET && smaller->member_count == 1 && !table->narrowings.count) {
-        const TypeRecord *extended = extend(table, larger, smaller->type);
-        if (extended) return extended->type;
+    enum { LARGE_SET = 32 };
+    if (MAX(one->member_count, other->member_count) >= LARGE_SET) {
+        return one->member_count >= other->member_count ? unite_with_large(table, one, other)
+                                                        : unite_with_large(table, other, one);
     }
     size_t most = (size_t)one->member_count + other->member_count;
     if (!type_table_charge(table, most)) return TYPE_CONFLICT;

@@ -36,18 +36,18 @@ enum {
     TYPE_FIRST_UNINITIALIZED,          /* plus the pc of the new-instance */
 };
 
+typedef struct SetChain SetChain;
+
 /* A class, an array, or a set of those. */
-typedef struct TypeRecord {
+typedef struct {
     Type type;
     uint32_t member_count;
-    const Type *members;    /* ascending; a class or an array is its own only member */
+    const Type *members;    /* ascending, unless it has a chain; a class or an array is its own only member */
     const char *descriptor; /* NULL for a set */
     Type wider, tested;     /* the two that a narrowed type is, else TYPE_CONFLICT. It has the descriptor of `tested` */
     VerifierClass *class;   /* once it has been loaded */
     bool is_superclass;     /* of the class being verified */
-    /* A large set lends its array to the first that is it and one later member. */
-    uint32_t spare_count;
-    struct TypeRecord *extension;
+    SetChain *chain;        /* of a large set: the one whose first members are its own */
 } TypeRecord;
 
 /* Interns the types of one class's methods. Set the first four fields and zero the rest. */

@@ -90,6 +90,11 @@ test_versions() {
     done
 }
 
+test_bytes_after_the_end_are_ignored() {
+    cat "$WORK/hello.dex" - >app.dex <<<"padding"
+    assert_prints hello app.dex
+}
+
 test_container_of_version_041() {
     compile_java packer "$HERE/fixtures/Container.java"
     assert "$ROEVM" -cp packer Container app.dex "$WORK"/{main,first,second}.dex
@@ -100,6 +105,13 @@ test_container_of_version_041() {
     assert_stdout "3 classes verified"
     archive app.apk "$WORK/hello.dex" app.dex
     assert_prints first -cp app.apk app.Main
+
+    cat app.dex "$WORK/hello.dex" >longer.dex
+    run "$ROE" dump --verify longer.dex
+    assert_stdout "3 classes verified"
+    assert_prints first longer.dex
+    assert "$ROEVM" -Dstrings.first=true -cp packer Container backward.dex "$WORK"/{main,first}.dex
+    assert_refused backward.dex "out of place"
 
     head -c -4 app.dex >cut.dex
     assert_refused cut.dex "the file has"

@@ -53,7 +53,9 @@ static bool check_size(Checker *self, Bytes bytes, uint32_t offset) {
     }
     const DexContainerHeader *whole = is_contained ? (const DexContainerHeader *)header : NULL;
     uint32_t size_bytes = whole ? whole->container_size : header->file_size;
-    if (size_bytes != bytes.size) return checker_fail(self, "the file has %zu bytes, not %u", bytes.size, size_bytes);
+    /* As on ART, whatever follows the container is ignored. `bytes` are cut to size once its first header is read. */
+    if (offset ? size_bytes != bytes.size : size_bytes > bytes.size)
+        return checker_fail(self, "the file has %zu bytes, not %u", bytes.size, size_bytes);
     if ((whole ? whole->header_offset : 0) != offset) return checker_fail(self, "it says that it is elsewhere");
     return (header->file_size >= header->header_size && header->file_size <= size_bytes - offset) ||
            checker_fail(self, "%u bytes do not fit its container", header->file_size);
@@ -116,25 +118,24 @@ const DexMapItem *checker_find_section(const DexMap *map, DexItemType type) {
 
 static bool check_map(Checker *self, const DexMap *map, const DexHeader *header) {
     Bytes container = dex_container_of(header);
-    size_t end = 0;
+    size_t start = (size_t)((const uint8_t *)header - container.bytes);
+    size_t end = start; /* a file may use the data of a later one, but not of an earlier */
     for (const DexMapItem *item = map->items; item < map->items + map->count; item++) {
         if (!is_known_type(item->type) || checker_find_section(map, item->type) != item) {
             return checker_fail(self, "section type 0x%x is unknown or repeated", item->type);
         }
         size_t item_bytes = fixed_item_bytes(item->type);
         bool is_in_place = item->section.offset >= end && (!item_bytes || item->section.offset % 4 == 0);
+        if (item->type == DEX_ITEM_HEADER) item_bytes = header->header_size;
         end = item->section.offset + item->section.count * item_bytes;
         if (!is_in_place || end > container.size) {
             return checker_fail(self, "section type 0x%x is out of place at 0x%x", item->type, item->section.offset);
         }
     }
     const DexSection stated[] = {
-        [DEX_ITEM_HEADER] = {1, (uint32_t)((const uint8_t *)header - container.bytes)},
-        [DEX_ITEM_STRING_ID] = header->strings,
-        [DEX_ITEM_TYPE_ID] = header->types,
-        [DEX_ITEM_PROTO_ID] = header->protos,
-        [DEX_ITEM_FIELD_ID] = header->fields,
-        [DEX_ITEM_METHOD_ID] = header->methods,
+        [DEX_ITEM_HEADER] = {1, (uint32_t)start},  [DEX_ITEM_STRING_ID] = header->strings,
+        [DEX_ITEM_TYPE_ID] = header->types,        [DEX_ITEM_PROTO_ID] = header->protos,
+        [DEX_ITEM_FIELD_ID] = header->fields,      [DEX_ITEM_METHOD_ID] = header->methods,
         [DEX_ITEM_CLASS_DEF] = header->class_defs,
     };
     for (DexItemType type = 0; type < COUNT_OF(stated); type++) {
@@ -144,7 +145,9 @@ static bool check_map(Checker *self, const DexMap *map, const DexHeader *header)
             return checker_fail(self, "section type 0x%x is not where the header says", type);
         }
     }
-    return true;
+    const DexMapItem *own = checker_find_section(map, DEX_ITEM_MAP);
+    return (own && own->section.count == 1 && own->section.offset == header->map_offset) ||
+           checker_fail(self, "it does not list itself where the header says");
 }
 
 static bool open_at(Bytes bytes, uint32_t offset, DexFile *file, Error *error) {
@@ -152,6 +155,7 @@ static bool open_at(Bytes bytes, uint32_t offset, DexFile *file, Error *error) {
     Checker self = {.file = file, .error = error, .item_name = "header", .item_offset = offset};
     if (!check_header(&self, bytes, offset)) return false;
     const DexHeader *header = (const DexHeader *)(bytes.bytes + offset);
+    bytes = dex_container_of(header);
     const DexMap *map = take_map(&self, bytes, header->map_offset);
     if (!map || !check_map(&self, map, header)) return false;
     dex_file_open_trusted(bytes.bytes + offset, file);
@@ -169,6 +173,7 @@ bool dex_container_open(Bytes bytes, Arena *arena, DexParts *parts, Error *error
     for (uint32_t count = 0; count < DEX_CONTAINER_LIMIT; count++) {
         DexFile file;
         if (!open_at(bytes, offset, &file, error)) return false;
+        bytes.size = file.size_bytes;
         Bytes part = {bytes.bytes + offset, ((const DexHeader *)(bytes.bytes + offset))->file_size};
         VECTOR_PUSH_IN(arena, parts, (DexPart){file, part});
         offset += (uint32_t)part.size;

@@ -3,6 +3,7 @@
 #include "runtime/class_loading.h"
 #include "runtime/exception.h"
 #include "runtime/module.h"
+#include "runtime/monitor.h"
 #include "runtime/resolve.h"
 
 bool class_can_access(const Class *referrer, const Class *class) {
@@ -14,15 +15,17 @@ bool class_can_access(const Class *referrer, const Class *class) {
            (module_can_read(from, class->package->module) && package_is_exported_to(class->package, from));
 }
 
-static char *module_label(Arena *arena, const Module *module) {
-    return module->name ? arena_format(arena, "module %s", module->name) : arena_format(arena, "unnamed module");
+static char *module_label(Thread *self, Arena *arena, const Module *module) {
+    if (module->name) return arena_format(arena, "module %s", module->name);
+    return arena_format(arena, "unnamed module @0x%x",
+                        module->object ? (unsigned)object_identity_hash(self, ref_decode(module->object)) : 0);
 }
 
 /* The class is public. */
-static char *describe_module_barrier(Arena *arena, const Class *referrer, const Class *class) {
+static char *describe_module_barrier(Thread *self, Arena *arena, const Class *referrer, const Class *class) {
     const char *name = class_name(arena, class);
-    const char *from = module_label(arena, referrer->package->module);
-    const char *to = module_label(arena, class->package->module);
+    const char *from = module_label(self, arena, referrer->package->module);
+    const char *to = module_label(self, arena, class->package->module);
     const char *cause =
         module_can_read(referrer->package->module, class->package->module)
             ? arena_format(arena, "%s does not export %.*s to %s", to, (int)strlen(class->package->name), name, from)
@@ -36,7 +39,8 @@ bool class_check_access(Thread *self, const Class *referrer, const Class *class)
     SCOPED_ARENA(arena);
     class = class_element(class);
     if (class->access_flags & ACC_PUBLIC) {
-        return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "%s", describe_module_barrier(&arena, referrer, class));
+        return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "%s",
+                         describe_module_barrier(self, &arena, referrer, class));
     }
     return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "failed to access class %s from class %s (%s)",
                      class_name(&arena, class), class_name(&arena, referrer),
@@ -50,7 +54,7 @@ bool class_check_supertype_access(Thread *self, const Class *class, const Class 
     if (supertype->access_flags & ACC_PUBLIC) {
         return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "%s %s: %s", role,
                          class_is_interface(supertype) ? "check failed" : "access check failed",
-                         describe_module_barrier(&arena, class, supertype));
+                         describe_module_barrier(self, &arena, class, supertype));
     }
     bool is_abstract = !class_is_interface(supertype) && supertype->access_flags & ACC_ABSTRACT;
     return throw_new(self, CLASS_ILLEGAL_ACCESS_ERROR, "class %s cannot access its %s%s %s (%s)",

@@ -1,5 +1,6 @@
 /* launch_run: what the `java` launcher does once it has a VM. */
 #include "libcore/launch.h"
+#include "jni/binding.h"
 #include "jni/check/check.h"
 
 #include "compiler/compiler.h"
@@ -68,6 +69,10 @@ static void configure_vm(const JavaOptions *options) {
     VECTOR_FOR_EACH (property, &options->properties) {
         if (text_after(property->name, "jdk.internal.lambda.")) standard_site_refuses_lambdas = true;
     }
+    VECTOR_FOR_EACH (option, &options->vm_arguments) {
+        if (text_after(*option, "-Xbootclasspath:"))
+            report("warning: -Xbootclasspath: is ignored: the class library is the JDK. Name other libraries with -cp");
+    }
     runtime_options.interprets_only = options->interpret_only;
     runtime_options.enable_preview = options->enable_preview;
     runtime_options.exit_on_out_of_memory = options->exit_on_out_of_memory;
@@ -76,6 +81,7 @@ static void configure_vm(const JavaOptions *options) {
     runtime_options.on_app_thread = on_app_thread;
     thread_set_default_stack_bytes(java_stack_bytes(options));
     assertions_configure(options);
+    jni_announces_bindings = options->verbose_jni;
     if (options->check_jni) jni_check_calls();
 }
 

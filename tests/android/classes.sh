@@ -92,6 +92,7 @@ test_options_of_dalvikvm() {
         -XX:+DisableExplicitGC -showversion -classpath "$CLASS_PATH" Detect
     assert_status 0
     assert test "$(<"$STDOUT")" -le 32
+    assert_stderr_contains "-Xbootclasspath: is ignored"
     run "$ROEVM" -verbose:jni,class -Xusejit:false -verbose:compiler -cp "$CLASS_PATH" Detect
     assert_stdout_contains "Detect source:"
     assert_stderr_contains "the options or the class path rule it out"

@@ -17,7 +17,6 @@ static const char *const ineffective_options[] = {
     "-X?(no)@(relocate|image-dex2oat)",
     "-Xjit@(warmupthreshold|osrthreshold|initialsize|maxsize):*",
     "-Xusejit:true",
-    "-verbose:jni",
     "-XX:@(HeapMinFree|HeapMaxFree|HeapTargetUtilization|LargeObjectThreshold|BackgroundGC)=*",
     "-XX:@(DumpGCPerformanceOnShutdown|LowMemoryMode|IgnoreMaxFootprint)",
 };
@@ -37,8 +36,7 @@ static bool take_verbose_list(const char *list, Arena *arena, JavaOptions *optio
     Texts subjects = {0};
     texts_split(&subjects, arena, list, ',');
     VECTOR_FOR_EACH (subject, &subjects) {
-        const char *option = arena_format(arena, "-verbose:%s", *subject);
-        if (!is_ineffective(option) && !vm_option_apply(option, arena, options, error)) return false;
+        if (!vm_option_apply(arena_format(arena, "-verbose:%s", *subject), arena, options, error)) return false;
     }
     return true;
 }

@@ -74,7 +74,7 @@ typedef struct {
 
     bool interpret_only, enable_preview;
     bool shuns_app_image; /* -Xshare:off */
-    bool verbose_gc, verbose_class;
+    bool verbose_gc, verbose_class, verbose_jni;
     bool exit_on_out_of_memory, disable_explicit_gc;
     bool dump_heap_on_out_of_memory;
     bool omit_stack_traces; /* -XX:-StackTraceInThrowable */

@@ -17,6 +17,7 @@ static const struct {
     {"-verbose", FIELD(verbose_class), true},
     {"-verbose:class", FIELD(verbose_class), true},
     {"-verbose:gc", FIELD(verbose_gc), true},
+    {"-verbose:jni", FIELD(verbose_jni), true},
     {"-esa", FIELD(system_assertions), true},
     {"-enablesystemassertions", FIELD(system_assertions), true},
     {"-dsa", FIELD(system_assertions), false},

@@ -10,8 +10,11 @@
 #include "runtime/string.h"
 
 #include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
 
 void *(*jni_boot_symbol_source)(Thread *self, const char *name);
+bool jni_announces_bindings;
 
 /* The table. Readers take no lock, so one that has been outgrown is kept. */
 
@@ -89,6 +92,13 @@ static Binding *set_function(const Method *method, void *function) {
     return binding;
 }
 
+static void announce(const char *event, const Method *method, const char *ending) {
+    if (!jni_announces_bindings) return;
+    SCOPED_ARENA(arena);
+    dprintf(STDOUT_FILENO, "[jni,resolve] [%s native method %s.%s%s]\n", event, class_name(&arena, method->class),
+            method->name, ending);
+}
+
 /* Looking up by name */
 
 /* Appends the text before `end`, escaped as the JNI specification says. Returns false for a name with a digit that
@@ -148,7 +158,10 @@ static void *find_function(Thread *self, const Method *method, SymbolSearch *sea
 static COLD Binding *look_up(Thread *self, Method *method) {
     void *function = find_function(self, method, search_jdk);
     if (!function && !exception_is_pending(self)) function = find_function(self, method, search_loader);
-    if (function) return set_function(method, function);
+    if (function) {
+        announce("Dynamic-linking", method, " ... JNI");
+        return set_function(method, function);
+    }
     SCOPED_ARENA(arena);
     if (!exception_is_pending(self)) {
         throw_new(self, CLASS_UNSATISFIED_LINK_ERROR, "'%s'", method_full_name(&arena, method));
@@ -179,6 +192,7 @@ static bool register_native(Thread *self, const Class *class, const JNINativeMet
                          method_reference_name(&arena, class_name(&arena, class), row->name, row->signature),
                          method ? "is not declared as native" : "name or signature does not match");
     }
+    announce("Registering JNI", method, "");
     if (method->kind == METHOD_IS_JNI) set_function(method, row->fnPtr);
     return true;
 }

@@ -25,3 +25,6 @@ void jni_bindings_clear(void);
 extern void *(*jni_boot_symbol_source)(Thread *self, const char *name);
 /* If set, it is told before each call of a JNI method. */
 extern void (*jni_call_observer)(Thread *self, Method *method, void *function);
+
+/* For -verbose:jni. */
+extern bool jni_announces_bindings;

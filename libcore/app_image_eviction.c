@@ -5,6 +5,8 @@
 #include "runtime/class.h"
 #include "runtime/code/control.h"
 #include "runtime/dex_unit.h"
+#include "runtime/loader.h"
+#include "runtime/package_access.h"
 
 static bool depends_on(const Class *class, const Class *evicted) {
     return class_is_assignable(class_element(class), evicted);
@@ -22,11 +24,8 @@ static bool has_been_used(const AppImage *image, const Class *evicted) {
 }
 
 /* A member's slot is filled only after that of the class through which it is named. */
-static void empty_slots(DexUnit *unit, const Class *evicted) {
+static void empty_dependent_slots(DexUnit *unit) {
     const DexFile *dex = &unit->dex;
-    for (uint32_t i = 0; i < dex->type_count; i++) {
-        if (unit->types[i] && depends_on(metadata_at(unit->types[i]), evicted)) unit->types[i] = 0;
-    }
     for (uint32_t i = 0; i < dex->field_count; i++) {
         if (!unit->fields[i] || unit->types[dex->fields[i].class_index]) continue;
         unit->fields[i] = 0;
@@ -41,6 +40,13 @@ static void empty_slots(DexUnit *unit, const Class *evicted) {
     for (uint32_t i = 0; i < dex->call_site_count; i++) {
         if (metadata_is_in_app_image(unit->call_sites[i])) unit->call_sites[i] = NULL;
     }
+}
+
+static void empty_slots(DexUnit *unit, const Class *evicted) {
+    for (uint32_t i = 0; i < unit->dex.type_count; i++) {
+        if (unit->types[i] && depends_on(metadata_at(unit->types[i]), evicted)) unit->types[i] = 0;
+    }
+    empty_dependent_slots(unit);
 }
 
 static void evict(AppImage *image, uint32_t dex_count, const Class *evicted) {
@@ -70,4 +76,50 @@ void app_image_make_way(Thread *self, const char *descriptor, uint32_t dex_count
     } else {
         code_invalidate_app_code(self);
     }
+}
+
+/* For a security manager */
+
+static bool has_run(const AppImage *image, const DexUnit *unit) {
+    HASH_TABLE_FOR_EACH (bucket, &image->app_classes) {
+        const Class *class = bucket->entry;
+        if (class->unit->origin == unit->origin && class->state > CLASS_STATE_VERIFIED) return true;
+    }
+    return false;
+}
+
+/* Nothing tells which slots this run has used. A jar keeps its right to a class if both have run some code. */
+static void empty_guarded_slots(const AppImage *image, DexUnit *unit) {
+    bool has_changed = false;
+    for (uint32_t i = 0; i < unit->dex.type_count; i++) {
+        const Class *class = unit->types[i] ? class_element(metadata_at(unit->types[i])) : NULL;
+        if (!class || !package_access_guards(class)) continue;
+        if (class_is_initialized(class) && has_run(image, unit)) package_access_admit(unit, class);
+        unit->types[i] = 0;
+        has_changed = true;
+    }
+    if (has_changed) empty_dependent_slots(unit);
+}
+
+static bool has_guarded_supertype(const Class *class) {
+    for (uint32_t i = 0; i < class->interface_count; i++) {
+        if (package_access_guards(class->interfaces[i])) return true;
+    }
+    return package_access_guards(class->super);
+}
+
+void app_image_forget_guarded(uint32_t dex_count) {
+    AppImage *image = app_image_in_use();
+    if (!image) return;
+    for (uint32_t i = 0; i < dex_count; i++) {
+        if (image->units[i]) empty_guarded_slots(image, image->units[i]);
+    }
+    VECTOR(const Class *) heirs = {0};
+    HASH_TABLE_FOR_EACH (bucket, &image->app_classes) {
+        const Class *class = bucket->entry;
+        if (!odex_classes_is_shared(class->unit)) empty_guarded_slots(image, class->unit);
+        if (has_guarded_supertype(class) && !has_been_used(image, class)) VECTOR_PUSH(&heirs, class);
+    }
+    VECTOR_FOR_EACH (class, &heirs) evict(image, dex_count, *class);
+    VECTOR_FREE(&heirs);
 }

@@ -161,6 +161,12 @@ static DexUnit *shared_unit(uint32_t dex_number) {
     return units[dex_number];
 }
 
+void odex_classes_forget_guarded(void) {
+    if (!odex) return;
+    app_image_forget_guarded(odex->dex_count);
+    for (uint32_t i = 0; i < odex->dex_count; i++) forget_slots(shared_unit(i));
+}
+
 static DexUnit *unit_for(const OdexClass *found, const char *origin, bool is_dex) {
     RUNTIME_LOCK_SCOPE();
     DexUnit *unit = NULL;

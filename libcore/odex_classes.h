@@ -26,3 +26,6 @@ void odex_classes_note_definition(const char *descriptor);
 /* NULL with no exception pending leaves the class to the class library, which never happens if `is_dex`. May collect.
  */
 Class *odex_classes_define(Thread *self, const OdexClass *found, const char *origin, bool is_dex);
+/* For the first security manager: from now on a member is used only once this run has resolved its class. The caller
+ * has stopped the world, and holds the runtime lock. */
+void odex_classes_forget_guarded(void);

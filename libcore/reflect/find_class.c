@@ -6,6 +6,7 @@
 #include "runtime/exception.h"
 #include "runtime/loader.h"
 #include "runtime/natives.h"
+#include "runtime/package_access.h"
 
 /* NULL if no class can have that name. */
 static const char *descriptor_of_name(Arena *arena, const char *name) {
@@ -25,8 +26,9 @@ NATIVE(for_name) {
         return value_int(throw_new(self, CLASS_CLASS_NOT_FOUND_EXCEPTION, "%s", name));
     }
     Loader *loader = loader_of_object(argument_object(arguments, 2));
+    const Class *caller = arguments[3] ? argument_class(arguments, 3) : NULL;
     Class *class = class_load(self, loader, descriptor);
-    if (!class || !class_check_package_access(self, loader, class)) return NO_VALUE;
+    if (!class || !package_access_check(self, loader, caller, class)) return NO_VALUE;
     if (argument_int(arguments, 1) && !class_initialize(self, class)) return NO_VALUE;
     return value_object(class_mirror(class));
 }

@@ -11,6 +11,7 @@
 #include "runtime/loader_constraints.h"
 #include "runtime/module.h"
 #include "runtime/object.h"
+#include "runtime/package_access.h"
 #include "runtime/resolve.h"
 #include "runtime/stack.h"
 
@@ -80,6 +81,7 @@ static Class *load_supertype(Thread *self, Class *draft, uint32_t type_index, bo
         object_is_instance(loader_object(draft->loader), known_class(CLASS_ACCESSOR_CLASS_LOADER))) {
         draft->skips_access_checks = draft->skips_verification = true;
     }
+    if (!draft->is_hidden && !package_access_check(self, draft->loader, draft, supertype)) return NULL;
     return check_supertype(self, draft, supertype, as_interface) ? supertype : NULL;
 }
 

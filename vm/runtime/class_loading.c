@@ -129,16 +129,6 @@ bool class_forgives_absence(Thread *self, const Class *referrer) {
            exception_take(self);
 }
 
-bool class_check_package_access(Thread *self, const Loader *loader, const Class *class) {
-    class = class_element(class);
-    if (loader != VM->app_loader || !class->is_from_jdk || class_is_primitive(class) || !class->package->module->name ||
-        text_after(class->descriptor, "Ljava/") ||
-        !object_get_object(class_mirror(known_class(CLASS_SYSTEM)), FIELD_SYSTEM_SECURITY_MANAGER)) {
-        return true;
-    }
-    return call_load_class(self, VM->app_loader, class->descriptor) != NULL;
-}
-
 Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor) {
     if (referrer->is_hidden &&
         strcmp(descriptor, dex_class_descriptor(class_dex(referrer), referrer->definition)) == 0) {

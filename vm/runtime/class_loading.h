@@ -13,9 +13,6 @@ MUST_CHECK Class *class_load(Thread *self, Loader *loader, const char *descripto
 MUST_CHECK Class *class_find_without_loader(Thread *self, Loader *loader, const char *descriptor);
 /* The same for one origin's classes in the boot odex, which are always defined by the same loader. */
 MUST_CHECK Class *class_load_from_boot_odex(Thread *self, Loader *loader, const char *origin, const char *descriptor);
-/* The app's loader asks a security manager before it gives out a class of the JDK, such as sun.misc.Unsafe, which the
- * VM finds without it. This has it do so. */
-MUST_CHECK bool class_check_package_access(Thread *self, const Loader *loader, const Class *class);
 /* Resolves a descriptor that `referrer` mentions. A hidden class's own name stands for itself. */
 MUST_CHECK Class *class_resolve_from(Thread *self, const Class *referrer, const char *descriptor);
 /* After `referrer` has failed to resolve a name: if it is from Android's tools and the class cannot be loaded, drops

@@ -10,6 +10,7 @@
 #include "runtime/loader_constraints.h"
 #include "runtime/module.h"
 #include "runtime/object.h"
+#include "runtime/package_access.h"
 #include "runtime/string.h"
 
 #define LOAD_SLOT(slot) __atomic_load_n(slot, __ATOMIC_ACQUIRE)
@@ -65,7 +66,7 @@ static Class *link_type(Thread *self, Class *referrer, uint32_t type_index, bool
     Class *class = class_resolve_from(self, referrer, by_component ? descriptor + 1 : descriptor);
     if (class && by_component) class = class_array_of(self, class);
     bool is_apps_own = is_checked(referrer) && !referrer->skips_access_checks;
-    if (class && is_apps_own && !class_check_package_access(self, referrer->loader, class)) return NULL;
+    if (class && is_apps_own && !package_access_check(self, referrer->loader, referrer, class)) return NULL;
     if (!class || (is_checked(referrer) && !class_check_access(self, referrer, class))) {
         remember_failure(self, referrer, type_index);
         return NULL;
@@ -346,6 +347,7 @@ static Class *find_type_quietly(const Class *referrer, uint32_t type_index, bool
         return element == descriptor ? (Class *)referrer : NULL;
     }
     Class *class = class_find_loaded(referrer->loader, descriptor);
+    if (class && is_checked(referrer) && package_access_needs_check(referrer->loader, class)) return NULL;
     return class && checks_access && !class_can_access(referrer, class) ? NULL : class;
 }
 

@@ -47,7 +47,7 @@ static void finish_word(Buffer *word, Arena *arena, Texts *words) {
 bool argument_file_read(const char *path, Arena *arena, Texts *words, Error *error) {
     SCOPED_BUFFER(contents);
     SCOPED_BUFFER(word);
-    if (!file_read(path, &contents, error)) return false;
+    if (!file_read_at_most(path, ARGUMENT_FILE_LIMIT_BYTES, &contents, error)) return false;
     const char *at = buffer_text(&contents), *after_byte_order_mark = text_after(at, "\xef\xbb\xbf");
     if (strlen(at) != contents.count) return error_set(error, "%s: an argument file must be text", path);
     if (after_byte_order_mark) at = after_byte_order_mark;

@@ -37,19 +37,31 @@ void file_unmap(Bytes *contents) {
     *contents = (Bytes){0};
 }
 
-bool file_read_descriptor(int descriptor, Buffer *contents) {
-    for (;;) {
+/* Stops early once the buffer holds more than `most_bytes`. */
+static bool read_until(int descriptor, size_t most_bytes, Buffer *contents) {
+    while (contents->count <= most_bytes) {
         VECTOR_RESERVE(contents, PAGE_BYTES);
         size_t room_bytes = contents->capacity - contents->count;
         ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, contents->items + contents->count, room_bytes));
         if (got <= 0) return got == 0;
         contents->count += (size_t)got;
     }
+    return true;
+}
+
+bool file_read_descriptor(int descriptor, Buffer *contents) {
+    return read_until(descriptor, SIZE_MAX, contents);
+}
+
+bool file_read_at_most(const char *path, size_t limit_bytes, Buffer *contents, Error *error) {
+    size_t most_bytes = contents->count + MIN(limit_bytes, SIZE_MAX - contents->count);
+    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0 || !read_until(descriptor, most_bytes, contents)) return error_set_errno(error, "%s", path);
+    return contents->count <= most_bytes || error_set(error, "%s: larger than %zu MiB", path, limit_bytes / MIB);
 }
 
 bool file_read(const char *path, Buffer *contents, Error *error) {
-    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    return (descriptor >= 0 && file_read_descriptor(descriptor, contents)) || error_set_errno(error, "%s", path);
+    return file_read_at_most(path, SIZE_MAX, contents, error);
 }
 
 bool file_write_all(int descriptor, const void *bytes, size_t size_bytes) {

@@ -11,6 +11,8 @@ void file_unmap(Bytes *contents);
 
 /* Appends a file, which may be a pipe or in /proc. */
 MUST_CHECK bool file_read(const char *path, Buffer *contents, Error *error);
+/* The same, but fails if it has more than `limit_bytes`, of which it reads at most twice. */
+MUST_CHECK bool file_read_at_most(const char *path, size_t limit_bytes, Buffer *contents, Error *error);
 /* These three leave errno set on failure. */
 MUST_CHECK bool file_read_descriptor(int descriptor, Buffer *contents);
 MUST_CHECK bool file_write_all(int descriptor, const void *bytes, size_t size_bytes);

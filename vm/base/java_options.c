@@ -14,8 +14,9 @@ typedef struct {
     JavaOptions *options;
     Error *error;
     ArgumentCursor cursor;
-    size_t expanded_end; /* words before this one came out of an @argfile, or have been looked at */
-    bool is_jar, is_version_only;
+    size_t expanded_end;   /* words before this one came out of an @argfile, or have been looked at */
+    size_t expanded_bytes; /* of those that came out of one */
+    bool owns_words, is_jar, is_version_only;
 } Parser;
 
 static const struct {
@@ -68,6 +69,22 @@ const char *java_options_find_property(const JavaOptions *options, const char *n
     return NULL;
 }
 
+/* In place, so that many files cost no more than one long one. */
+static void replace_next_word(Parser *parser, const Texts *replacement) {
+    Texts *words = &parser->cursor.words;
+    if (!parser->owns_words) {
+        *words = (Texts){arena_copy(parser->arena, words->items, words->count * sizeof *words->items), words->count,
+                         words->count};
+        parser->owns_words = true;
+    }
+    VECTOR_RESERVE_IN(parser->arena, words, replacement->count);
+    const char **place = words->items + parser->cursor.next;
+    memmove(place + replacement->count, place + 1, (words->count - parser->cursor.next - 1) * sizeof *place);
+    VECTOR_FOR_EACH (word, replacement) *place++ = *word;
+    words->count += replacement->count - 1;
+    parser->expanded_end = parser->cursor.next + replacement->count;
+}
+
 /* Replaces an @argfile at the cursor with its words, which are not expanded again. */
 static bool expand_next_word(Parser *parser) {
     ArgumentCursor *cursor = &parser->cursor;
@@ -75,17 +92,16 @@ static bool expand_next_word(Parser *parser) {
         const char *word = cursor->words.items[cursor->next];
         if (word[0] != '@' || !word[1]) break;
         Texts words = {0};
-        for (size_t i = 0; i < cursor->next; i++) VECTOR_PUSH_IN(parser->arena, &words, cursor->words.items[i]);
         if (word[1] == '@') {
             VECTOR_PUSH_IN(parser->arena, &words, word + 1);
         } else if (!argument_file_read(word + 1, parser->arena, &words, parser->error)) {
             return false;
         }
-        parser->expanded_end = words.count;
-        for (size_t i = cursor->next + 1; i < cursor->words.count; i++) {
-            VECTOR_PUSH_IN(parser->arena, &words, cursor->words.items[i]);
-        }
-        cursor->words = words;
+        VECTOR_FOR_EACH (added, &words) parser->expanded_bytes += strlen(*added) + 1;
+        if (parser->expanded_bytes > ARGUMENT_FILE_LIMIT_BYTES)
+            return error_set(parser->error, "%s: the argument files hold more than %zu MiB", word + 1,
+                             ARGUMENT_FILE_LIMIT_BYTES / MIB);
+        replace_next_word(parser, &words);
     }
     return true;
 }
@@ -152,6 +168,7 @@ static void take_app(Parser *parser, const char *word) {
 /* Reads words until they run out or the app has been named. */
 static bool take_words(Parser *parser, Texts words) {
     parser->cursor = (ArgumentCursor){.words = words};
+    parser->owns_words = false;
     parser->expanded_end = 0;
     while (!parser->options->app && !parser->is_version_only) {
         if (!expand_next_word(parser)) return false;

@@ -39,6 +39,7 @@ static bool survey_archive(Check *check, const AppInput *input) {
     SCOPED_JAR(jar);
     if (!jar_open(input->contents, &jar, check->error) && !is_beyond_us(jar_find(&jar, "META-INF/MANIFEST.MF")))
         return error_prefix(check->error, "%s", file_name(input));
+    if (!jar_check_unpacked_size(&jar, check->error)) return error_prefix(check->error, "%s", file_name(input));
     check->entry_count += jar.entries.count;
     VECTOR_FOR_EACH (entry, &jar.entries) check->class_file_count += text_ends_with((*entry)->name, ".class");
     if (input == check->inputs && jar.manifest.main_class)

@@ -7,15 +7,12 @@
 
 #include <strings.h>
 
-/* What a file may unpack to, so that a small archive cannot ask for any amount of work. Real ones about triple. */
-enum { UNPACKING_FACTOR = 20 };
-#define UNPACKING_ALLOWANCE_BYTES (8 * MIB)
-
 static bool unpack(AppFile *file, Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
-    if (entry->size_bytes > file->budget_bytes) {
-        return error_set(error, "%s unpacks to more than %d times the archive's size", entry->name, UNPACKING_FACTOR);
+    if (entry->cost_bytes > file->budget_bytes) {
+        return error_set(error, "%s unpacks to more than %d times the archive's size", entry->name,
+                         JAR_UNPACKING_FACTOR);
     }
-    file->budget_bytes -= entry->size_bytes;
+    file->budget_bytes -= entry->cost_bytes;
     return jar_read(jar, entry, contents, error);
 }
 
@@ -160,7 +157,7 @@ static PlaceKind translate(const AppInput *input, TranslationScope scope, AppFil
 
 void app_file_translate(const AppInput *input, TranslationScope scope, AppFile *file) {
     Error error;
-    file->budget_bytes = UNPACKING_ALLOWANCE_BYTES + UNPACKING_FACTOR * input->contents.size;
+    file->budget_bytes = JAR_CODE_ALLOWANCE_BYTES + JAR_UNPACKING_FACTOR * input->contents.size;
     file->kind = translate(input, scope, file, &error);
     if (file->kind == PLACE_BROKEN) file->problem = arena_format(&file->arena, "%s", error.message);
 }

@@ -78,8 +78,9 @@ static bool add_current_entry(Jar *jar, char name[UINT16_MAX + 1]) {
         hash_table_add(&jar->by_name, &jar->arena, hash_text(name), entry);
         VECTOR_PUSH_IN(&jar->arena, &jar->entries, entry);
     }
-    *entry =
-        (JarEntry){entry->name, information.uncompressed_size, position.pos_in_zip_directory, position.num_of_file};
+    uint64_t cost_bytes = MAX(information.uncompressed_size, MIN(information.compressed_size, jar->source.size));
+    *entry = (JarEntry){entry->name, information.uncompressed_size, cost_bytes, position.pos_in_zip_directory,
+                        position.num_of_file};
     return true;
 }
 
@@ -152,11 +153,29 @@ bool jar_open(Bytes bytes, Jar *jar, Error *error) {
     if (!jar->archive) return error_set(error, "not a ZIP archive, or cut short");
     char *name = ARENA_ARRAY(&jar->arena, char, UINT16_MAX + 1);
     int status = unzGoToFirstFile(jar->archive);
-    while (status == UNZ_OK && add_current_entry(jar, name)) status = unzGoToNextFile(jar->archive);
+    for (uint32_t count = 0; status == UNZ_OK && add_current_entry(jar, name); status = unzGoToNextFile(jar->archive)) {
+        if (++count > JAR_ENTRY_COUNT_LIMIT) return error_set(error, "more than %d entries", JAR_ENTRY_COUNT_LIMIT);
+    }
     if (status != UNZ_END_OF_LIST_OF_FILE) return error_set(error, "the ZIP directory is damaged");
     if (!read_manifest(jar, error)) return false;
     read_index(jar);
     return true;
+}
+
+bool jar_check_unpacked_size(const Jar *jar, Error *error) {
+    uint64_t share_bytes = (uint64_t)JAR_UNPACKING_FACTOR * jar->source.size, code_bytes = 0, all_bytes = 0;
+    VECTOR_FOR_EACH (place, &jar->entries) {
+        const JarEntry *entry = *place;
+        if (entry->size_bytes > JAR_ENTRY_LIMIT_BYTES) continue; /* it is never read */
+        all_bytes += entry->cost_bytes;
+        if (text_ends_with(entry->name, ".class") || text_ends_with(entry->name, ".dex"))
+            code_bytes += entry->cost_bytes;
+    }
+    bool has_too_much_code = code_bytes > JAR_CODE_ALLOWANCE_BYTES + share_bytes;
+    return (!has_too_much_code && all_bytes <= JAR_ALLOWANCE_BYTES + share_bytes) ||
+           error_set(error, "%s unpacks to more than %zu MiB plus %d times the archive's size",
+                     has_too_much_code ? "its code" : "it",
+                     (has_too_much_code ? JAR_CODE_ALLOWANCE_BYTES : JAR_ALLOWANCE_BYTES) / MIB, JAR_UNPACKING_FACTOR);
 }
 
 void jar_close(Jar *jar) {

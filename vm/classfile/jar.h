@@ -10,6 +10,12 @@
 
 /* No entry that we unpack may be larger. */
 #define JAR_ENTRY_LIMIT_BYTES (256 * MIB)
+enum { JAR_ENTRY_COUNT_LIMIT = 1000000 };
+/* An archive's code may unpack to this many times the archive's size and the first allowance, and all its entries to as
+ * many times and the second. So a small one cannot ask for any amount of work. Real ones about triple. */
+enum { JAR_UNPACKING_FACTOR = 20 };
+#define JAR_CODE_ALLOWANCE_BYTES (8 * MIB)
+#define JAR_ALLOWANCE_BYTES GIB
 /* The class library's own limit. */
 enum { JAR_MANIFEST_LIMIT_BYTES = 16000000 };
 /* The folders of a multi-release jar that count. */
@@ -18,6 +24,7 @@ enum { JAR_OLDEST_RELEASE = 8, JAR_NEWEST_RELEASE = 17 };
 typedef struct {
     const char *name;
     uint64_t size_bytes;
+    uint64_t cost_bytes; /* the greater of that and its packed size, which entries that overlap may share */
     uint64_t directory_offset, number; /* minizip's position */
 } JarEntry;
 
@@ -36,6 +43,8 @@ bool jar_has_end_record(Bytes bytes);
 /* The Jar must stay in place, and be closed even if this fails. */
 MUST_CHECK bool jar_open(Bytes bytes, Jar *jar, Error *error);
 void jar_close(Jar *jar);
+/* For one who will read every entry: tells from the directory alone whether they unpack to too much. */
+MUST_CHECK bool jar_check_unpacked_size(const Jar *jar, Error *error);
 const JarEntry *jar_find(const Jar *jar, const char *name);
 /* The name under which Java 17 finds the entry. NULL if, in a multi-release jar, another takes its place or it is for
  * another release. */

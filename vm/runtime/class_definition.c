@@ -2,6 +2,7 @@
 #include "classfile/translate.h"
 #include "dex/attributes.h"
 #include "dex/descriptor.h"
+#include "dex/hierarchy_limits.h"
 #include "runtime/class_internal.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/dex_unit.h"
@@ -22,6 +23,7 @@
 struct PendingDefinition {
     const Class *draft;
     PendingDefinition *outer;
+    uint32_t depth; /* how many are outside it */
 };
 
 Object *mirror_new(Thread *self, Class *class) {
@@ -101,21 +103,38 @@ static bool load_each_supertype(Thread *self, Class *draft, Arena *scratch) {
     return draft->super != NULL;
 }
 
-static bool load_supertypes(Thread *self, Class *draft, Arena *scratch) {
-    for (const PendingDefinition *pending = self->pending_definitions; pending; pending = pending->outer) {
+static bool throw_too_deep(Thread *self, const Class *draft) {
+    SCOPED_ARENA(arena);
+    return throw_new(self, CLASS_LINKAGE_ERROR, "class %s: supertypes nest more than %d deep",
+                     draft_name(&arena, draft), SUPERCLASS_LIMIT);
+}
+
+/* Looks at the nearest `count`. */
+static bool is_pending(const Thread *self, const Class *draft, uint32_t count) {
+    for (const PendingDefinition *pending = self->pending_definitions; pending && count--; pending = pending->outer) {
         if (pending->draft->loader == draft->loader && !draft->is_hidden && !pending->draft->is_hidden &&
             strcmp(pending->draft->descriptor, draft->descriptor) == 0) {
-            return throw_new(self, CLASS_CLASS_CIRCULARITY_ERROR, "%s",
-                             descriptor_to_internal_name(scratch, draft->descriptor));
+            return true;
         }
     }
+    return false;
+}
+
+static bool load_supertypes(Thread *self, Class *draft, Arena *scratch) {
+    enum { SHORT_CYCLE = 32 }; /* a longer one is followed round and round, up to the limit */
+    uint32_t depth = self->pending_definitions ? self->pending_definitions->depth + 1 : 0;
+    if (is_pending(self, draft, depth < SUPERCLASS_LIMIT ? SHORT_CYCLE : depth)) {
+        return throw_new(self, CLASS_CLASS_CIRCULARITY_ERROR, "%s",
+                         descriptor_to_internal_name(scratch, draft->descriptor));
+    }
+    if (depth >= SUPERCLASS_LIMIT && !draft->is_from_jdk) return throw_too_deep(self, draft);
     /* Only a chain of supertypes is checked, so that the first class may be loaded at any depth. */
     if (self->pending_definitions && !draft->is_from_jdk && !stack_check_room(self, 0)) return false;
-    PendingDefinition pending = {draft, self->pending_definitions};
+    PendingDefinition pending = {draft, self->pending_definitions, depth};
     self->pending_definitions = &pending;
     bool is_loaded = load_each_supertype(self, draft, scratch);
     self->pending_definitions = pending.outer;
-    return is_loaded;
+    return is_loaded && (!draft->super || draft->super->depth < SUPERCLASS_LIMIT || throw_too_deep(self, draft));
 }
 
 static Package *package_for(const DexUnit *unit, const char *descriptor, bool is_from_jdk) {
@@ -139,8 +158,8 @@ static Class *build(Thread *self, const Class *draft) {
                   draft_name(&arena, draft), class_name(&arena, clash[1]->class), clash[1]->name,
                   method_descriptor(&arena, clash[1]));
     } else {
-        throw_new(self, CLASS_LINKAGE_ERROR, "class %s has more than %d virtual methods", draft_name(&arena, draft),
-                  NO_VTABLE_INDEX - 1);
+        throw_new(self, CLASS_LINKAGE_ERROR, "class %s has more than %d virtual methods or %d interfaces",
+                  draft_name(&arena, draft), NO_VTABLE_INDEX - 1, INTERFACE_LIMIT);
     }
     return NULL;
 }

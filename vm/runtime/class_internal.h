@@ -24,7 +24,8 @@ Method *itable_find_signature(const InterfaceEntry *itable, size_t count, const 
 /* The caller holds the runtime lock for these three. */
 
 /* Makes the record of a class whose supertypes `given` names. Returns NULL, with the two methods in `clash`, if the
- * first overrides the second and that is final; or with `clash` untouched, if it has too many virtual methods. */
+ * first overrides the second and that is final; or with `clash` untouched, if it has too many virtual methods or
+ * interfaces. */
 Class *class_build(const Class *given, const Method *clash[2]);
 Class *class_build_array(Class *component);
 Class *class_build_primitive(char type);

@@ -3,6 +3,7 @@
  * Every method that a class can be called by has a vtable slot, those that only its interfaces declare included. An
  * itable entry maps an interface's methods to slots, not to methods, so a subclass inherits it unchanged. */
 #include "dex/attributes.h"
+#include "dex/hierarchy_limits.h"
 #include "runtime/class_internal.h"
 #include "runtime/dex_unit.h"
 #include "runtime/loader.h"
@@ -14,6 +15,7 @@ typedef struct {
     Arena *scratch;
     DispatchTables *tables;
     VECTOR(uint32_t) name_hashes; /* of the vtable, so that a search need not visit each method */
+    HashTable interfaces;         /* the first of the itable, once that is long */
 } Builder;
 
 static bool is_virtual(const Method *method) {
@@ -66,10 +68,28 @@ static bool add_class_method(Builder *builder, Method *method, const Method *cla
     return true;
 }
 
-static void add_interface(Builder *builder, Class *interface) {
-    VECTOR_FOR_EACH (entry, &builder->tables->itable) {
-        if (entry->interface == interface) return;
+static bool is_same_class(const void *entry, const void *class) {
+    return entry == class;
+}
+
+static bool has_interface(Builder *builder, const Class *interface) {
+    enum { SHORT_ITABLE = 32 };
+    const DispatchTables *tables = builder->tables;
+    if (tables->itable.count <= SHORT_ITABLE) {
+        VECTOR_FOR_EACH (entry, &tables->itable) {
+            if (entry->interface == interface) return true;
+        }
+        return false;
     }
+    while (builder->interfaces.count < tables->itable.count) {
+        Class *next = tables->itable.items[builder->interfaces.count].interface;
+        hash_table_add(&builder->interfaces, builder->scratch, hash_word((uintptr_t)next), next);
+    }
+    return hash_table_find(&builder->interfaces, hash_word((uintptr_t)interface), is_same_class, interface);
+}
+
+static void add_interface(Builder *builder, Class *interface) {
+    if (has_interface(builder, interface)) return;
     VECTOR_PUSH_IN(builder->scratch, &builder->tables->itable, (InterfaceEntry){.interface = interface});
 }
 
@@ -132,6 +152,7 @@ bool dispatch_tables_build(const Class *draft, Arena *scratch, DispatchTables *t
         Class *interface = draft->interfaces[i];
         for (uint32_t j = 0; j < interface->itable_count; j++) add_interface(&builder, interface->itable[j].interface);
         add_interface(&builder, interface);
+        if (tables->itable.count > INTERFACE_LIMIT) return false;
     }
     for (size_t i = inherited_count; i < tables->itable.count && !is_interface; i++) {
         map_interface(&builder, &tables->itable.items[i]);

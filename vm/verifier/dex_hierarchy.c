@@ -1,6 +1,7 @@
 #include "verifier/dex_hierarchy.h"
 
 #include "dex/descriptor.h"
+#include "dex/hierarchy_limits.h"
 #include "verifier/verifier.h"
 
 typedef struct KnownClass {
@@ -8,6 +9,7 @@ typedef struct KnownClass {
     const DexFile *dex; /* NULL if it is missing */
     const DexClassDef *class_def;
     struct KnownClass *superclass; /* once linked; a cycle is cut where it closes */
+    uint32_t depth;                /* how many superclasses it has, once linked */
     bool is_linked, is_circular;
     bool is_android; /* in the boot odex, but an app's own class takes its place */
 } KnownClass;
@@ -61,7 +63,8 @@ static KnownClass *find(DexHierarchy *hierarchy, const char *descriptor) {
 static KnownClass *link_superclasses(DexHierarchy *hierarchy, KnownClass *first) {
     KnownClass *last = NULL;
     KnownClass *class = first;
-    for (; class && !class->is_linked; last = class, class = class->superclass) {
+    uint32_t count = 0;
+    for (; class && !class->is_linked; last = class, class = class->superclass, count++) {
         class->is_linked = true;
         uint32_t index = class->dex ? class->class_def->superclass_index : DEX_NO_INDEX;
         if (index != DEX_NO_INDEX) class->superclass = find(hierarchy, dex_type_descriptor(class->dex, index));
@@ -74,6 +77,8 @@ static KnownClass *link_superclasses(DexHierarchy *hierarchy, KnownClass *first)
         }
         if (own == class || own == last) break;
     }
+    uint32_t depth_of_last = last && last->superclass ? last->superclass->depth + 1 : 0;
+    for (KnownClass *own = first; own && count > 0; own = own->superclass) own->depth = depth_of_last + --count;
     return first;
 }
 
@@ -131,6 +136,8 @@ static bool check_superclass(const KnownClass *class, Arena *arena, Error *error
     const char *fault = NULL;
     if (above && above->dex && above->class_def->access_flags & ACC_FINAL) fault = "its superclass is final";
     if (above && is_interface(above)) fault = "its superclass is an interface";
+    if (class->depth > SUPERCLASS_LIMIT)
+        fault = arena_format(arena, "supertypes nest more than %d deep", SUPERCLASS_LIMIT);
     if (class->is_circular) fault = "it is its own superclass";
     return !fault ||
            error_set_kind(error, ERROR_VERIFY, "%s: %s", descriptor_to_class_name(arena, class->descriptor), fault);

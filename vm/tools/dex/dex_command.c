@@ -1,4 +1,5 @@
 /* `roe dex`. Everything is made in memory first, so a fault in the input leaves the output as it was. */
+#include "base/argument_file.h"
 #include "base/file.h"
 #include "base/help.h"
 #include "dex/dex_file.h"
@@ -33,7 +34,7 @@ static void request_free(Request *request) {
 /* Appends the lines that are not blank, each less `suffix` if it ends so. */
 static bool read_list(const char *path, const char *suffix, Arena *arena, Texts *lines, Error *error) {
     SCOPED_BUFFER(contents);
-    if (!file_read(path, &contents, error)) return false;
+    if (!file_read_at_most(path, ARGUMENT_FILE_LIMIT_BYTES, &contents, error)) return false;
     char *rest = buffer_text(&contents);
     if (text_after(rest, "\xef\xbb\xbf")) rest += strlen("\xef\xbb\xbf");
     for (const char *line; (line = strsep(&rest, "\r\n"));) {

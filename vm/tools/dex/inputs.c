@@ -93,7 +93,8 @@ static bool add_file(Inputs *inputs, const char *path, Error *error) {
     }
     if (dex_file_has_magic(input->mapping)) return error_set(error, "%s is DEX already", path);
     if (text_ends_with(path, ".java")) return error_set(error, "%s is source: compile it with javac first", path);
-    if (!jar_open(input->mapping, &input->jar, error)) return error_prefix(error, "%s", path);
+    if (!jar_open(input->mapping, &input->jar, error) || !jar_check_unpacked_size(&input->jar, error))
+        return error_prefix(error, "%s", path);
     return add_jar(inputs, path, &input->jar, error);
 }
 

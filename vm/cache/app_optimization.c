@@ -18,6 +18,28 @@
 
 static const Odex *optimized;
 static DexUnit **units;
+/* The definitions that are circular or past a limit, or extend one that is. Each of a long chain would walk it anew. */
+static HashTable unloadable;
+static Arena unloadable_arena;
+
+static bool is_same_definition(const void *entry, const void *definition) {
+    return entry == definition;
+}
+
+static Class *define(Thread *self, DexUnit *unit, const DexClassDef *class_def) {
+    uint32_t hash = hash_word((uintptr_t)class_def);
+    if (hash_table_find(&unloadable, hash, is_same_definition, class_def)) {
+        throw_new(self, CLASS_LINKAGE_ERROR, "%s is circular, or past a limit on supertypes or virtual methods",
+                  dex_class_descriptor(&unit->dex, class_def));
+        return NULL;
+    }
+    Class *class = class_define_from_unit(self, unit, class_def, &(ClassDefinition){0});
+    if (!class && (object_class(ref_decode(self->exception)) == known_class(CLASS_LINKAGE_ERROR) ||
+                   exception_is(self, CLASS_CLASS_CIRCULARITY_ERROR))) {
+        hash_table_add(&unloadable, &unloadable_arena, hash, (void *)class_def);
+    }
+    return class;
+}
 
 static Class *load_from_odex(Thread *self, const char *descriptor) {
     OdexClass found;
@@ -29,7 +51,7 @@ static Class *load_from_odex(Thread *self, const char *descriptor) {
         return NULL;
     }
     DexUnit *unit = units[found.dex_number];
-    return class_define_from_unit(self, unit, &unit->dex.class_defs[found.class_def_index], &(ClassDefinition){0});
+    return define(self, unit, &unit->dex.class_defs[found.class_def_index]);
 }
 
 typedef struct {

@@ -1,13 +1,21 @@
 #include "libcore/app_image.h"
 
 #include "gc/heap.h"
-#include "libcore/system/process.h"
 #include "runtime/class.h"
 #include "runtime/string.h"
 
 #include <sys/mman.h>
 
+static bool is_mapped;
 static AppImage *in_use;
+
+static bool map_parts(int descriptor, const AppImageHeader *header) {
+    Error error;
+    return mmap((void *)APP_METADATA_BASE, header->parts[PART_METADATA].size_bytes, PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_FIXED, descriptor, (off_t)header->parts[PART_METADATA].offset_bytes) != MAP_FAILED &&
+           heap_map_app_image(descriptor, header->parts[PART_HEAP].offset_bytes, header->object_bytes) &&
+           code_layer_map(CODE_LAYER_APP, header->code, descriptor, header->parts[PART_CODE].offset_bytes, &error);
+}
 
 const AppImage *app_image_map(int descriptor, const AppImageHeader *header, const Odex *odex) {
     AppImageBasis basis = app_image_basis(odex);
@@ -16,9 +24,7 @@ const AppImage *app_image_map(int descriptor, const AppImageHeader *header, cons
         (odex && odex->bytes.bytes != (const uint8_t *)APP_ODEX_BASE)) {
         return NULL;
     }
-    bool is_mapped = mmap((void *)APP_METADATA_BASE, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-                          descriptor, (off_t)header->parts[PART_METADATA].offset_bytes) != MAP_FAILED &&
-                     heap_map_app_image(descriptor, header->parts[PART_HEAP].offset_bytes, header->object_bytes);
+    if (!is_mapped) is_mapped = map_parts(descriptor, header);
     return is_mapped ? header->record : NULL;
 }
 
@@ -34,7 +40,7 @@ static const char *find_duplicate(const AppImage *image) {
     return interned_strings_overlap(&image->strings) ? "one of its strings is interned already" : NULL;
 }
 
-const char *app_image_adopt(int descriptor, const AppImageHeader *header) {
+const char *app_image_adopt(const AppImageHeader *header) {
     AppImage *image = header->record;
     const char *duplicate = find_duplicate(image);
     if (duplicate) return duplicate;
@@ -45,17 +51,10 @@ const char *app_image_adopt(int descriptor, const AppImageHeader *header) {
     VM->app_loader->early_classes = &image->app_classes;
     VM->app_image_strings = image->strings;
     VM->loaded_class_count += image->class_count;
-    Error error;
-    if (!code_layer_map(CODE_LAYER_APP, header->code, descriptor, header->parts[PART_CODE].offset_bytes, &error)) {
-        report("%s", error.message);
-        process_exit(EXIT_ROE_FAILED);
-    }
+    heap_adopt_app_image(header->object_bytes);
+    code_layer_adopt(CODE_LAYER_APP, header->code);
     in_use = image;
     return NULL;
-}
-
-void app_image_drop(void) {
-    CHECK(heap_map_app_image(-1, 0, 0));
 }
 
 Class *app_image_find_class(const char *descriptor) {

@@ -11,13 +11,12 @@
 #include "cache/app_image_file.h"
 #include "libcore/app_image_record.h"
 
-/* Maps the image, and changes nothing else. Returns NULL if it is not for this boot image and odex. */
+/* Maps the image, if this process has not yet, and changes nothing else. Returns NULL if it is not for this boot image
+ * and odex. */
 const AppImage *app_image_map(int descriptor, const AppImageHeader *header, const Odex *odex);
 /* Makes the mapped image part of the VM, unless something that this process has done already conflicts with it: then
  * it says what. There is one thread, and none of the app's classes has been loaded. */
-MUST_CHECK const char *app_image_adopt(int descriptor, const AppImageHeader *header);
-/* In place of that, or after it has failed. */
-void app_image_drop(void);
+MUST_CHECK const char *app_image_adopt(const AppImageHeader *header);
 
 /* One of the app's classes in the adopted image, or NULL. Takes the runtime lock. */
 Class *app_image_find_class(const char *descriptor);

@@ -240,14 +240,13 @@ static const char *use_app_image(int descriptor, const AppImageHeader *header) {
         app_recording_start(own, header->record ? 0 : header->generation);
         return header->record ? "it is outdated" : "there is none";
     }
-    const char *obstacle = has_folder_that_shares_a_package(image) ? "a folder shares a package with a manifest"
-                                                                   : app_image_adopt(descriptor, header);
+    const char *obstacle =
+        has_folder_that_shares_a_package(image) ? "a folder shares a package with a manifest" : app_image_adopt(header);
     if (obstacle) {
         if (interned_strings_overlap(&image->strings)) {
             app_recording_start(own, header->generation);
             app_recording_ask_for_image();
         }
-        app_image_drop();
         return obstacle;
     }
     if (table) odex_classes_attach(&odex, image->units);

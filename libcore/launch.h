@@ -22,6 +22,9 @@ MUST_CHECK Thread *launch_boot(const BootRequest *request, Error *error);
 /* In a forked child, before it has a request: renews what must differ between apps, and faults in what all will use. */
 void launch_prepare_child(Thread *self);
 
+/* In such a child, whose request will come with these very files or with none: maps them now. Either may be -1. */
+void launch_map_ahead(int odex, int app_image);
+
 /* What only the VM can know of how an app fares. */
 typedef enum {
     APP_STARTED,             /* roe has done its part, and none of the app's code has run */

@@ -1,10 +1,12 @@
 /* How a process gets the VM for its app: it maps the boot image and repairs it, or else boots from nothing. */
 #include "jni/binding.h"
+#include "libcore/app_image.h"
 #include "libcore/boot.h"
 #include "libcore/boot_files.h"
 #include "libcore/boot_places.h"
 #include "libcore/image_record.h"
 #include "libcore/native_libraries.h"
+#include "libcore/odex_classes.h"
 #include "libcore/rehearsal.h"
 #include "libcore/repairs.h"
 #include "libcore/specialize.h"
@@ -78,6 +80,14 @@ void launch_boot_in_place(Thread *self, const char *home) {
 void launch_prepare_child(Thread *self) {
     thread_after_fork(self);
     if (fits_platform) fits_platform = rehearse_launch(self, java_home);
+}
+
+void launch_map_ahead(int odex, int app_image) {
+    AppImageHeader header;
+    Odex mapped;
+    app_image_file_read_header(app_image, &header);
+    bool has_odex = odex_classes_map(odex, true, &mapped);
+    if (header.record) app_image_map(app_image, &header, has_odex ? &mapped : NULL);
 }
 
 static void boot_again(Thread *self, const AppRequest *request) {

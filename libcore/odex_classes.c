@@ -29,13 +29,17 @@ static bool is_distrusted;
 static size_t own_slots_bytes;
 
 bool odex_classes_map(int descriptor, bool is_for_image, Odex *mapped) {
+    static Bytes contents;
+    if (descriptor < 0) return false;
     struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) return false;
-    /* Anywhere else it needs no page tables of its own. */
-    void *wanted = is_for_image ? (void *)APP_ODEX_BASE : NULL;
-    void *bytes = mmap(wanted, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
+    if (!contents.bytes && fstat(descriptor, &status) == 0) {
+        /* Anywhere else it needs no page tables of its own. */
+        void *wanted = is_for_image ? (void *)APP_ODEX_BASE : NULL;
+        void *bytes = mmap(wanted, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
+        if (bytes != MAP_FAILED) contents = (Bytes){bytes, (size_t)status.st_size};
+    }
     Error error;
-    return bytes != MAP_FAILED && odex_open((Bytes){bytes, (size_t)status.st_size}, mapped, &error);
+    return contents.bytes && odex_open(contents, mapped, &error);
 }
 
 void odex_classes_attach(const Odex *attached, DexUnit **image_units) {

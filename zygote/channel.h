@@ -10,6 +10,7 @@ typedef enum {
     MESSAGE_READY,  /* from a template, with its seccomp listener if it is confined; from a child, with its pid */
     MESSAGE_FAILED, /* from either, with the cause as the payload, before it exits */
     MESSAGE_FORK,   /* to a template, with the child's end of a new channel, and its temporary folder as the payload */
+    MESSAGE_PRIME,  /* to a waiting child, with a working set and then the files that the value names: see regulars.h */
     MESSAGE_ASSIGN, /* to a child: see assignment.h */
     MESSAGE_EXIT,   /* from a child whose app has ended, with the status; it then waits to be killed */
     /* From a measured app, each at most once: see AppEvent. */
@@ -25,6 +26,7 @@ typedef enum {
 } MessageKind;
 
 enum { MESSAGE_MAXIMUM_DESCRIPTORS = 7 };
+enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2 };
 
 typedef struct {
     MessageKind kind;

@@ -32,6 +32,7 @@ static void finish(void *context, int remover_status) {
     announce_end(child);
     child->all->live_count--;
     if (child->nest) nest_release(child->nest);
+    working_set_release(child->working_set);
     free(child->temporary_path);
     arena_free(&child->arena);
     free(child);
@@ -60,6 +61,7 @@ static void take_exit(Child *child, int status) {
         (!child->temporary_path || (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder)))) {
         announce_end(child);
     }
+    if (child->working_set) working_set_note_run(child->working_set, child->process.pid);
     kill_remains(child);
 }
 
@@ -196,6 +198,14 @@ Child *child_order(Children *all, int template_channel, bool is_confined, const 
     bool is_ordered = channel_send(template_channel, &order);
     (void)is_ordered;
     return child;
+}
+
+bool child_prime(Child *child, const Message *order, const ChildEvents *events, void *owner) {
+    child->events = events;
+    child->owner = owner;
+    if (channel_send(child->channel.descriptor, order)) return true;
+    child_abandon(child);
+    return false;
 }
 
 bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,

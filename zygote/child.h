@@ -4,6 +4,7 @@
 
 #include "zygote/channel.h"
 #include "zygote/event_loop.h"
+#include "zygote/priming/working_set.h"
 #include "zygote/sandbox/folders.h"
 #include "zygote/sandbox/grants.h"
 #include "zygote/sandbox/tether.h"
@@ -59,9 +60,10 @@ struct Child {
     Children *all;
     DescriptorWatch channel;
     ProcessWatch process, remover;
-    char *temporary_path; /* NULL if it is not confined */
-    Nest *nest;           /* only for a child of an app's own zygote */
-    ParkedCall parked;    /* where such a child waits */
+    char *temporary_path;    /* NULL if it is not confined */
+    Nest *nest;              /* only for a child of an app's own zygote */
+    ParkedCall parked;       /* where such a child waits */
+    WorkingSet *working_set; /* held, if its run is to add to one */
     int temporary_folder;
     bool is_measured;
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
@@ -76,6 +78,8 @@ MUST_CHECK Child *child_order(Children *all, int template_channel, bool is_confi
  * straight to that process, so the zygote never has it. Returns NULL unless it is the supervisor's child, and new. */
 MUST_CHECK Child *child_adopt(Children *all, pid_t pid, ParkedCall call, Nest *nest, const ChildEvents *events,
                               void *owner);
+/* Gives a waiting child an order to prepare for an app, and a new owner. On failure the child has been abandoned. */
+MUST_CHECK bool child_prime(Child *child, const Message *order, const ChildEvents *events, void *owner);
 /* Gives a waiting child its app and a new owner. On failure the child has been abandoned. */
 MUST_CHECK bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,
                              void *owner);

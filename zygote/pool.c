@@ -240,11 +240,7 @@ Pool *pool_new(Children *children, const ZygoteSetup *setup) {
 }
 
 static bool has_configuration(const Template *template, bool is_confined, const Texts *environment) {
-    const char **next = template->locale.items;
-    VECTOR_FOR_EACH (variable, environment) {
-        if (request_is_locale_variable(*variable) && !(*next && text_equals(*next++, *variable))) return false;
-    }
-    return !*next && template->is_confined == is_confined;
+    return template->is_confined == is_confined && request_has_locale(environment, &template->locale);
 }
 
 static Template *template_new(Pool *pool, bool is_confined, const Texts *environment) {
@@ -255,13 +251,7 @@ static Template *template_new(Pool *pool, bool is_confined, const Texts *environ
                            .channel = {.on_readable = on_template_message, .context = template},
                            .process = {.on_end = on_template_end, .context = template}};
     TAILQ_INIT(&template->claims);
-    Arena *arena = &template->arena;
-    VECTOR_FOR_EACH (variable, environment) {
-        if (request_is_locale_variable(*variable))
-            VECTOR_PUSH_IN(arena, &template->locale, arena_format(arena, "%s", *variable));
-    }
-    VECTOR_PUSH_IN(arena, &template->locale, NULL);
-    template->locale.count--;
+    template->locale = request_copy_locale(environment, &template->arena);
     return template;
 }
 

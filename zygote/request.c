@@ -78,3 +78,21 @@ Request request_new(Texts arguments, Texts environment, Arena *arena) {
     CHECK(request_decode((Bytes){arena_copy(arena, bytes.items, bytes.count), bytes.count}, arena, &request));
     return request;
 }
+
+Texts request_copy_locale(const Texts *environment, Arena *arena) {
+    Texts locale = {0};
+    VECTOR_FOR_EACH (variable, environment) {
+        if (request_is_locale_variable(*variable)) VECTOR_PUSH_IN(arena, &locale, arena_format(arena, "%s", *variable));
+    }
+    VECTOR_PUSH_IN(arena, &locale, NULL);
+    locale.count--;
+    return locale;
+}
+
+bool request_has_locale(const Texts *environment, const Texts *locale) {
+    const char **next = locale->items;
+    VECTOR_FOR_EACH (variable, environment) {
+        if (request_is_locale_variable(*variable) && !(*next && text_equals(*next++, *variable))) return false;
+    }
+    return !*next;
+}

@@ -33,6 +33,11 @@ static inline bool request_is_locale_variable(const char *variable) {
     return text_after(variable, "LANG=") || text_after(variable, "LC_");
 }
 
+/* Those variables of an environment, in its order, and followed by NULL. */
+Texts request_copy_locale(const Texts *environment, Arena *arena);
+/* Whether it would give `locale`. */
+bool request_has_locale(const Texts *environment, const Texts *locale);
+
 /* NULL if the bytes end first. */
 const char *request_read_text(Reader *reader);
 /* A list of texts in the wire's form. */

@@ -36,6 +36,7 @@ struct Run {
     Outcome outcome;
     HeapDumpOffer dump_offer;
     ProfileIntake profile;
+    WorkingSet *working_set;
     bool is_stopped; /* by Ctrl-Z, before it had a child */
 
     /* At most one of these is under way. */
@@ -58,6 +59,7 @@ static void release(void *context) {
     }
     image_jobs_withdraw(cache_jobs_images(run->runs->cache), &run->compilation);
     profile_intake_close(&run->profile);
+    working_set_release(run->working_set);
     pool_withdraw(&run->claim);
     app_zygotes_withdraw(&run->zygote_claim);
     if (run->child) child_abandon(run->child);
@@ -168,6 +170,7 @@ static void on_app_end(void *context, int status, int signal) {
         event_loop_start_timer(run->runs->meters.loop, &run->drain_deadline, MAX(left_ms, SHORTEST_DRAIN_MS));
     }
     pool_refill_soon(runs->pool);
+    regulars_prime_soon(runs->regulars);
     app_zygotes_refill_soon(runs->app_zygotes);
 }
 
@@ -193,6 +196,17 @@ static bool is_preloaded(const Run *run) {
     return launch->is_installed && launch->app.preload.is_wanted && launch->is_as_installed && !run->options.allow_all;
 }
 
+static Child *take_primed_child(Run *run) {
+    Visit visit = {.is_confined = !run->options.allow_all,
+                   .is_measured = run->meter.plan.is_measured,
+                   .environment = &run->client->request.environment,
+                   .image_key = &run->query.image_key,
+                   .odex = run->query.entry,
+                   .app_image = run->query.app_image};
+    working_set_release(run->working_set);
+    return regulars_take_child(run->runs->regulars, &visit, &run->working_set);
+}
+
 static void claim_child(void *context) {
     Run *run = context;
     meter_close(&run->meter);
@@ -200,7 +214,12 @@ static void claim_child(void *context) {
                                                &run->client->request.environment, &run->zygote_claim)) {
         return;
     }
-    pool_claim(run->runs->pool, !run->options.allow_all, &run->client->request.environment, &run->claim);
+    Child *primed = run->role ? NULL : take_primed_child(run);
+    if (primed) {
+        run->claim.on_child(run, primed, NULL);
+    } else {
+        pool_claim(run->runs->pool, !run->options.allow_all, &run->client->request.environment, &run->claim);
+    }
 }
 
 static void on_child_lost(void *context, Child *child, const char *cause) {
@@ -257,6 +276,7 @@ static void on_child(void *context, Child *child, const char *remark) {
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
+        if (run->working_set) child->working_set = working_set_hold(run->working_set);
         client_send_pid(run->client, child->process.pid);
         run->entry.pid = child->process.pid;
         if (run->is_stopped) child_signal(child, SIGSTOP, true);
@@ -491,6 +511,7 @@ void runs_open(Runs *runs, const ZygoteSetup *setup, Children *children) {
                    .pool = pool_new(children, setup),
                    .app_zygotes = app_zygotes_new(runs, children),
                    .cache = cache_jobs_new(children->loop, setup)};
+    runs->regulars = regulars_new(children->loop, runs->pool);
     meters_start(&runs->meters, children->loop);
 }
 
@@ -498,5 +519,6 @@ void runs_close(Runs *runs, const char *cause) {
     while (runs->count) fail(LIST_FIRST(&runs->all), cause);
     app_zygotes_close(runs->app_zygotes);
     image_jobs_close(cache_jobs_images(runs->cache));
+    regulars_close(runs->regulars);
     pool_close(runs->pool);
 }

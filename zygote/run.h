@@ -6,6 +6,7 @@
 #include "zygote/installed/record.h"
 #include "zygote/limits/meter.h"
 #include "zygote/pool.h"
+#include "zygote/priming/regulars.h"
 #include "zygote/roster.h"
 
 typedef struct Run Run;
@@ -13,6 +14,7 @@ typedef struct Run Run;
 typedef struct {
     const ZygoteSetup *setup;
     Pool *pool;
+    Regulars *regulars;
     struct AppZygotes *app_zygotes;
     CacheJobs *cache;
     Meters meters;

@@ -116,6 +116,8 @@ static void reply_with_status(const Supervisor *supervisor, Client *client) {
     buffer_format(&text, "\n" WIRE_STATUS_STORE_LABEL "%s", supervisor->setup->folders.data);
     buffer_format(&text, "\ncache: %s", supervisor->setup->folders.cache);
     pool_describe(supervisor->runs.pool, &text);
+    size_t primed_count = regulars_count_children(supervisor->runs.regulars);
+    if (primed_count) buffer_format(&text, "\nprimed children: %zu", primed_count);
     app_zygotes_describe(supervisor->runs.app_zygotes, &text);
     client_reply(client, EXIT_SUCCESS, buffer_text(&text));
 }

@@ -3,11 +3,12 @@
 source "$ROOT/tests/zygote/processes.bash"
 source "$ROOT/tests/batch/fixtures/build.bash"
 
-# Only the two templates and their four waiting children each are left, and the confined four's temporary folders.
+# Only the two templates, their four waiting children each and the primed ones are left, with their temporary folders.
 is_settled() {
     local children=($(<"/proc/$zygote/task/$zygote/children")) folders=("$ROE_HOME"/cache/tmp/*/*)
+    local primed=$(primed_count)
     [[ $("$ROE" zygote status) == *" 0 running"*"4 waiting"*"4 waiting"* ]] &&
-        ((${#children[@]} == 10 && ${#folders[@]} == 4))
+        ((${#children[@]} == 10 + primed && ${#folders[@]} <= 4 + primed))
 }
 
 # The processes that work for the zygote's home but are not its children.
@@ -40,6 +41,6 @@ soak() {
     soak_round "$2"
     printf 'after %7d more:     %6d KiB, %3d descriptors; no process or temporary folder is left\n' \
         "$2" "$memory_kib" "$descriptor_count"
-    assert test "$descriptor_count" -le "$first_descriptor_count"
+    assert test "$descriptor_count" -le $((first_descriptor_count + 8 * DESCRIPTORS_OF_A_REGULAR))
     assert test "$memory_kib" -le $((first_memory_kib + 512)) # how far malloc's high-water mark moves with timing
 }

@@ -55,6 +55,7 @@ static void store_layer(void) {
 static void map_layer(void) {
     Error error;
     ck_assert_msg(code_layer_map(CODE_LAYER_APP, shape, descriptor, 0, &error), "%s", error.message);
+    code_layer_adopt(CODE_LAYER_APP, shape);
 }
 
 START_TEST(mapped_code_runs_until_its_assumption_breaks) {

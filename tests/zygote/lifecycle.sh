@@ -169,9 +169,11 @@ test_a_home_that_others_can_write_is_refused() {
 test_launches_leave_no_descriptor_or_folder_behind() {
     own_home
     local zygote count
-    is_settled() { [[ $("$ROE" zygote status) == *"4 waiting"* && $(ls "$ROE_HOME"/cache/tmp/* | wc -l) == 4 ]]; }
+    is_settled() {
+        [[ $("$ROE" zygote status) == *"4 waiting"* ]] && (($(ls "$ROE_HOME"/cache/tmp/* | wc -l) == 4 + $(primed_count)))
+    }
     descriptor_count() { ls "/proc/$zygote/fd" | wc -l; }
-    has_no_more_descriptors() { (($(descriptor_count) <= count)); }
+    has_no_more_descriptors() { (($(descriptor_count) <= count + DESCRIPTORS_OF_A_REGULAR)); }
     works
     zygote=$(zygote_pids)
     eventually is_settled

@@ -95,8 +95,12 @@ bool image_map(const ImageFile *image, Error *error) {
              image->descriptor, PAGE_BYTES) == MAP_FAILED) {
         return error_set_errno(error, "cannot map the boot image");
     }
-    return heap_map_image(image->descriptor, PAGE_BYTES + header->metadata_bytes, header->heap_bytes, error) &&
-           code_layer_map(CODE_LAYER_BOOT, header->code_shape, image->descriptor, code_offset_bytes(header), error);
+    if (!heap_map_image(image->descriptor, PAGE_BYTES + header->metadata_bytes, header->heap_bytes, error) ||
+        !code_layer_map(CODE_LAYER_BOOT, header->code_shape, image->descriptor, code_offset_bytes(header), error)) {
+        return false;
+    }
+    code_layer_adopt(CODE_LAYER_BOOT, header->code_shape);
+    return true;
 }
 
 const ImageHeader *image_mapped_header(void) {

@@ -116,8 +116,9 @@ AllocationBuffer heap_begin_app_image(void);
 /* Returns the app image's bytes, in whole pages. The first `*object_bytes` of them are what the buffer has given out.
  */
 Bytes heap_freeze_app_image(const AllocationBuffer *buffer, size_t *object_bytes);
-/* Maps those from a file, privately. A failure, or no bytes, leaves the heap without an app image. */
+/* Maps those from a file, privately. They are no part of the heap until they are adopted. */
 MUST_CHECK bool heap_map_app_image(int descriptor, size_t offset_bytes, size_t object_bytes);
+void heap_adopt_app_image(size_t object_bytes);
 /* Packs every live object outside the image into the zygote space, after any that are there. It settles no
  * reference, since there may be no thread to handle one. */
 void heap_pack_zygote_space(void);

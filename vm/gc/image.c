@@ -147,7 +147,7 @@ bool heap_map_image(int descriptor, size_t offset_bytes, size_t size_bytes, Erro
     return true;
 }
 
-static void adopt_app_image(size_t object_bytes) {
+void heap_adopt_app_image(size_t object_bytes) {
     Space *space = &spaces.app_image;
     space->top = space->start + object_bytes;
     space->object_starts = (Ref *)space->top - card_index(space->start);
@@ -163,7 +163,7 @@ Bytes heap_freeze_app_image(const AllocationBuffer *buffer, size_t *object_bytes
     Space *space = &spaces.app_image;
     CHECK(spaces_used_bytes() == 0);
     *object_bytes = (size_t)(buffer->next - space->start);
-    adopt_app_image(*object_bytes);
+    heap_adopt_app_image(*object_bytes);
     record_objects(space);
     return (Bytes){space->start, image_bytes_for(*object_bytes)};
 }
@@ -173,6 +173,5 @@ bool heap_map_app_image(int descriptor, size_t offset_bytes, size_t object_bytes
     bool is_mapped = object_bytes && size_bytes <= APP_IMAGE_RESERVED_BYTES &&
                      mmap(spaces.app_image.start, size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
                           descriptor, (off_t)offset_bytes) != MAP_FAILED;
-    adopt_app_image(is_mapped ? object_bytes : 0);
     return is_mapped || !object_bytes;
 }

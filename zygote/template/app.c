@@ -5,6 +5,7 @@
 #include "zygote/channel.h"
 #include "zygote/limits/oom_score.h"
 #include "zygote/limits/witness.h"
+#include "zygote/priming/working_set.h"
 #include "zygote/sandbox/denials.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/sandbox/second_try.h"
@@ -142,11 +143,23 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
     return true;
 }
 
+static void prime(const Message *order) {
+    const int *next = order->descriptors + 1;
+    int odex = order->value & PRIME_HAS_ODEX ? *next++ : -1;
+    launch_map_ahead(odex, order->value & PRIME_HAS_APP_IMAGE ? *next : -1);
+    working_set_fault_in(order->descriptors[0]);
+    for (int i = 0; i < order->descriptor_count; i++) close(order->descriptors[i]);
+}
+
 /* Polls first, so that a child that is killed while it waits leaves its assignment unread, for another to get. */
 static bool await_assignment(MessageSpace *space, Message *message) {
-    return channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_READY, .value = getpid()}) &&
-           TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = TEMPLATE_CHANNEL, .events = POLLIN}, 1, -1)) == 1 &&
-           channel_receive(TEMPLATE_CHANNEL, space, message);
+    if (!channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_READY, .value = getpid()})) return false;
+    while (TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = TEMPLATE_CHANNEL, .events = POLLIN}, 1, -1)) == 1 &&
+           channel_receive(TEMPLATE_CHANNEL, space, message)) {
+        if (message->kind != MESSAGE_PRIME) return true;
+        prime(message);
+    }
+    return false;
 }
 
 static void take_limits(const Heritage *heritage, const Request *request) {

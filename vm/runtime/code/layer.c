@@ -140,19 +140,20 @@ static bool map_executable(uint8_t *start, size_t size_bytes, int descriptor, of
 
 bool code_layer_map(CodeLayer layer, CodeLayerShape shape, int descriptor, size_t offset_bytes, Error *error) {
     if (!shape.instruction_bytes) return true;
-    RUNTIME_LOCK_SCOPE();
-    uint8_t *tables = tables_of(layer, shape);
     if (MAX(shape.table_bytes, shape.instruction_bytes) > REGION_BYTES / 2) {
         return error_set(error, "the image's compiled code is too large");
     }
-    if (!map_executable(tables, code_layer_bytes(shape), descriptor, (off_t)offset_bytes)) {
-        return error_set_errno(error, "cannot map compiled code");
-    }
-    code_space_adopt(layer, tables, shape.instruction_bytes);
+    return map_executable(tables_of(layer, shape), code_layer_bytes(shape), descriptor, (off_t)offset_bytes) ||
+           error_set_errno(error, "cannot map compiled code");
+}
+
+void code_layer_adopt(CodeLayer layer, CodeLayerShape shape) {
+    if (!shape.instruction_bytes) return;
+    RUNTIME_LOCK_SCOPE();
+    code_space_adopt(layer, tables_of(layer, shape), shape.instruction_bytes);
     dependencies[layer] = (Dependencies){dependencies_of(layer, shape), shape.dependency_count};
     retire_stale_code(layer);
     has_app_layer |= layer == CODE_LAYER_APP;
-    return true;
 }
 
 void layers_discard(void) {

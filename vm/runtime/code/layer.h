@@ -26,7 +26,9 @@ static inline size_t code_layer_bytes(CodeLayerShape shape) {
 MUST_CHECK bool code_layer_begin(CodeLayer layer, Error *error);
 /* Ends that, and returns the bytes to store. They stay where they are. */
 Bytes code_layer_finish(CodeLayer layer, CodeLayerShape *shape);
-/* Maps those bytes, read-only and executable, once the image's metadata is in place and while there is one thread with
- * no compiled frame. Code whose assumptions were broken by classes that this process defined earlier is invalidated. */
+/* Maps those bytes, read-only and executable. */
 MUST_CHECK bool code_layer_map(CodeLayer layer, CodeLayerShape shape, int descriptor, size_t offset_bytes,
                                Error *error);
+/* Puts them to use, once the image's metadata is in place and while there is one thread with no compiled frame. Code
+ * whose assumptions were broken by classes that this process defined earlier is invalidated. */
+void code_layer_adopt(CodeLayer layer, CodeLayerShape shape);

@@ -1,0 +1,82 @@
+#!/bin/bash
+# Primed children: what they save, and that they serve only the app and the files that they were primed for.
+source "$(dirname "$0")/../lib.sh"
+source "$ROOT/tests/zygote/processes.bash"
+
+# make_jar JAR WORD: its Main prints the word, and whether filling 1 MiB of heap took a page fault for most pages.
+make_jar() {
+    java_class "classes-$2" Main <<EOF
+import java.io.FileInputStream;
+import java.io.IOException;
+
+public class Main {
+    static Object kept;
+
+    static long faults() throws IOException {
+        try (var stat = new FileInputStream("/proc/self/stat")) {
+            String text = new String(stat.readAllBytes());
+            return Long.parseLong(text.substring(text.lastIndexOf(')')).split(" ")[8]);
+        }
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        long before = faults();
+        for (int i = 0; i < 1024; i++) kept = new byte[1024];
+        System.out.println("$2 " + (faults() - before > 128 ? "faulted" : "primed"));
+    }
+}
+EOF
+    "$JAR" --create --file "$1" -C "classes-$2" .
+}
+
+says() { [[ $("$ROE" run "${@:2}" Main) == $1 ]]; }
+has_primed_child() { (($(primed_count) > 0)); }
+
+test_a_repeated_app_finds_its_pages_there() {
+    own_home
+    make_jar app.jar one
+    assert says "one faulted" -cp app.jar
+    eventually says "one primed" -cp app.jar
+    assert "$ROE" compile
+    eventually says "one primed" -cp app.jar
+}
+
+test_another_app_or_a_changed_jar_gets_no_primed_child() {
+    own_home
+    make_jar app.jar one
+    make_jar other.jar two
+    eventually says "one primed" -cp app.jar
+    assert says "two faulted" -cp other.jar
+    make_jar app.jar three
+    assert says "three faulted" -cp app.jar
+}
+
+test_a_measured_run_is_not_charged_for_the_pages_of_earlier_ones() {
+    own_home
+    make_jar app.jar one
+    eventually says "one primed" -cp app.jar
+    for _ in {1..5}; do assert says "one faulted" --memory-limit 64m -cp app.jar; done
+}
+
+test_a_primed_child_serves_any_options() {
+    own_home
+    make_jar app.jar one
+    for option in -Xint -Xshare:off -Dline.separator=$'\n' -Djava.locale.providers=COMPAT --check-heap -Xmx8m; do
+        eventually says "one primed" -cp app.jar
+        eventually has_primed_child
+        assert says "one *" "$option" -cp app.jar
+    done
+}
+
+test_a_dead_primed_child_is_replaced() {
+    own_home
+    make_jar app.jar one
+    eventually says "one primed" -cp app.jar
+    eventually has_primed_child
+    local zygote=$(zygote_pids)
+    kill -KILL $(<"/proc/$zygote/task/$zygote/children")
+    assert says "one *" -cp app.jar
+    eventually says "one primed" -cp app.jar
+}
+
+run_tests "$@"

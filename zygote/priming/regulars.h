@@ -1,0 +1,28 @@
+/* The regulars: apps that have been launched again and again of late. Each has a primed child, which is a waiting child
+ * of the pool that has mapped the app's odex and image and faulted in its working set. So a launch takes almost no page
+ * fault. Such a child has run none of the app's code and seen no request. It serves only that app, from those very
+ * files, and is killed if the app does not come. */
+#pragma once
+
+#include "cache/store_files.h"
+#include "zygote/pool.h"
+
+typedef struct Regulars Regulars;
+
+/* What a launch must have in common with the earlier ones. */
+typedef struct {
+    bool is_confined, is_measured;
+    const Texts *environment;
+    const StoreName *image_key;
+    int odex, app_image; /* or -1 */
+} Visit;
+
+Regulars *regulars_new(EventLoop *loop, Pool *pool);
+/* Notes a launch, and returns its primed child, which is the caller's from now on; or NULL if none waits.
+ * `*working_set` is for the run's child to hold, and is NULL unless the app is a regular. */
+Child *regulars_take_child(Regulars *regulars, const Visit *visit, WorkingSet **working_set);
+/* A launch has ended, so this is a good time to prime. */
+void regulars_prime_soon(Regulars *regulars);
+size_t regulars_count_children(const Regulars *regulars);
+/* Kills the primed children. */
+void regulars_close(Regulars *regulars);

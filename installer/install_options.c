@@ -65,7 +65,8 @@ static OptionResult take_option(void *context, const char *option, ArgumentCurso
         options->is_persistent = true;
     } else if (text_equals(option, "--system")) {
         options->wants_system = true;
-    } else if (option_is(option, "--report") || option_is(option, "--nice-name")) {
+    } else if (option_is(option, "--report") || option_is(option, "--nice-name") || option_is(option, "--trace") ||
+               option_is(option, "--timing")) {
         is_valid = error_set(error, "%.*s is an option of `roe run`", (int)strcspn(option, "="), option);
     } else {
         OptionResult result = take_preload_option(options, option, cursor, error);

@@ -17,7 +17,7 @@ static const char *const own_streams[STREAM_COUNT] = {"/dev/stdin", "/dev/stdout
 typedef struct {
     Arena *arena;
     json_t *run, *variables;
-    const char *directory, *stream_paths[STREAM_COUNT];
+    const char *directory, *trace_path, *stream_paths[STREAM_COUNT];
     Texts arguments, environment;
 } Job;
 
@@ -86,6 +86,7 @@ static bool build_arguments(Job *job, BatchPaths *paths, Error *error) {
     if (!run_options_parse(job->arguments, false, &job->environment, job->arena, &options, error)) return false;
     batch_paths_add_grants(paths, &options.writable);
     job->arguments = options.expanded_arguments;
+    job->trace_path = options.trace.path;
     return true;
 }
 
@@ -125,6 +126,20 @@ static bool open_stream(const BatchContext *context, const char *path, int strea
     return streams[stream] >= 0 && (is_input || empty_output(context, path, stream, streams, error));
 }
 
+/* The trace's file is opened by the batch's rules, like any output, and its writer inherits the descriptor. */
+static bool open_trace(const BatchContext *context, Job *job, int input, int *file, Error *error) {
+    int files[STREAM_COUNT] = {input, -1, -1};
+    bool is_open = open_stream(context, job->trace_path, STDOUT_FILENO, files, error);
+    *file = files[STDOUT_FILENO];
+    if (!is_open) return error_prefix(error, "--trace");
+    fcntl(*file, F_SETFD, 0);
+    VECTOR_FOR_EACH (word, &job->arguments) {
+        size_t length = (uintptr_t)job->trace_path - (uintptr_t)*word; /* of "--trace=", if the word has that */
+        if (length <= strlen(*word)) *word = arena_format(job->arena, "%.*s/dev/fd/%d", (int)length, *word, *file);
+    }
+    return true;
+}
+
 static const char *const *terminated(const Texts *texts, Arena *arena) {
     const char **list = ARENA_ARRAY(arena, const char *, texts->count + 1);
     for (size_t i = 0; i < texts->count; i++) list[i] = texts->items[i];
@@ -141,6 +156,8 @@ static RoeJob *launch_here(BatchContext *context, Job *job, Error *error) {
             is_ready = error_prefix(error, "%s", stream_members[stream]);
         }
     }
+    AUTO_CLOSE int trace = -1;
+    if (is_ready && job->trace_path) is_ready = open_trace(context, job, streams[STDIN_FILENO], &trace, error);
     RoeJob *running = NULL;
     if (is_ready) {
         RoeError failure;

@@ -1,5 +1,6 @@
 #include "launcher/connection.h"
 
+#include "launcher/trace_link.h"
 #include "launcher/x86_64/system_call.h"
 
 #include <errno.h>
@@ -44,29 +45,33 @@ enum { TRANSIT_PAUSE_MS = 20, MAXIMUM_TRANSIT_PAUSES = 60 * 1000 / TRANSIT_PAUSE
 typedef struct {
     int connection;
     long failure;
-    const int *descriptors; /* until they have been sent */
+    const int *descriptors;
+    size_t descriptor_count; /* 0 once they have been sent */
     size_t size_bytes;
     uint8_t bytes[16 * KIB];
 } Sender;
 
+typedef union {
+    struct cmsghdr header;
+    uint8_t space[CMSG_SPACE(REQUEST_DESCRIPTOR_COUNT * sizeof(int))];
+} Rights;
+
 static void flush(Sender *sender) {
-    enum { RIGHTS_BYTES = REQUEST_DESCRIPTOR_COUNT * sizeof(int) };
-    union {
-        struct cmsghdr header;
-        uint8_t space[CMSG_SPACE(RIGHTS_BYTES)];
-    } control = {.header = {.cmsg_len = CMSG_LEN(RIGHTS_BYTES), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
+    size_t rights_bytes = sender->descriptor_count * sizeof(int);
+    Rights control = {
+        .header = {.cmsg_len = CMSG_LEN(rights_bytes), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS}};
     for (size_t done = 0, pause_count = 0; done < sender->size_bytes && !sender->failure;) {
         struct iovec rest = {sender->bytes + done, sender->size_bytes - done};
         struct msghdr message = {.msg_iov = &rest, .msg_iovlen = 1};
-        if (sender->descriptors) {
+        if (sender->descriptor_count) {
             int *rights = (int *)CMSG_DATA(&control.header);
-            for (int i = 0; i < REQUEST_DESCRIPTOR_COUNT; i++) rights[i] = sender->descriptors[i];
+            for (size_t i = 0; i < sender->descriptor_count; i++) rights[i] = sender->descriptors[i];
             message.msg_control = &control;
-            message.msg_controllen = sizeof control;
+            message.msg_controllen = CMSG_SPACE(rights_bytes);
         }
         long sent = SYSTEM_CALL(sendmsg, sender->connection, &message, MSG_NOSIGNAL);
         if (sent >= 0) {
-            sender->descriptors = NULL;
+            sender->descriptor_count = 0;
             done += (size_t)sent;
         } else if (sent == -ETOOMANYREFS && pause_count++ < MAXIMUM_TRANSIT_PAUSES) {
             SYSTEM_CALL(poll, NULL, 0, TRANSIT_PAUSE_MS);
@@ -109,11 +114,18 @@ static void put_texts(Sender *sender, const Texts *texts) {
     VECTOR_FOR_EACH (text, texts) put(sender, *text, size_with_terminator(*text));
 }
 
-static void begin(Sender *sender, int connection, const int *descriptors, uint32_t kind, size_t rest_bytes) {
+static void open_sender(Sender *sender, int connection, const int *descriptors, size_t descriptor_count,
+                        size_t size_bytes) {
     sender->connection = connection;
     sender->descriptors = descriptors;
-    sender->failure = rest_bytes + sizeof(uint32_t) > WIRE_MAXIMUM_REQUEST_BYTES ? -E2BIG : 0;
+    sender->descriptor_count = descriptor_count;
+    sender->failure = size_bytes > WIRE_MAXIMUM_REQUEST_BYTES ? -E2BIG : 0;
     sender->size_bytes = 0;
+}
+
+static void begin(Sender *sender, int connection, const int *descriptors, uint32_t kind, size_t rest_bytes) {
+    open_sender(sender, connection, descriptors, descriptors ? REQUEST_DESCRIPTOR_COUNT : 0,
+                rest_bytes + sizeof(uint32_t));
     put_u32(sender, WIRE_VERSION);
     put_u32(sender, rest_bytes + sizeof(uint32_t));
     put_u32(sender, kind);
@@ -125,6 +137,7 @@ int connection_send_run(int connection, const RunRequest *request) {
     uint32_t wishes = (request->wants_result ? WIRE_WANTS_RESULT : 0) |
                       (request->wants_receipt ? WIRE_WANTS_RECEIPT : 0) | (request->wants_pid ? WIRE_WANTS_PID : 0);
     if (request->only_compiles) wishes |= WIRE_ONLY_COMPILES | request->filter << WIRE_FILTER_SHIFT;
+    if (request->trace) wishes |= WIRE_WANTS_TRACE;
     Sender sender;
     begin(&sender, connection, request->descriptors, REQUEST_RUN | wishes,
           sizeof caller->umask + sizeof caller->soft_limits + sizeof caller->affinity +
@@ -134,6 +147,7 @@ int connection_send_run(int connection, const RunRequest *request) {
     put(&sender, caller->affinity, sizeof caller->affinity);
     put_texts(&sender, &request->arguments);
     put_texts(&sender, &request->environment);
+    if (request->trace) trace_link_mark(request->trace, PHASE_REQUEST);
     flush(&sender);
     return (int)sender.failure;
 }
@@ -153,6 +167,23 @@ int connection_send_question(int connection, const char *question) {
     return (int)sender.failure;
 }
 
+int connection_send_words(int connection, const int *descriptors, const Texts *words) {
+    size_t size_bytes = size_of_texts(words) - sizeof(uint32_t);
+    Sender sender;
+    open_sender(&sender, connection, descriptors, REQUEST_DESCRIPTOR_COUNT, size_bytes);
+    put_u32(&sender, size_bytes);
+    VECTOR_FOR_EACH (word, words) put(&sender, *word, size_with_terminator(*word));
+    flush(&sender);
+    return (int)sender.failure;
+}
+
+void connection_send_record(int connection, int descriptor, const void *record, size_t size_bytes) {
+    Sender sender;
+    open_sender(&sender, connection, &descriptor, descriptor >= 0, size_bytes);
+    put(&sender, record, size_bytes);
+    flush(&sender);
+}
+
 void connection_send_signal(int connection, int signal) {
     SYSTEM_CALL(sendto, connection, &(uint8_t){(uint8_t)signal}, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
@@ -165,10 +196,23 @@ static void reply_for_lost_zygote(Reply *reply) {
     for (size_t i = 0; i < sizeof message; i++) reply->message[i] = message[i];
 }
 
+static long read_more_of_reply(int connection, Reply *reply, size_t done) {
+    Rights control = {.header = {.cmsg_len = 0}};
+    struct iovec rest = {(char *)reply + done, offsetof(Reply, message) + WIRE_MAXIMUM_MESSAGE_BYTES - done};
+    struct msghdr message = {.msg_iov = &rest, .msg_iovlen = 1, .msg_control = &control};
+    if (reply->trace_log < 0) message.msg_controllen = CMSG_LEN(sizeof(int));
+    long got = SYSTEM_CALL(recvmsg, connection, &message, MSG_CMSG_CLOEXEC);
+    if (got > 0 && control.header.cmsg_len == CMSG_LEN(sizeof(int)) && control.header.cmsg_type == SCM_RIGHTS) {
+        reply->trace_log = *(int *)CMSG_DATA(&control.header);
+    }
+    return got;
+}
+
 static void read_reply(int connection, bool has_sent_signal, Reply *reply) {
     reply->status = reply->message_bytes = 0;
+    reply->trace_log = -1;
     for (size_t done = 0; done < offsetof(Reply, message) + reply->message_bytes;) {
-        long got = SYSTEM_CALL(read, connection, (char *)reply + done, sizeof *reply - 1 - done);
+        long got = read_more_of_reply(connection, reply, done);
         if (got > 0) done += (size_t)got;
         if (reply->status == WIRE_STATUS_RETRY) return; /* all that another version of the wire shares with this */
         if ((got <= 0 && got != -EINTR) || reply->message_bytes > WIRE_MAXIMUM_MESSAGE_BYTES) {

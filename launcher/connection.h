@@ -10,6 +10,7 @@ typedef struct {
     Texts arguments, environment;
     int descriptors[REQUEST_DESCRIPTOR_COUNT];
     bool wants_result, wants_receipt, wants_pid;
+    struct TraceLink *trace; /* NULL if the launch is not traced */
     bool only_compiles;
     CompileFilter filter;
 } RunRequest;
@@ -18,6 +19,7 @@ typedef struct {
     uint32_t status, message_bytes;
     RunResult result;
     char message[WIRE_MAXIMUM_MESSAGE_BYTES + 1];
+    int trace_log; /* or -1 */
 } Reply;
 
 /* Returns a connection to a supervisor of the same user, or to root's system zygote.
@@ -27,6 +29,10 @@ MUST_CHECK int connection_send_run(int connection, const RunRequest *request);
 MUST_CHECK int connection_send_command(int connection, RequestKind kind);
 MUST_CHECK int connection_send_question(int connection, const char *question);
 void connection_send_signal(int connection, int signal);
+/* These two are for the trace's writer. The first sends a run request's descriptors with: u32 size | each word and its
+ * terminator. The second sends a descriptor unless it is -1. */
+MUST_CHECK int connection_send_words(int connection, const int *descriptors, const Texts *words);
+void connection_send_record(int connection, int descriptor, const void *record, size_t size_bytes);
 
 /* Waits for the reply. -ECONNRESET means that the request was not run, and may be sent again.
  * A supervisor that vanished is a reply too, with roe's own status. */

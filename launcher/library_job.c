@@ -1,5 +1,6 @@
 /* libroe's jobs. A job is one connection to the supervisor, on which signals go out and one reply comes back. */
 #include "launcher/library.h"
+#include "launcher/trace_link.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +17,7 @@ struct RoeJob {
     pthread_mutex_t lock; /* held while the reply is read */
     RoeResult result;     /* its verdict is NULL until then */
     Reply reply;
+    TraceLink trace;
 };
 
 /* Chooses the app's streams. The caller closes `null`, if it is opened. */
@@ -40,7 +42,7 @@ static Texts texts_or_none(const char *const *list) {
     return list ? texts_over((char *const *)list) : (Texts){0};
 }
 
-static int submit(const RoeClient *client, const RoeLaunch *launch, Error *error) {
+static int submit(const RoeClient *client, const RoeLaunch *launch, TraceLink *trace, Error *error) {
     RunRequest request = {
         .arguments = texts_or_none(launch->arguments),
         .environment = texts_or_none(launch->environment ? launch->environment : (const char *const *)environ),
@@ -52,10 +54,12 @@ static int submit(const RoeClient *client, const RoeLaunch *launch, Error *error
     int directory = request.descriptors[DESCRIPTOR_DIRECTORY] = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (directory < 0) {
         error_set_errno(error, "cannot enter %s", path);
-    } else {
-        connection = library_submit(client, &request, error);
-        close(directory);
+    } else if (!trace_link_open(trace, client->private_folder, &request, false)) {
+        error_set(error, "%s", trace->answer.failure);
+    } else if ((connection = library_submit(client, &request, error)) < 0) {
+        trace_link_finish_unanswered(trace, VERDICT_ERROR, EXIT_ROE_FAILED);
     }
+    if (directory >= 0) close(directory);
     if (null >= 0) close(null);
     return connection;
 }
@@ -63,7 +67,7 @@ static int submit(const RoeClient *client, const RoeLaunch *launch, Error *error
 RoeJob *roe_launch(const RoeClient *client, const RoeLaunch *launch, RoeError *error) {
     Error cause = {.message = "out of memory"};
     RoeJob *job = calloc(1, sizeof *job);
-    if (job) job->connection = submit(client, launch, &cause);
+    if (job) job->connection = submit(client, launch, &job->trace, &cause);
     if (!job || job->connection < 0) {
         free(job);
         return library_fail(&cause, error);
@@ -94,6 +98,7 @@ static bool await_readable(int connection, int timeout_ms) {
 static void receive_result(RoeJob *job) {
     Reply *reply = &job->reply;
     connection_receive_accepted(job->connection, reply);
+    trace_link_finish(&job->trace, reply);
     RunResult *result = &reply->result;
     result->enforced[sizeof result->enforced - 1] = 0;
     job->result = (RoeResult){
@@ -138,7 +143,14 @@ void roe_cancel(RoeJob *job) {
 void roe_release(RoeJob *job) {
     if (!job) return;
     /* A fork of the host holds the connection too. It must neither keep the app alive nor end it. */
-    if (job->launcher == getpid()) shutdown(job->connection, SHUT_RDWR);
+    if (job->launcher == getpid()) {
+        if (job->trace.socket >= 0) { /* the trace needs the reply */
+            roe_cancel(job);
+            roe_wait(job, ROE_FOREVER);
+        }
+        shutdown(job->connection, SHUT_RDWR);
+    }
+    if (job->trace.socket >= 0) close(job->trace.socket);
     close(job->connection);
     pthread_mutex_destroy(&job->lock);
     free(job);

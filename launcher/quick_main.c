@@ -1,6 +1,7 @@
 /* The program `roe`. It does one thing itself: `roe run` when the zygote is there. It has no libc, whose start-up
  * would cost half as much as the whole launch. For anything else it becomes roe-command, which has. */
 #include "launcher/job_control.h"
+#include "launcher/trace_link.h"
 #include "launcher/x86_64/system_call.h"
 
 #include <fcntl.h>
@@ -55,13 +56,20 @@ static void try_run(RunRequest request, const char *private_folder) {
     caller_describe(&caller, &request.environment, private_folder);
     caller_read_umask(&caller);
     request.caller = &caller;
+    TraceLink trace;
+    /* The writer opens its file, and a FIFO should be opened once. */
+    if (trace_link_may_be_wanted(&request.arguments) && SYSTEM_CALL(access, caller.socket.text, F_OK) != 0) return;
+    if (!trace_link_open(&trace, private_folder, &request, true)) finish(trace.answer.failure, EXIT_ROE_FAILED);
     int connection = connection_open(caller.socket.text);
     Terminal terminal;
     Reply reply;
     if (connection >= 0 && terminal_open(&terminal, request.descriptors) == 0 &&
         connection_send_run(connection, &request) == 0 && job_control_attend(connection, &terminal, &reply) == 0) {
+        trace_link_mark(&trace, PHASE_END);
+        trace_link_finish(&trace, &reply);
         finish(reply.message, (int)reply.status);
     }
+    trace_link_dismiss(&trace);
 }
 
 void quick_main(char **arguments, char **environment) {

@@ -3,8 +3,10 @@
 #include "launcher/command.h"
 #include "launcher/job_control.h"
 #include "launcher/library.h"
-#include "launcher/report_file.h"
+#include "launcher/result_file.h"
 #include "launcher/run_options.h"
+#include "launcher/run_report.h"
+#include "launcher/trace_link.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,24 +23,32 @@ static Texts arguments_to_send(const RunOptions *options, Arena *arena) {
     return arguments;
 }
 
+static bool attend(Invocation *invocation, RunRequest *request, Reply *reply) {
+    Terminal terminal;
+    errno = -terminal_open(&terminal, request->descriptors);
+    if (errno) return error_set_errno(&invocation->error, "cannot make the app's terminal from /dev/tty and /dev/ptmx");
+    AUTO_CLOSE int connection = library_submit(invocation->client, request, &invocation->error);
+    return connection >= 0 && (job_control_attend(connection, &terminal, reply) == 0 ||
+                               error_set(&invocation->error, "the zygote ended while the app was running"));
+}
+
 static int run_app(Invocation *invocation, const RunOptions *options, Reply *reply) {
     AUTO_CLOSE int directory = open(".", O_PATH | O_CLOEXEC);
     RunRequest request = {.arguments = arguments_to_send(options, &invocation->arena),
                           .wants_result = options->report_path,
                           .environment = invocation->environment,
                           .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory}};
-    Terminal terminal;
-    errno = -terminal_open(&terminal, request.descriptors);
-    if (errno) {
-        error_set_errno(&invocation->error, "cannot make the app's terminal from /dev/tty and /dev/ptmx");
+    TraceLink trace;
+    if (!trace_link_open(&trace, invocation->private_folder, &request, true)) {
+        error_set(&invocation->error, "%s", trace.answer.failure);
         return FAILED;
     }
-    AUTO_CLOSE int connection = library_submit(invocation->client, &request, &invocation->error);
-    if (connection < 0) return FAILED;
-    if (job_control_attend(connection, &terminal, reply) != 0) {
-        error_set(&invocation->error, "the zygote ended while the app was running");
+    if (!attend(invocation, &request, reply)) {
+        trace_link_finish_unanswered(&trace, VERDICT_ERROR, EXIT_ROE_FAILED);
         return FAILED;
     }
+    trace_link_mark(&trace, PHASE_END);
+    trace_link_finish(&trace, reply);
     if (reply->message_bytes) report("%s", reply->message);
     return (int)reply->status;
 }
@@ -52,10 +62,12 @@ int run_command(Invocation *invocation) {
     if (!options.report_path) return is_valid ? run_app(invocation, &options, &reply) : FAILED;
 
     /* Even a wrong command line replaces the report, so that an earlier run's is not taken for this one's. */
-    ReportFile file;
-    if (!report_file_open(&file, &options, &invocation->arena, error)) return FAILED;
+    ResultFile file;
+    if (!result_file_open(&file, "report", options.report_path, &options.writable, &invocation->arena, error))
+        return FAILED;
     int status = is_valid ? run_app(invocation, &options, &reply) : FAILED;
     if (status == FAILED) reply.result = (RunResult){.verdict = VERDICT_ERROR, .exit_code = EXIT_ROE_FAILED};
-    return report_file_finish(&file, &reply.result, status == FAILED ? error->message : reply.message, error) ? status
-                                                                                                              : FAILED;
+    json_auto_t *object = run_report_new(&reply.result, status == FAILED ? error->message : reply.message);
+    bool is_written = result_file_reclaim(&file) && run_report_write(object, file.descriptor);
+    return result_file_close(&file, is_written, error) ? status : FAILED;
 }

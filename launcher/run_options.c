@@ -15,8 +15,6 @@ static const struct {
     {"--allow-exec", offsetof(RunOptions, allow_exec), false}, {"--allow-all", offsetof(RunOptions, allow_all), false},
 };
 
-static const char *const unimplemented_options[] = {"--trace", "--timing"};
-
 static OptionResult take_limit(Parser *parser, Limit limit, const char *option, ArgumentCursor *cursor, Error *error) {
     const char *value = argument_cursor_value(cursor, option, error);
     return value && limits_parse(&parser->options->limits, limit, value, error) ? OPTION_TAKEN : OPTION_FAILED;
@@ -77,12 +75,7 @@ static OptionResult take_option(void *context, const char *option, ArgumentCurso
         return parser->options->nice_name ? OPTION_TAKEN : OPTION_FAILED;
     }
     if (option_is(option, "--report")) return take_report(parser, option, cursor, error);
-    for (size_t i = 0; i < COUNT_OF(unimplemented_options); i++) {
-        if (!option_is(option, unimplemented_options[i])) continue;
-        error_set(error, "option %s is not implemented", unimplemented_options[i]);
-        return OPTION_FAILED;
-    }
-    return OPTION_UNKNOWN;
+    return trace_options_take(&parser->options->trace, option, cursor, error);
 }
 
 bool run_options_parse(Texts arguments, bool is_expanded, const Texts *environment, Arena *arena, RunOptions *options,

@@ -3,6 +3,7 @@
 
 #include "base/java_options.h"
 #include "launcher/limits.h"
+#include "launcher/trace_options.h"
 
 #include <sys/resource.h>
 
@@ -24,6 +25,7 @@ typedef struct {
     Limits limits;
     VECTOR(ResourceLimit) resource_limits;
     const char *nice_name;
+    TraceOptions trace;
     const char *report_path;
     Texts report_words; /* the very ones among expanded_arguments that gave it */
     /* No option gives these: they are an installed app's own folders, which hold all of its class path. */

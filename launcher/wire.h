@@ -39,6 +39,7 @@ enum {
         1 << 19, /* `roe compile`, with a CompileFilter from the next bit on. It may have no arguments */
     WIRE_FILTER_SHIFT = 20,
     WIRE_FILTER_BITS = 3 << WIRE_FILTER_SHIFT,
+    WIRE_WANTS_TRACE = 1 << 22, /* the reply's first byte then carries the trace log, unless the request is refused */
     WIRE_LIMIT_COUNT = 16,
     WIRE_AFFINITY_BYTES = 128,
 };

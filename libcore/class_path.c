@@ -13,6 +13,7 @@
 #include "libcore/odex_classes.h"
 #include "libcore/system/platform_string.h"
 #include "runtime/class_loading.h"
+#include "runtime/class_trace.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/loader.h"
@@ -56,6 +57,7 @@ static bool check_signers(Thread *self, const char *descriptor) {
 static Class *load_from_odex(Thread *self, Source *source, const OdexClass *found, const char *descriptor) {
     if (found->flags & ODEX_CLASS_EXCLUDED) return NULL;
     Class *class = app_image_find_class(descriptor);
+    if (class && trace_is_on()) class_trace_first_request(self, class);
     if (class) return loader_record_checked(self, VM->app_loader, class);
     if (text_after(descriptor, "Ljava/")) {
         SCOPED_ARENA(scratch);

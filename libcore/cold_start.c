@@ -1,6 +1,7 @@
 #include "libcore/cold_start.h"
 
 #include "base/paths.h"
+#include "base/trace_log.h"
 #include "cache/store_images.h"
 #include "cache/store_lookup.h"
 
@@ -51,6 +52,7 @@ Thread *cold_start(const JavaOptions *options, Arena *arena, AppRequest *app, Er
     BootRequest boot = {.java_home = paths_find_jdk(&environment, arena, error)};
     Thread *self = boot.java_home ? launch_boot(&boot, error) : NULL;
     *app = (AppRequest){.options = options, .odex_descriptor = -1};
+    trace_phase(PHASE_CACHE);
     if (self) consult_cache(app, &environment, boot.java_home, arena);
     return self;
 }

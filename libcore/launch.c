@@ -3,6 +3,7 @@
 #include "jni/binding.h"
 #include "jni/check/check.h"
 
+#include "base/trace_log.h"
 #include "compiler/compiler.h"
 #include "jit/compile_all.h"
 #include "jit/tiers.h"
@@ -123,6 +124,7 @@ static Object *main_arguments(Thread *self, const JavaOptions *options) {
 
 static void run_main(Thread *self, const JavaOptions *options) {
     Method *main = preloaded_main ? preloaded_main : main_method_find(self, options);
+    if (main) trace_phase(PHASE_MAIN);
     if (!main || !class_initialize(self, main->class)) return;
     Object *arguments = main_arguments(self, options);
     if (arguments) invoke_method(self, main, arguments);
@@ -164,6 +166,7 @@ static NO_RETURN void run_to_end(Thread *self, uintptr_t lowest_address) {
     tell(APP_STARTED);
     if (print_version(self, options->version) && options->app) run_main(self, options);
 
+    trace_phase(PHASE_SHUTDOWN);
     int status = exception_is_pending(self) ? EXIT_FAILURE : EXIT_SUCCESS;
     if (status != EXIT_SUCCESS) tell(APP_THREW);
     /* Most short apps leave nothing that could tell an orderly end from an abrupt one. */
@@ -172,6 +175,7 @@ static NO_RETURN void run_to_end(Thread *self, uintptr_t lowest_address) {
 }
 
 static NO_RETURN void begin(const AppRequest *request, MainFunction *function) {
+    trace_phase(PHASE_SETUP);
     process_begin(request);
     app_request = request;
     main_stack_run(thread_stack_bytes_for(java_stack_bytes(request->options)), function);

@@ -15,7 +15,8 @@ define LINK_VM_PROGRAM
     $(BASE_ARCHIVE) $(BUILD_ID_OBJECT) $(VM_LIBRARIES) $(EXTRA_LIBRARIES) -o $@
 endef
 
-$(BIN)/roevm: $(BUILD)/obj/vm/tools/roevm.o $(VM_PROGRAM_INPUTS)
+$(BIN)/roevm: $(BUILD)/obj/vm/tools/roevm.o \
+              $(call objects_of,launcher/cold_trace.c launcher/trace_link.c launcher/connection.c) $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
 # The same objects once more, for other people's programs. It stays loaded, since a VM's threads outlast it.

@@ -4,7 +4,7 @@ $(BUILD)/obj/vm/base/paths.o: CPPFLAGS += -DROE_BUILD_JDK='"$(JDK)"'
 
 # `roe` has no libc, so the compiler must not call one for it.
 QUICK_OBJECTS := $(call objects_of,launcher/quick_main.c launcher/caller.c launcher/connection.c launcher/job_control.c \
-                                   $(wildcard launcher/terminal*.c) launcher/x86_64/entry.S)
+                                   launcher/trace_link.c $(wildcard launcher/terminal*.c) launcher/x86_64/entry.S)
 $(QUICK_OBJECTS): CFLAGS += -O2 -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
                             -fno-sanitize=all -U_FORTIFY_SOURCE
 
@@ -12,7 +12,7 @@ LAUNCHER_ARCHIVE := $(BUILD)/liblauncher.a
 ZYGOTE_ARCHIVE := $(BUILD)/libzygote.a
 ZYGOTE_LIBRARIES := -lseccomp -lcap
 without_mains = $(call objects_of,$(filter-out %_main.c,$(wildcard $(1))))
-$(LAUNCHER_ARCHIVE): $(call without_mains,launcher/*.c)
+$(LAUNCHER_ARCHIVE): $(call without_mains,launcher/*.c launcher/trace/*.c)
 # It defines ioctl, so from an archive it would get into every program.
 APP_TERMINAL_OBJECT := $(call objects_of,zygote/template/terminal.c)
 $(ZYGOTE_ARCHIVE): $(filter-out $(APP_TERMINAL_OBJECT),$(call without_mains,zygote/*.c zygote/*/*.c))
@@ -32,6 +32,10 @@ $(PRIVATE)/roe-command: private EXTRA_LIBRARIES := -ljansson
 $(PRIVATE)/roe-command: $(BUILD)/obj/launcher/command_main.o $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
 	$(LINK_PROGRAM)
 
+$(PRIVATE)/roe-trace: private EXTRA_LIBRARIES := -ljansson
+$(PRIVATE)/roe-trace: $(BUILD)/obj/launcher/trace/trace_main.o $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
+	$(LINK_PROGRAM)
+
 $(BIN)/roe-zygote: private EXTRA_LIBRARIES := -lcap -lmd -ljansson
 $(BIN)/roe-zygote: $(call objects_of,zygote/zygote_main.c $(wildcard vm/cache/store*.c)) $(ZYGOTE_ARCHIVE) \
                    $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
@@ -43,4 +47,4 @@ $(PRIVATE)/roe-template: $(BUILD)/obj/zygote/template/template_main.o $(APP_TERM
                          $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
-PRODUCTS += $(BIN)/roe $(PRIVATE)/roe-command $(BIN)/roe-zygote $(PRIVATE)/roe-template
+PRODUCTS += $(BIN)/roe $(PRIVATE)/roe-command $(PRIVATE)/roe-trace $(BIN)/roe-zygote $(PRIVATE)/roe-template

@@ -20,6 +20,10 @@ $(RUNTIME_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT_A
 
 $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o
 
+$(BUILD)/tests/launch_history_test: private UNIT_LIBRARIES += -ljansson
+$(BUILD)/tests/launch_history_test: $(call objects_of,launcher/run_report.c launcher/trace/chrome_trace.c \
+                                                      launcher/trace/launch_history.c)
+
 $(BUILD)/tests/android_request_test: private UNIT_LIBRARIES += -lcap
 $(BUILD)/tests/android_request_test: $(call objects_of,zygote/system/android_request.c zygote/system/identity.c)
 

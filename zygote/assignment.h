@@ -1,5 +1,5 @@
 /* What the supervisor gives a waiting child: the payload of MESSAGE_ASSIGN. The message's descriptors are the
- * request's, and then the odex and the app image, where it has them. Its value says whether the app is measured. */
+ * request's, and then the odex, the app image and the trace log, where it has them. */
 #pragma once
 
 #include "zygote/request.h"

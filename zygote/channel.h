@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/descriptor_passing.h"
 #include "base/error.h"
-
-#include <sys/uio.h>
 
 typedef enum {
     MESSAGE_READY,  /* from a template, with its seccomp listener if it is confined; from a child, with its pid */
@@ -25,8 +24,11 @@ typedef enum {
     MESSAGE_PROFILE,         /* from an app that is recorded, with a part of its profile: see image_jobs.h */
 } MessageKind;
 
-enum { MESSAGE_MAXIMUM_DESCRIPTORS = 7 };
 enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2 };
+/* The value of MESSAGE_ASSIGN has these. */
+enum { ASSIGN_IS_MEASURED = 1, ASSIGN_IS_TRACED = 2 };
+
+enum { MESSAGE_MAXIMUM_DESCRIPTORS = MAXIMUM_PASSED_DESCRIPTORS };
 
 typedef struct {
     MessageKind kind;
@@ -52,10 +54,3 @@ MUST_CHECK bool channel_receive(int channel, MessageSpace *space, Message *messa
 MUST_CHECK bool channel_receive_bare(int channel, MessageSpace *space, Message *message);
 /* Waits until the peer has closed its end, whatever it sends. */
 void channel_await_end(int channel);
-
-/* sendmsg of at most MESSAGE_MAXIMUM_DESCRIPTORS, with no SIGPIPE. Leaves errno set on failure. */
-MUST_CHECK bool send_with_descriptors(int socket, struct iovec *parts, size_t part_count, const int *descriptors,
-                                      int count, int flags);
-/* recvmsg that appends the descriptors received, close-on-exec, to `descriptors`, which has room for `capacity`. */
-ssize_t receive_with_descriptors(int socket, struct iovec *parts, size_t part_count, int *descriptors, int *count,
-                                 int capacity);

@@ -114,6 +114,7 @@ static void hear_before_app(Child *child) {
     if (has_message && message.kind == MESSAGE_READY &&
         event_loop_watch_process(child->all->loop, &child->process, message.value)) {
         child->state = CHILD_WAITING;
+        child->ready_us = event_loop_now_us();
         open_temporary_folder(child);
         if (child->events) {
             child->events->on_ready(child->owner, child);
@@ -173,6 +174,7 @@ Child *child_adopt(Children *all, pid_t pid, ParkedCall call, Nest *nest, const 
         return NULL;
     }
     child->state = CHILD_WAITING;
+    child->ready_us = event_loop_now_us();
     child->events = events;
     child->parked = call;
     child->nest = nest;
@@ -216,7 +218,7 @@ bool child_assign(Child *child, const Message *assignment, const Grants *grants,
     }
     parked_call_resume(&child->parked);
     child->state = CHILD_RUNNING;
-    child->is_measured = assignment->value;
+    child->is_measured = assignment->value & ASSIGN_IS_MEASURED;
     child->events = events;
     child->owner = owner;
     child->grants = grants_copy(grants, &child->arena);

@@ -65,6 +65,7 @@ struct Child {
     ParkedCall parked;       /* where such a child waits */
     WorkingSet *working_set; /* held, if its run is to add to one */
     int temporary_folder;
+    int64_t ready_us; /* when it began to wait */
     bool is_measured;
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
     int word_count, profile_part_count;

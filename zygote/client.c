@@ -1,7 +1,7 @@
 #include "zygote/client.h"
 
+#include "base/descriptor_passing.h"
 #include "base/memory.h"
-#include "zygote/channel.h"
 
 #include <errno.h>
 #include <sys/socket.h>
@@ -28,6 +28,7 @@ void client_free(Client *client) {
     if (handlers) event_loop_close(handlers->loop, &client->connection);
     stop_awaiting_request(client);
     close_descriptors(client);
+    supervisor_trace_close(client->trace);
     buffer_free(&client->received);
     arena_free(&client->arena);
     free(client);
@@ -43,8 +44,12 @@ void client_reply_with_result(Client *client, const RunResult *result, const cha
     if (client->on_reply) {
         client->on_reply(client->asker, result, message);
     } else {
-        sendmsg(client->connection.descriptor, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)},
-                MSG_NOSIGNAL);
+        int connection = client->connection.descriptor;
+        supervisor_trace_finish(client->trace);
+        /* A descriptor may be refused, while too many are in transit. */
+        if (!client->trace || !send_with_descriptors(connection, parts, COUNT_OF(parts), &client->trace->log, 1, 0)) {
+            sendmsg(connection, &(struct msghdr){.msg_iov = parts, .msg_iovlen = COUNT_OF(parts)}, MSG_NOSIGNAL);
+        }
     }
     client_free(client);
 }

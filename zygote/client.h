@@ -6,6 +6,7 @@
 #include "launcher/run_result.h"
 #include "zygote/event_loop.h"
 #include "zygote/request.h"
+#include "zygote/supervisor_trace.h"
 
 #include <sys/queue.h>
 
@@ -31,8 +32,9 @@ typedef struct {
 struct Client {
     Request request;
     int descriptors[REQUEST_DESCRIPTOR_COUNT], descriptor_count;
-    uid_t launcher; /* who is asking: the supervisor's own uid, unless it is an installed app's */
-    Arena arena;    /* freed with the client */
+    uid_t launcher;         /* who is asking: the supervisor's own uid, unless it is an installed app's */
+    Arena arena;            /* freed with the client */
+    SupervisorTrace *trace; /* or NULL; its log goes with the reply */
 
     /* Set by whoever replies later. After on_hang_up the client is gone. */
     void (*on_signal)(void *owner, int signal, bool to_group);

@@ -15,6 +15,7 @@ static const struct {
     {"--data", FIELD(data), true},
     {"--jdk", FIELD(jdk), true},
     {"--idle-seconds", FIELD(idle_seconds), true},
+    {"--pool", FIELD(pool), true},
     {"--landlock-abi", FIELD(landlock_abi), true},
     {"--memory-cap", FIELD(caps[LIMIT_MEMORY]), true},
     {"--disk-cap", FIELD(caps[LIMIT_DISK]), true},

@@ -10,7 +10,7 @@
 
 /* As typed; NULL for what was not. */
 typedef struct {
-    const char *socket, *cache, *data, *jdk, *idle_seconds, *landlock_abi;
+    const char *socket, *cache, *data, *jdk, *idle_seconds, *landlock_abi, *pool;
     const char *caps[LIMIT_COUNT];
     bool detach;
 

@@ -14,8 +14,6 @@
 
 enum {
     KEPT_TEMPLATES = 8,
-    WAITING_TARGET = 4,
-    WAITING_MINIMUM = 3,
     MAXIMUM_FORKING = 8,
     /* Forking competes with a launch for the processors, so it waits until the last caller has had time to exit... */
     REFILL_AFTER_END_MS = 1,
@@ -96,6 +94,11 @@ static bool could_be_bettered(const Child *child) {
            rmdir(child->temporary_path) == 0;
 }
 
+/* With fewer than this, more are forked at once. */
+static size_t waiting_minimum(const Pool *pool) {
+    return (size_t)pool->setup->pool_size * 3 / 4;
+}
+
 static void serve_claims(Template *template) {
     bool has_served = false;
     for (Child *child; template->claim_count && (child = find_waiting_child(template));) {
@@ -110,8 +113,8 @@ static void serve_claims(Template *template) {
         event_loop_start_timer(template->pool->children->loop, &template->pool->refill, REFILL_AFTER_START_MS);
     }
     /* Launches are coming too fast for the timer, which each of them puts off. */
-    if (template->claim_count || (has_served && template->children.count < WAITING_MINIMUM)) {
-        supply(template, WAITING_MINIMUM);
+    if (template->claim_count || (has_served && template->children.count < waiting_minimum(template->pool))) {
+        supply(template, waiting_minimum(template->pool));
     }
 }
 
@@ -211,7 +214,7 @@ static void supply(Template *template, size_t spare_count) {
     Error error;
     if (template->state == TEMPLATE_ABSENT && !start_template(template, &error)) fail_claims(template, error.message);
     if (template->state != TEMPLATE_READY || !template->channel.is_active) return;
-    while (template->children.count < MIN(template->claim_count + spare_count, MAXIMUM_FORKING)) {
+    while (template->children.count < MIN(template->claim_count + spare_count, MAX(spare_count, MAXIMUM_FORKING))) {
         Child *child = child_order(template->pool->children, template->channel.descriptor, template->is_confined,
                                    &child_events, template, &error);
         if (!child) {
@@ -225,7 +228,7 @@ static void supply(Template *template, size_t spare_count) {
 static void refill(void *context) {
     Pool *pool = context;
     VECTOR_FOR_EACH (template, &pool->templates) {
-        if ((*template)->state == TEMPLATE_READY) supply(*template, WAITING_TARGET);
+        if ((*template)->state == TEMPLATE_READY) supply(*template, (size_t)pool->setup->pool_size);
     }
 }
 

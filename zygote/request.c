@@ -34,10 +34,11 @@ bool request_decode(Bytes bytes, Arena *arena, Request *request) {
                          .wants_result = kind & WIRE_WANTS_RESULT,
                          .wants_receipt = kind & WIRE_WANTS_RECEIPT,
                          .wants_pid = kind & WIRE_WANTS_PID,
+                         .wants_trace = kind & WIRE_WANTS_TRACE,
                          .only_compiles = kind & WIRE_ONLY_COMPILES,
                          .filter = (kind & WIRE_FILTER_BITS) >> WIRE_FILTER_SHIFT};
-    kind &=
-        ~(uint32_t)(WIRE_WANTS_RESULT | WIRE_WANTS_RECEIPT | WIRE_WANTS_PID | WIRE_ONLY_COMPILES | WIRE_FILTER_BITS);
+    kind &= ~(uint32_t)(WIRE_WANTS_RESULT | WIRE_WANTS_RECEIPT | WIRE_WANTS_PID | WIRE_WANTS_TRACE |
+                        WIRE_ONLY_COMPILES | WIRE_FILTER_BITS);
     request->kind = kind;
     if (kind == REQUEST_RUN) {
         request->umask = reader_u32(&reader);

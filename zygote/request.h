@@ -9,7 +9,7 @@
 typedef struct {
     Bytes bytes; /* all that follows the header */
     RequestKind kind;
-    bool wants_result, wants_receipt, wants_pid;
+    bool wants_result, wants_receipt, wants_pid, wants_trace;
     bool only_compiles;
     CompileFilter filter;
     uint32_t umask;

@@ -214,7 +214,7 @@ static void claim_child(void *context) {
                                                &run->client->request.environment, &run->zygote_claim)) {
         return;
     }
-    Child *primed = run->role ? NULL : take_primed_child(run);
+    Child *primed = run->role || !run->runs->setup->pool_size ? NULL : take_primed_child(run);
     if (primed) {
         run->claim.on_child(run, primed, NULL);
     } else {
@@ -267,12 +267,19 @@ static void on_child(void *context, Child *child, const char *remark) {
     run->assignment.temporary_folder = child->nest ? child->temporary_path : NULL;
     SCOPED_BUFFER(payload);
     assignment_encode(&run->assignment, &payload);
-    Message message = {.kind = MESSAGE_ASSIGN, .value = run->meter.plan.is_measured, .payload = buffer_bytes(&payload)};
+    Message message = {.kind = MESSAGE_ASSIGN, .payload = buffer_bytes(&payload)};
+    if (run->meter.plan.is_measured) message.value |= ASSIGN_IS_MEASURED;
     memcpy(message.descriptors, run->descriptors, sizeof run->descriptors);
     message.descriptor_count = REQUEST_DESCRIPTOR_COUNT;
     if (run->assignment.has_odex) message.descriptors[message.descriptor_count++] = run->query.entry;
     if (run->assignment.has_app_image) message.descriptors[message.descriptor_count++] = run->query.app_image;
+    SupervisorTrace *trace = run->client->trace;
+    if (trace) {
+        message.value |= ASSIGN_IS_TRACED;
+        message.descriptors[message.descriptor_count++] = trace->log;
+    }
     start_meter(run, child);
+    supervisor_trace_note_child(trace, child->ready_us);
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
@@ -303,6 +310,7 @@ static void prepare_meter(Run *run) {
     }
     VECTOR_PUSH_IN(arena, &plan->given, run->query.entry);
     VECTOR_PUSH_IN(arena, &plan->given, run->query.app_image);
+    if (run->client->trace) VECTOR_PUSH_IN(arena, &plan->given, run->client->trace->log);
     if (run->options.limits.is_set[LIMIT_DISK]) {
         VECTOR_FOR_EACH (path, &run->assignment.grants.writable) VECTOR_PUSH_IN(arena, &plan->roots, *path);
     }
@@ -355,6 +363,7 @@ static void on_cache_answer(void *context) {
         VECTOR_PUSH_IN(arena, &run->assignment.notes, grants_describe_refusal(*path, arena));
     }
     if (run->role) order_preloading(run);
+    supervisor_trace_mark(run->client->trace, PHASE_POOL);
     prepare_meter(run);
 }
 
@@ -366,6 +375,7 @@ static bool may_create_files_for(const Run *run) {
 /* The supervisor stands in the caller's directory meanwhile, since the caller's paths are relative to it. */
 static bool understand(Run *run, Error *error) {
     Client *client = run->client;
+    if (client->request.wants_trace && !(client->trace = supervisor_trace_open(&client->arena, error))) return false;
     if (!run->role && !installed_launch_open(&run->launch, run->runs->setup, client, error)) return false;
     run->assignment.request = client->request;
     run->query.directory = client->descriptors[DESCRIPTOR_DIRECTORY];
@@ -384,6 +394,9 @@ static bool understand(Run *run, Error *error) {
         heap_dump_offer_open(&run->dump_offer, run->options.java.heap_dump_path, &client->arena);
     }
     CHECK(chdir("/") == 0);
+    if (is_valid && trace_options_are_on(&run->options.trace) && !client->trace) {
+        return error_set(error, "--trace and --timing go among the options of one launch");
+    }
     if (!is_valid || !run->options.report_path) return is_valid;
     return error_set(error,
                      "--report goes on the command line of `roe run`; a batch and libroe give each report themselves");
@@ -498,6 +511,7 @@ void run_begin(Run *run) {
         roster_add(&runs->roster, &run->entry);
         if (!is_preloaded(run)) pool_expect(runs->pool, !run->options.allow_all, &client->request.environment);
     }
+    supervisor_trace_mark(client->trace, PHASE_CACHE);
     run->is_asking_cache = true;
     cache_jobs_ask(runs->cache, &run->query);
 }

@@ -4,12 +4,15 @@
 #include "base/paths.h"
 #include "launcher/limits.h"
 
+enum { DEFAULT_POOL_SIZE = 4, MAXIMUM_POOL_SIZE = 64 };
+
 typedef struct {
     const char *jdk;
     const char *jdk_as_named; /* with its links, which may come to lead elsewhere; only the supervisor has it */
     const char *private_folder;
     UserFolders folders;     /* they exist; the cache folder's `tmp` holds the apps' temporary folders */
     int landlock_abi;        /* the highest to use; 0 for the kernel's own */
+    int pool_size;           /* how many children of each template wait; only the supervisor has it */
     Limits caps;             /* for apps that are given no limit; only the supervisor has them */
     struct SystemLink *link; /* NULL unless the system zygote started this supervisor; only that has it */
 } ZygoteSetup;

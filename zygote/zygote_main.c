@@ -65,6 +65,10 @@ static bool settle_programs(const ZygoteOptions *options, Arena *arena, ZygoteSe
     if (!resolved) return error_set_errno(error, "%s", named);
     setup->jdk = arena_format(arena, "%s", resolved);
     setup->jdk_as_named = *named == '/' ? named : setup->jdk;
+    setup->pool_size = DEFAULT_POOL_SIZE;
+    if (!zygote_options_parse_number(options->pool, &setup->pool_size, error) || setup->pool_size > MAXIMUM_POOL_SIZE) {
+        return error_set(error, "--pool takes a number from 0 to %d, not %s", MAXIMUM_POOL_SIZE, options->pool);
+    }
     return zygote_options_parse_number(options->landlock_abi, &setup->landlock_abi, error);
 }
 

@@ -1,5 +1,6 @@
 #include "libcore/system/process.h"
 
+#include "base/trace_log.h"
 #include "libcore/app_recording.h"
 #include "libcore/system/clock.h"
 #include "libcore/system/processors.h"
@@ -62,11 +63,13 @@ void process_exit(int status) {
     if (__atomic_exchange_n(&is_exiting, true, __ATOMIC_SEQ_CST)) {
         for (;;) pause();
     }
+    trace_phase(PHASE_EXIT);
     perf_map_finish();
     app_recording_send(true);
     /* This flushes as exit does, without waiting for a stream that another thread is blocked on. It comes first because
      * on_exit may get the process killed. */
     fcloseall();
+    trace_phase(PHASE_END);
     if (app.on_exit) app.on_exit(status);
     _exit(status);
 }

@@ -96,7 +96,6 @@ test_wrong_use_is_named() {
     refused "no app or main class" run
     refused "--allow-read needs a value" run --allow-read
     refused "missing: No such file" run @missing
-    refused "--timing is not implemented" run --timing "${PROBE[@]}"
     refused "unknown command nope" nope
     run "$ROE" --help
     assert_status 0

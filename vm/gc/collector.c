@@ -1,5 +1,6 @@
 /* Runs the collections that the policy and the runtime ask for. */
 #include "base/arena.h"
+#include "base/trace_log.h"
 #include "gc/check.h"
 #include "gc/compact.h"
 #include "gc/image.h"
@@ -76,6 +77,7 @@ static void end_collection(Collection *collection, uint64_t pause_start_nanoseco
     size_t freed_bytes = before->size_bytes + before->large_bytes - after->size_bytes - after->large_bytes;
     policy_note_yield(&heap.policy, collection->kind, freed_bytes, cost_nanoseconds);
     heap_note_collected(collection);
+    if (trace_is_on()) log_trace_collection(collection);
     if (heap.options.verbose) log_collection(collection);
     if (heap.options.check) check_heap("after a collection", false);
 }

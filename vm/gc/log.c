@@ -1,5 +1,6 @@
 #include "gc/log.h"
 
+#include "base/trace_log.h"
 #include "gc/large.h"
 
 #include <stdio.h>
@@ -52,25 +53,36 @@ static Figure time_figure(uint64_t nanoseconds, const char *suffix) {
     return figure;
 }
 
+static const char *collector_name(const Collection *collection) {
+    static const char *const collectors[] = {
+        [COLLECTION_STICKY] = "sticky copying",
+        [COLLECTION_PARTIAL] = "partial mark compact",
+        [COLLECTION_FULL] = "full mark compact",
+    };
+    return collection->is_concurrent ? "partial concurrent mark sweep" : collectors[collection->kind];
+}
+
+void log_trace_collection(const Collection *collection) {
+    TraceRecord record = {.kind = TRACE_COLLECTION,
+                          .detail = (int64_t)(collection->first_pause_nanoseconds + collection->pause_nanoseconds),
+                          .start_ns = (int64_t)collection->start_nanoseconds,
+                          .end_ns = (int64_t)collection->end_nanoseconds};
+    trace_add(&record, collector_name(collection));
+}
+
 void log_collection(const Collection *collection) {
     static const char *const causes[] = {
         [CAUSE_ALLOCATION] = "Alloc",    [CAUSE_BACKGROUND] = "Background",
         [CAUSE_EXPLICIT] = "Explicit",   [CAUSE_NATIVE_ALLOCATION] = "NativeAlloc",
         [CAUSE_METADATA] = "ClassAlloc", [CAUSE_IDLE] = "HeapTrim",
     };
-    static const char *const collectors[] = {
-        [COLLECTION_STICKY] = "sticky copying",
-        [COLLECTION_PARTIAL] = "partial mark compact",
-        [COLLECTION_FULL] = "full mark compact",
-    };
     const Census *before = &collection->before, *after = &collection->after;
     HeapStatistics now = heap_statistics();
     dprintf(STDOUT_FILENO,
             "%s %s GC freed %zu(%s) AllocSpace objects, %zu(%s) LOS objects, %zu%% free, %s/%s, paused %s%s total %s\n",
-            causes[collection->cause],
-            collection->is_concurrent ? "partial concurrent mark sweep" : collectors[collection->kind],
-            before->object_count - after->object_count, size_figure(before->size_bytes - after->size_bytes).text,
-            before->large_count - after->large_count, size_figure(before->large_bytes - after->large_bytes).text,
+            causes[collection->cause], collector_name(collection), before->object_count - after->object_count,
+            size_figure(before->size_bytes - after->size_bytes).text, before->large_count - after->large_count,
+            size_figure(before->large_bytes - after->large_bytes).text,
             100 * (now.committed_bytes - now.used_bytes) / now.committed_bytes, size_figure(now.used_bytes).text,
             size_figure(now.committed_bytes).text,
             collection->is_concurrent ? time_figure(collection->first_pause_nanoseconds, ",").text : "",

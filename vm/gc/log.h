@@ -1,4 +1,4 @@
-/* The line that -verbose:gc prints for a collection, in ART's form. */
+/* The account of a collection: the line that -verbose:gc prints, in ART's form, or its event in a trace. */
 #pragma once
 
 #include "gc/heap.h"
@@ -23,3 +23,4 @@ typedef struct {
 } Collection;
 
 void log_collection(const Collection *collection);
+void log_trace_collection(const Collection *collection);

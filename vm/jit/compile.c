@@ -1,5 +1,6 @@
 #include "jit/compile.h"
 
+#include "runtime/class_trace.h"
 #include "runtime/futex.h"
 
 #include <stdio.h>
@@ -48,7 +49,10 @@ void jit_report_loss(const Method *method) {
 
 CodeOutcome jit_compile_here(Thread *self, CompileRequest request, Code **code) {
     int64_t start_ns = monotonic_now_ns();
+    TraceRecord *traced =
+        trace_is_on() ? class_trace_begin_compilation(self, request.method, request.osr_pc_units != NO_OSR_PC) : NULL;
     CodeOutcome outcome = compiler_compile(self, request, code);
+    trace_end(traced, outcome == CODE_INSTALLED);
     __atomic_fetch_add(&total_time_ns, monotonic_now_ns() - start_ns, __ATOMIC_RELAXED);
     return outcome;
 }

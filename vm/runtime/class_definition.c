@@ -4,6 +4,7 @@
 #include "dex/descriptor.h"
 #include "dex/hierarchy_limits.h"
 #include "runtime/class_internal.h"
+#include "runtime/class_trace.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
@@ -193,10 +194,21 @@ static bool is_in_boot_odex(const DexUnit *unit) {
     return (uintptr_t)unit->dex.bytes - BOOT_ODEX_BASE < VM->boot_odex.bytes.size;
 }
 
-/* `hidden_descriptor`, unless it is NULL, takes the place of the name that the class gives itself. */
-static Class *define(Thread *self, DexUnit *unit, const DexClassDef *class_def, const ClassDefinition *definition,
-                     const char *hidden_descriptor) {
+static Class *define_drafted(Thread *self, Class *draft, const ClassDefinition *definition) {
     SCOPED_ARENA(scratch);
+    if (!load_supertypes(self, draft, &scratch)) return NULL;
+    Class *class = build(self, draft);
+    if (class) assumptions_note_class(self, class);
+    if (!class || (VM->is_bootstrapped && !attach_mirror(self, class, definition))) return NULL;
+    Class *recorded = class->is_hidden ? class : loader_record_checked(self, class->loader, class);
+    if (recorded == class) announce(class, definition);
+    return recorded;
+}
+
+/* `hidden_descriptor`, unless it is NULL, takes the place of the name that the class gives itself. `start_ns` is for
+ * the trace. */
+static Class *define(Thread *self, DexUnit *unit, const DexClassDef *class_def, const ClassDefinition *definition,
+                     const char *hidden_descriptor, int64_t start_ns) {
     DexClassNotes notes = dex_class_notes(&unit->dex, class_def);
     Class draft = {
         .is_hidden = definition->is_hidden,
@@ -211,18 +223,15 @@ static Class *define(Thread *self, DexUnit *unit, const DexClassDef *class_def, 
     };
     draft.skips_verification = draft.is_from_jdk || draft.loader == VM->boot_loader;
     draft.package = package_for(unit, draft.descriptor, draft.is_from_jdk);
-    if (!load_supertypes(self, &draft, &scratch)) return NULL;
-    Class *class = build(self, &draft);
-    if (class) assumptions_note_class(self, class);
-    if (!class || (VM->is_bootstrapped && !attach_mirror(self, class, definition))) return NULL;
-    Class *recorded = class->is_hidden ? class : loader_record_checked(self, class->loader, class);
-    if (recorded == class) announce(class, definition);
-    return recorded;
+    TraceRecord *traced = trace_is_on() ? class_trace_begin(self, &draft, TRACE_CLASS_LOAD, start_ns) : NULL;
+    Class *class = define_drafted(self, &draft, definition);
+    trace_end(traced, class != NULL);
+    return class;
 }
 
 Class *class_define_from_unit(Thread *self, DexUnit *unit, const DexClassDef *class_def,
                               const ClassDefinition *definition) {
-    return define(self, unit, class_def, definition, NULL);
+    return define(self, unit, class_def, definition, NULL, trace_is_on() ? trace_now_ns() : 0);
 }
 
 static DexUnit *unit_from_translation(Loader *loader, Bytes class_file, Bytes translation,
@@ -267,6 +276,7 @@ static Class *yield_to(Thread *self, Class *earlier, const ClassDefinition *defi
 
 Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, Bytes class_file,
                                const ClassDefinition *definition) {
+    int64_t start_ns = trace_is_on() ? trace_now_ns() : 0;
     SCOPED_BUFFER(translation);
     TranslateOptions options = {.expected_name = name, .enable_preview = runtime_options.enable_preview};
     Error error;
@@ -287,7 +297,7 @@ Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, B
     DexUnit *unit = unit_from_translation(loader, class_file, buffer_bytes(&translation), definition);
     SCOPED_ARENA(arena);
     const char *descriptor = name && definition->is_hidden ? descriptor_from_class_name(&arena, name) : NULL;
-    Class *class = define(self, unit, unit->dex.class_defs, definition, descriptor);
+    Class *class = define(self, unit, unit->dex.class_defs, definition, descriptor, start_ns);
     if (!class && unit->group != loader->group) group_abandon(unit->group);
     return !class || class->unit == unit ? class : yield_to(self, class, definition);
 }

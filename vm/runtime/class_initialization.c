@@ -1,4 +1,5 @@
 /* Initialising a class, by the procedure of JVMS 5.5. The runtime lock guards the changes of state. */
+#include "runtime/class_trace.h"
 #include "runtime/dynamic_link.h"
 #include "runtime/exception.h"
 #include "runtime/futex.h"
@@ -123,7 +124,10 @@ bool class_initialize_slowly(Thread *self, Class *class) {
     if (state == CLASS_STATE_FAILED) return throw_earlier_failure(self, class);
     if (state != CLASS_STATE_VERIFIED) return true;
 
+    TraceRecord *traced =
+        trace_is_on() ? class_trace_begin(self, class, TRACE_CLASS_INITIALIZATION, trace_now_ns()) : NULL;
     if (set_static_values(self, class) && initialize_supertypes(self, class)) run_initializer(self, class);
+    trace_end(traced, !exception_is_pending(self));
     if (!exception_is_pending(self)) {
         end_initialization(class, CLASS_STATE_INITIALIZED);
         return true;

@@ -1,5 +1,7 @@
 /* roevm: the VM started cold, with no zygote and no sandbox. It stands in for `java`. */
 #include "base/help.h"
+#include "launcher/cold_trace.h"
+#include "launcher/trace_options.h"
 #include "libcore/cold_start.h"
 
 #include <stdio.h>
@@ -11,15 +13,24 @@ int main(int argument_count, char **arguments) {
     if (argument_count > 1 && help_is_wanted(PAGE, texts_over(arguments + 1))) return help_print(PAGE, stdout);
     static Arena arena; /* lasts as long as the process */
     Texts environment = texts_over(environ);
-    JavaCommandLine line = {.arguments = texts_over(arguments + 1), .environment = &environment};
+    Texts expanded = {0};
+    TraceOptions trace = {0};
+    JavaCommandLine line = {.arguments = texts_over(arguments + 1),
+                            .environment = &environment,
+                            .expanded = &expanded,
+                            .take_option = trace_options_take,
+                            .context = &trace};
     JavaOptions options;
     AppRequest app;
     Error error;
-    bool is_parsed = java_options_parse(&line, &arena, &options, &error);
-    Thread *self = is_parsed ? cold_start(&options, &arena, &app, &error) : NULL;
+    bool is_ready = java_options_parse(&line, &arena, &options, &error) &&
+                    (!trace_options_are_on(&trace) || cold_trace_begin(expanded, &arena, &error));
+    Thread *self = is_ready ? cold_start(&options, &arena, &app, &error) : NULL;
     if (!self) {
         report("%s", error.message);
+        cold_trace_end(EXIT_ROE_FAILED);
         return EXIT_ROE_FAILED;
     }
+    app.on_exit = cold_trace_end;
     launch_run(self, &app);
 }

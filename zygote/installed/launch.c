@@ -45,6 +45,7 @@ static bool concerns_only_its_process(Texts options) {
     for (ArgumentCursor cursor = {.words = options}; cursor.next < options.count;) {
         const char *option = options.items[cursor.next++];
         Error unused;
+        if (trace_options_take(&(TraceOptions){0}, option, &cursor, &unused) == OPTION_TAKEN) continue;
         bool is_of_process =
             limit_of_option(option) != LIMIT_COUNT || option_is(option, "--rlimit") || option_is(option, "--nice-name");
         if (!is_of_process || !argument_cursor_value(&cursor, option, &unused)) return false;

@@ -1,5 +1,7 @@
 #include "zygote/template/app.h"
 
+#include "base/file.h"
+#include "base/trace_log.h"
 #include "libcore/system/process.h"
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
@@ -238,14 +240,27 @@ static NO_RETURN void fail(const Error *error) {
     _exit(EXIT_ROE_FAILED);
 }
 
+/* The app is left the mapping alone. */
+static void start_tracing(Message *message) {
+    PhaseMark woken = phase_mark_now();
+    Error error;
+    AUTO_CLOSE int log = message->descriptors[--message->descriptor_count];
+    if (!trace_log_attach(log, &error)) {
+        dup2(message->descriptors[DESCRIPTOR_ERROR], STDERR_FILENO);
+        fail(&error);
+    }
+    trace_log->timeline.marks[PHASE_SANDBOX] = woken;
+}
+
 static void become_app(const Heritage *heritage, Launch *launch) {
     Error error;
+    if (launch->message.value & ASSIGN_IS_TRACED && launch->message.descriptor_count) start_tracing(&launch->message);
     launch->app = (AppRequest){.options = &launch->options.java,
                                .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
     if (!specialise(heritage, launch, &error)) fail(&error);
     launch->app.temporary_folder = launch->sandbox.temporary_folder;
     dump_descriptors_attend(&launch->app, heritage->is_confined);
-    is_measured = launch->message.value;
+    is_measured = launch->message.value & ASSIGN_IS_MEASURED;
     if (is_measured) witness_attend(&launch->app, &launch->options.limits);
 }
 

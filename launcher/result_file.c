@@ -1,8 +1,7 @@
-#include "launcher/report_file.h"
+#include "launcher/result_file.h"
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "launcher/run_report.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +22,8 @@ static bool is_writable_by_app(const char *folder, const Texts *grants) {
 }
 
 /* An earlier app with the same grants may have left a link, or a FIFO that would hold the launcher up. */
-static bool check_path(const char *path, const Texts *grants, int *links_left, Arena *arena, Error *error) {
+static bool check_path(const char *what, const char *path, const Texts *grants, int *links_left, Arena *arena,
+                       Error *error) {
     for (size_t start = strspn(path, "/"); path[start];) {
         size_t end = start + strcspn(path + start, "/");
         const char *folder = start ? arena_copy_text(arena, path, start) : "./";
@@ -32,13 +32,13 @@ static bool check_path(const char *path, const Texts *grants, int *links_left, A
         struct stat status;
         if (lstat(step, &status) != 0 || S_ISDIR(status.st_mode) || S_ISREG(status.st_mode)) continue;
         if (is_writable_by_app(folder, grants)) {
-            return error_set(error, "cannot write the report through %s: it is a %s in a folder that the app may write",
-                             step, S_ISLNK(status.st_mode) ? "link" : "special file");
+            return error_set(error, "cannot write the %s through %s: it is a %s in a folder that the app may write",
+                             what, step, S_ISLNK(status.st_mode) ? "link" : "special file");
         }
         char target[PATH_MAX] = "";
         if (readlink(step, target, sizeof target - 1) <= 0 || --*links_left < 0) continue;
         const char *next = arena_format(arena, "%s%s", *target == '/' ? "" : folder, target);
-        if (!check_path(next, grants, links_left, arena, error)) return false;
+        if (!check_path(what, next, grants, links_left, arena, error)) return false;
     }
     return true;
 }
@@ -47,14 +47,14 @@ static bool names_a_descriptor(const char *path) {
     return text_after(path, "/dev/std") || text_after(path, "/dev/fd/") || text_after(path, "/proc/self/fd/");
 }
 
-bool report_file_open(ReportFile *file, const RunOptions *options, Arena *arena, Error *error) {
-    const char *path = options->report_path;
-    *file = (ReportFile){.path = path, .descriptor = -1};
-    if (!check_path(path, &options->writable, &(int){LINK_DEPTH_LIMIT}, arena, error)) return false;
+bool result_file_open(ResultFile *file, const char *what, const char *path, const Texts *grants, Arena *arena,
+                      Error *error) {
+    *file = (ResultFile){.what = what, .path = path, .descriptor = -1};
+    if (!check_path(what, path, grants, &(int){LINK_DEPTH_LIMIT}, arena, error)) return false;
     bool is_stream = names_a_descriptor(path);
     file->descriptor = open(path, FILE_FLAGS | (is_stream ? O_APPEND : O_TRUNC), DEFFILEMODE);
     if (file->descriptor < 0 || fstat(file->descriptor, &file->status) != 0) {
-        return error_set_errno(error, "cannot write the report to %s", path);
+        return error_set_errno(error, "cannot write the %s to %s", what, path);
     }
     AUTO_FREE char *resolved = !is_stream && S_ISREG(file->status.st_mode) ? realpath(path, NULL) : NULL;
     if (resolved) file->resolved_path = arena_format(arena, "%s", resolved);
@@ -86,8 +86,8 @@ static bool clear_place(const char *path) {
     return errno == EISDIR && mkdtemp(aside) && rename(path, aside) == 0;
 }
 
-/* Leaves the descriptor at the start of an empty file that lies where the caller will look. */
-static bool reclaim(ReportFile *file) {
+bool result_file_reclaim(ResultFile *file) {
+    if (!file->resolved_path) return true;
     restore_folders(file->resolved_path);
     struct stat now;
     if (lstat(file->resolved_path, &now) == 0 && now.st_dev == file->status.st_dev &&
@@ -101,10 +101,8 @@ static bool reclaim(ReportFile *file) {
     return file->descriptor >= 0;
 }
 
-bool report_file_finish(ReportFile *file, const RunResult *result, const char *message, Error *error) {
-    json_auto_t *object = run_report_new(result, message);
-    bool is_written = ((!file->resolved_path || reclaim(file)) && run_report_write(object, file->descriptor)) ||
-                      error_set_errno(error, "cannot write the report to %s", file->path);
+bool result_file_close(ResultFile *file, bool is_written, Error *error) {
+    if (!is_written) error_set_errno(error, "cannot write the %s to %s", file->what, file->path);
     file_close(&file->descriptor);
     return is_written;
 }

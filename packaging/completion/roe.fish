@@ -4,13 +4,12 @@ function __roe_complete
     set -l current (commandline --current-token --cut-at-cursor)
     set -l lines (roe --complete (commandline --tokenize --current-process --cut-at-cursor) "$current" 2>/dev/null)
     string trim --right -- $lines[2..]
-    set -l option (string match --regex -- '^-[^=]*=' "$current")
-    set -l path (string replace -- "$option" '' "$current")
+    # For a command that it does not know, fish offers files.
     switch "$lines[1]"
         case files
-            string join \n -- "$option"(__fish_complete_path "$path")
+            complete --do-complete "__roe_unknown $current"
         case folders
-            string join \n -- "$option"(__fish_complete_directories "$path" '')
+            complete --do-complete "__roe_unknown $current" | string match -- '*/'
     end
 end
 

@@ -87,9 +87,9 @@ test_zsh() {
 
 test_fish() {
     touch "my app.jar"
-    run fish --no-config -c 'source $argv[1]; for line in $argv[2..]; complete -C $line | cut -f1; end' \
-        "$SCRIPTS/roe.fish" "roe unin" "roevm -verbose:g" "roe compile --filter=v" "roe run my" "roe run --report=my"
-    assert_stdout $'uninstall\n-verbose:gc\n--filter=verify\nmy app.jar\n--report=my app.jar'
+    HOME=$PWD run fish --no-config -c 'source $argv[1]; for line in $argv[2..]; complete -C $line | cut -f1; end' \
+        "$SCRIPTS/roe.fish" "roe unin" "roevm -verbose:g" "roe compile --filter=v" "roe run ~/my" "roe run --report=my"
+    assert_stdout $'uninstall\n-verbose:gc\n--filter=verify\n~/my app.jar\n--report=my app.jar'
 }
 
 run_tests "$@"

@@ -33,9 +33,9 @@ FUZZ_FOLDER := $(call fuzz_objects_of,tests/fuzz/support/folder.c)
 FUZZ_FORMATS := $(call fuzz_objects_of,vm/dex/*.c vm/verifier/*.c vm/base/paged_slots.c vm/base/paths.c \
                                        tests/fuzz/support/dex_use.c)
 
-$(FUZZ)/class_file: $(FUZZ_FORMATS) $(filter-out %/jimage.o,$(call fuzz_objects_of,vm/classfile/*.c))
+$(FUZZ)/class_file $(FUZZ)/manifest: $(FUZZ_FORMATS) $(call fuzz_objects_of,vm/classfile/*.c)
 $(FUZZ)/dex: $(FUZZ_FORMATS) $(call fuzz_objects_of,vm/tools/dex/listing.c)
-$(FUZZ)/manifest: $(call fuzz_objects_of,vm/classfile/jar.c vm/classfile/manifest.c)
+$(FUZZ)/manifest: $(call fuzz_objects_of,vm/cache/app_file.c vm/cache/app_translation.c)
 $(FUZZ)/request: $(FUZZ_FOLDER) $(call fuzz_objects_of,vm/base/argument_file.c vm/base/*option*.c launcher/limits.c \
                    launcher/run_options.c zygote/request.c zygote/system/android_request.c zygote/system/identity.c \
                    zygote/installed/command_line.c zygote/installed/record.c)
@@ -47,13 +47,16 @@ $(FUZZ)/rc: $(FUZZ_FOLDER) $(filter-out %_main.o %/control.o,$(call fuzz_objects
 FUZZ_PROFILE := $(FUZZ_BASE) $(call fuzz_objects_of,vm/cache/app_profile.c vm/runtime/profile/*.c)
 $(FUZZ)/profile: private FUZZ_LINK_FLAGS := -rdynamic -Wl,-soname,libjvm.so,--version-script=tests/fuzz/support/libjvm.map
 $(FUZZ)/profile: $(FUZZ_PROFILE) $(filter-out $(FUZZ_PROFILE:$(FUZZ)/%=$(BUILD)/%),$(VM_OBJECTS)) $(BUILD_ID_OBJECT) \
-                 $(COMPILER_ARCHIVE) $(BASE_ARCHIVE)
+                 $(COMPILER_ARCHIVE)
+
+# What a parser calls that is not under test comes from the plain build.
+FUZZ_HELPERS := $(VM_ARCHIVE) $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
 
 # Where the kernel randomises widely, a position-independent program may land in the heap of clang 14's ASan.
-$(FUZZ_PROGRAMS): $(FUZZ)/%: $(FUZZ)/obj/tests/fuzz/%.o $(FUZZ_BASE)
+$(FUZZ_PROGRAMS): $(FUZZ)/%: $(FUZZ)/obj/tests/fuzz/%.o $(FUZZ_BASE) | $(FUZZ_HELPERS)
 	@echo "LD $@"
-	@$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -no-pie $(filter %.o %.a,$^) $(FUZZ_LINK_FLAGS) -Wl,--as-needed \
-	    $(VM_LIBRARIES) -ljansson -lcap -o $@
+	@$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -no-pie $^ $(FUZZ_HELPERS) $(FUZZ_LINK_FLAGS) \
+	    -Wl,--as-needed $(VM_LIBRARIES) -ljansson -lcap -o $@
 
 .PHONY: fuzz fuzz-programs
 fuzz-programs: $(FUZZ_PROGRAMS)

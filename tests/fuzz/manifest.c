@@ -1,5 +1,6 @@
 /* A jar's manifest, alone or in its archive. The ZIP directory is minizip's to parse; this covers what roe makes of
- * the entries: their names, versions and sizes, and the index. */
+ * the entries: their names, versions and sizes, the index, and the odex of a jar or an APK. */
+#include "cache/app_odex.h"
 #include "classfile/jar.h"
 #include "tests/fuzz/support/fuzz.h"
 
@@ -28,10 +29,19 @@ static void read_archive(Bytes input) {
     }
 }
 
+static void make_odex(Bytes input, const char *path) {
+    SCOPED_BUFFER(bytes);
+    Odex odex;
+    Error error;
+    if (!app_odex_translate(&(AppInput){PLACE_GIVEN_FILE, path, input}, 1, TRANSLATE_ALL, &bytes, &error)) return;
+    CHECK(odex_open(buffer_bytes(&bytes), &odex, &error) && odex_is_intact(&odex));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
     Bytes input = {bytes, size_bytes};
     if (jar_has_end_record(input)) {
         read_archive(input);
+        make_odex(input, size_bytes % 2 ? "app.apk" : "app.jar");
     } else {
         SCOPED_ARENA(arena);
         Manifest manifest = manifest_parse(input, &arena);

@@ -80,6 +80,7 @@ static void note_outcome(Linking *linking) {
     } else if (!exception_is(self, CLASS_NO_SUCH_FIELD_ERROR) && !exception_is(self, CLASS_NO_SUCH_METHOD_ERROR)) {
         linking->is_refused = true;
     }
+    linking->class->unit->failed_types = NULL; /* the job has no use for the list, and each new name would search it */
     exception_take(self);
 }
 
@@ -190,7 +191,6 @@ static uint8_t optimize_class(Thread *self, DexUnit *unit, const DexClassDef *cl
     for (uint32_t i = 0; i < class->method_count; i++) link_method(&linking, &class->methods[i]);
     VECTOR_FOR_EACH (slot, &linking.filled) **slot = 0;
     VECTOR_FREE(&linking.filled);
-    unit->failed_types = NULL;
     if (linking.is_refused) return 0; /* verifying it is also what finds its stores to final fields */
     return ODEX_CLASS_VERIFIED | (linking.is_in_doubt ? 0 : ODEX_CLASS_SHARES_SLOTS);
 }

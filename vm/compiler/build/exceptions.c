@@ -107,17 +107,45 @@ Node *emit_catching(Builder *builder, Node *call) {
 /* Checks */
 
 typedef struct {
+    KnownClass class;
     SlowCall call;
     uint32_t count;
     Node *arguments[2];
 } ExceptionMaker;
 
+static bool reads_exception(const Body *body, uint32_t handler_pc_units) {
+    const Step *first = body->code.step_at[handler_pc_units];
+    return first->instruction.opcode == OP_MOVE_EXCEPTION &&
+           register_set_has(body_live_before(body, first + 1), first->instruction.a);
+}
+
+/* An exception that its handler never looks at need not be made. Returns whether it has ended the path at such a one.
+ */
+static bool enter_heedless_handler(Builder *builder, const Class *thrown) {
+    for (Activation *activation = builder->activation; activation; activation = activation->caller) {
+        DexHandler handler;
+        for (DexHandlers handlers = handlers_of(activation); dex_handlers_next(&handlers, &handler);) {
+            const Class *caught = handler.type_index == DEX_NO_INDEX
+                                      ? thrown
+                                      : resolve_type_quietly(activation->method->class, handler.type_index);
+            if (caught && !class_is_subclass(thrown, caught)) continue;
+            if (!caught || !compiles_handlers(activation) || reads_exception(activation->body, handler.pc))
+                return false;
+            enter_handler(builder, activation, handler.pc, emit_null(builder), NULL);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Goes on where the condition holds. */
 static void throw_unless(Builder *builder, Node *a, Condition condition, Node *b, ExceptionMaker maker) {
     Path passed = emit_branch(builder, a, condition, b, 1 - THROWING_SHARE);
-    Node *exception = emit_slow_call(builder, maker.call, IR_REF, maker.count, maker.arguments);
-    exception->facts = thrown_facts();
-    emit_throw(builder, exception);
+    if (!enter_heedless_handler(builder, known_class(maker.class))) {
+        Node *exception = emit_slow_call(builder, maker.call, IR_REF, maker.count, maker.arguments);
+        exception->facts = thrown_facts();
+        emit_throw(builder, exception);
+    }
     builder->path = passed;
 }
 
@@ -134,17 +162,19 @@ static Node *emit_throwing_check(Builder *builder, Node *a, Condition condition,
 
 Node *emit_null_check(Builder *builder, Node *object) {
     return emit_throwing_check(builder, object, IF_NOT_EQUAL, emit_null(builder), (Facts){.is_non_null = true},
-                               (ExceptionMaker){.call = SLOW_NULL_POINTER});
+                               (ExceptionMaker){.class = CLASS_NULL_POINTER_EXCEPTION, .call = SLOW_NULL_POINTER});
 }
 
 Node *emit_bounds_check(Builder *builder, Node *index, Node *length) {
-    return emit_throwing_check(builder, index, IF_BELOW, length, (Facts){.minimum = 0, .maximum = INT32_MAX - 1},
-                               (ExceptionMaker){SLOW_OUT_OF_BOUNDS, 2, {index, length}});
+    return emit_throwing_check(
+        builder, index, IF_BELOW, length, (Facts){.minimum = 0, .maximum = INT32_MAX - 1},
+        (ExceptionMaker){CLASS_ARRAY_INDEX_OUT_OF_BOUNDS_EXCEPTION, SLOW_OUT_OF_BOUNDS, 2, {index, length}});
 }
 
 Node *emit_divisor_check(Builder *builder, Node *divisor) {
     return emit_throwing_check(builder, divisor, IF_NOT_EQUAL, graph_constant(builder->graph, divisor->type, 0),
-                               divisor->facts, (ExceptionMaker){.call = SLOW_DIVIDE_BY_ZERO});
+                               divisor->facts,
+                               (ExceptionMaker){.class = CLASS_ARITHMETIC_EXCEPTION, .call = SLOW_DIVIDE_BY_ZERO});
 }
 
 Node *emit_cast_check(Builder *builder, Node *object, Class *class, bool is_exact) {
@@ -156,8 +186,9 @@ Node *emit_cast_check(Builder *builder, Node *object, Class *class, bool is_exac
     Junction passed = {0};
     builder->path.result = NULL;
     junction_add_path(builder, &passed, emit_branch(builder, object, IF_EQUAL, emit_null(builder), THROWING_SHARE));
-    throw_unless(builder, emit_instance_of(builder, object, class, is_exact), IF_NOT_EQUAL, emit_int(builder, 0),
-                 (ExceptionMaker){SLOW_CLASS_CAST, 2, {object, graph_class(builder->graph, class)}});
+    throw_unless(
+        builder, emit_instance_of(builder, object, class, is_exact), IF_NOT_EQUAL, emit_int(builder, 0),
+        (ExceptionMaker){CLASS_CLASS_CAST_EXCEPTION, SLOW_CLASS_CAST, 2, {object, graph_class(builder->graph, class)}});
     junction_enter(builder, &passed);
     Facts facts = {.class = class, .is_exact = is_exact};
     return improve_registers(builder, object, emit_pinned(builder, object, facts));

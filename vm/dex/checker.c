@@ -171,7 +171,7 @@ bool dex_file_open(Bytes bytes, DexFile *file, Error *error) {
 bool dex_container_open(Bytes bytes, Arena *arena, DexParts *parts, Error *error) {
     uint32_t offset = 0;
     for (uint32_t count = 0; count < DEX_CONTAINER_LIMIT; count++) {
-        DexFile file;
+        DexFile file = {0};
         if (!open_at(bytes, offset, &file, error)) return false;
         bytes.size = file.size_bytes;
         Bytes part = {bytes.bytes + offset, ((const DexHeader *)(bytes.bytes + offset))->file_size};

@@ -1,7 +1,7 @@
 /* What the installer asks of the cache's confined jobs, since it parses none of an app's files itself. */
 #pragma once
 
-#include "installer/progress_bar.h"
+#include "launcher/progress_bar.h"
 #include "launcher/run_options.h"
 #include "zygote/installed/record.h"
 #include "zygote/setup.h"

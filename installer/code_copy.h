@@ -6,7 +6,7 @@
  * The copy has no links, and it is durable. */
 #pragma once
 
-#include "installer/progress_bar.h"
+#include "launcher/progress_bar.h"
 #include "launcher/run_options.h"
 #include "zygote/installed/record.h"
 #include "zygote/setup.h"

@@ -1,7 +1,7 @@
 /* Starts an app's own zygote once, before the app is installed, so that what would be refused is refused now. */
 #pragma once
 
-#include "installer/progress_bar.h"
+#include "launcher/progress_bar.h"
 #include "zygote/installed/record.h"
 #include "zygote/setup.h"
 

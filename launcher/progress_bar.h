@@ -1,4 +1,4 @@
-/* The bar that `roe install` shows on a terminal, once it has taken long enough for a person to wonder. */
+/* The bar that a command shows on a terminal, once it has taken long enough for a person to wonder. */
 #pragma once
 
 #include "base/macros.h"

@@ -1,4 +1,4 @@
-#include "installer/progress_bar.h"
+#include "launcher/progress_bar.h"
 
 #include "launcher/status_line.h"
 

@@ -15,7 +15,6 @@
 #define MAIN_PAGE "programs/roe"
 
 static const char *const app_commands[] = {"install", "uninstall", "list", "ps", "kill", "meminfo", "heapdump"};
-static const char *const unimplemented_commands[] = {"bench"};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
@@ -106,6 +105,7 @@ static int dispatch(char **arguments, Invocation *invocation) {
     const char *page = find_page(command, invocation);
     if (page && help_is_wanted(page, invocation->arguments)) return help_print(page, stdout);
     if (text_equals(command, "help")) return help_command(invocation);
+    if (text_equals(command, "bench")) return become("roe-bench", arguments, invocation);
     if (text_equals(command, "dex") || text_equals(command, "dump")) return become("roe-dex", arguments, invocation);
     for (size_t i = 0; i < COUNT_OF(app_commands); i++) {
         if (text_equals(command, app_commands[i])) return become("roe-apps", arguments, invocation);
@@ -118,10 +118,6 @@ static int dispatch(char **arguments, Invocation *invocation) {
     if (text_equals(command, "doctor")) return doctor_command(invocation);
     if (text_equals(command, "run")) return run_command(invocation);
     if (text_equals(command, "zygote")) return control_zygote(invocation);
-    for (size_t i = 0; i < COUNT_OF(unimplemented_commands); i++) {
-        if (text_equals(command, unimplemented_commands[i]))
-            return fail(invocation, "`roe %s` is not implemented", command);
-    }
     return refuse_command(command, invocation);
 }
 

@@ -47,18 +47,28 @@ static bool names_a_descriptor(const char *path) {
     return text_after(path, "/dev/std") || text_after(path, "/dev/fd/") || text_after(path, "/proc/self/fd/");
 }
 
-bool result_file_open(ResultFile *file, const char *what, const char *path, const Texts *grants, Arena *arena,
-                      Error *error) {
+static bool open_file(ResultFile *file, const char *what, const char *path, const Texts *grants, int flags,
+                      Arena *arena, Error *error) {
     *file = (ResultFile){.what = what, .path = path, .descriptor = -1};
     if (!check_path(what, path, grants, &(int){LINK_DEPTH_LIMIT}, arena, error)) return false;
     bool is_stream = names_a_descriptor(path);
-    file->descriptor = open(path, FILE_FLAGS | (is_stream ? O_APPEND : O_TRUNC), DEFFILEMODE);
+    file->descriptor = open(path, FILE_FLAGS | (is_stream ? O_APPEND : flags), DEFFILEMODE);
     if (file->descriptor < 0 || fstat(file->descriptor, &file->status) != 0) {
         return error_set_errno(error, "cannot write the %s to %s", what, path);
     }
     AUTO_FREE char *resolved = !is_stream && S_ISREG(file->status.st_mode) ? realpath(path, NULL) : NULL;
     if (resolved) file->resolved_path = arena_format(arena, "%s", resolved);
     return true;
+}
+
+bool result_file_open(ResultFile *file, const char *what, const char *path, const Texts *grants, Arena *arena,
+                      Error *error) {
+    return open_file(file, what, path, grants, O_TRUNC, arena, error);
+}
+
+bool result_file_reserve(ResultFile *file, const char *what, const char *path, const Texts *grants, Arena *arena,
+                         Error *error) {
+    return open_file(file, what, path, grants, 0, arena, error);
 }
 
 /* Makes each folder on the way a real one again, which its owner can enter. */

@@ -18,6 +18,9 @@ typedef struct {
 /* Creates or empties the file. `grants` are the paths that the app may write. */
 MUST_CHECK bool result_file_open(ResultFile *file, const char *what, const char *path, const Texts *grants,
                                  Arena *arena, Error *error);
+/* The same, but the file keeps its contents until it is reclaimed. */
+MUST_CHECK bool result_file_reserve(ResultFile *file, const char *what, const char *path, const Texts *grants,
+                                    Arena *arena, Error *error);
 /* Once the app is gone, leaves the descriptor at the start of an empty file that lies where the caller will look.
  * Leaves errno set on failure. */
 MUST_CHECK bool result_file_reclaim(ResultFile *file);

@@ -6,17 +6,15 @@
  * A command may begin with one NAME=VALUE, for its environment.
  * Every run must succeed and, unless it is unchecked, print what the first command did.
  * If INPUT is /dev/tty, it takes the output too, which is then not checked. */
+#include "bench/statistics.h"
+#include "bench/stopwatch.h"
+
 #include <err.h>
 #include <fcntl.h>
-#include <spawn.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { MAX_COMMANDS = 8, MAX_ROUNDS = 10000, MAX_OUTPUT_BYTES = 1 << 20, PAUSE_MICROSECONDS = 10000 };
@@ -24,19 +22,13 @@ enum { MAX_COMMANDS = 8, MAX_ROUNDS = 10000, MAX_OUTPUT_BYTES = 1 << 20, PAUSE_M
 typedef struct {
     char **arguments;
     bool is_checked;
-    int64_t nanoseconds[MAX_ROUNDS];
+    double microseconds[MAX_ROUNDS];
 } Command;
 
 typedef struct {
     ssize_t size;
     char bytes[MAX_OUTPUT_BYTES];
 } Output;
-
-static int64_t now_nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
 
 /* Returns how long one run took. Its output goes to memory, so that no reader competes for a CPU. */
 static int64_t run_once(const Command *command, const char *input_path, Output *output) {
@@ -48,39 +40,22 @@ static int64_t run_once(const Command *command, const char *input_path, Output *
     int input = open(input_path, (strcmp(input_path, "/dev/tty") == 0 ? O_RDWR : O_RDONLY) | O_CLOEXEC);
     int capture = memfd_create("output", MFD_CLOEXEC);
     if (input < 0 || capture < 0) err(EXIT_FAILURE, "%s", input < 0 ? input_path : "memfd_create");
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, isatty(input) ? input : capture, STDOUT_FILENO);
+    Process process = {.arguments = (const char *const *)arguments,
+                       .environment = (const char *const *)environ,
+                       .streams = {input, isatty(input) ? input : capture, STDERR_FILENO}};
 
-    pid_t child;
-    int status;
-    int64_t start = now_nanoseconds();
-    int failure = posix_spawn(&child, program, &actions, NULL, arguments, environ);
+    Stopwatch stopwatch;
+    int status, failure = stopwatch_start(&stopwatch, &process);
     if (failure) errx(EXIT_FAILURE, "%s: %s", program, strerror(failure));
-    if (waitpid(child, &status, 0) < 0) err(EXIT_FAILURE, "waitpid");
-    int64_t elapsed = now_nanoseconds() - start;
+    int64_t elapsed = stopwatch_stop(&stopwatch, &status);
     if (setting) unsetenv(strndupa(setting, strcspn(setting, "=")));
 
-    if (WIFSIGNALED(status)) errx(EXIT_FAILURE, "%s: %s", program, strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status)) errx(EXIT_FAILURE, "%s exited with status %d", program, WEXITSTATUS(status));
+    if (status) errx(EXIT_FAILURE, "%s exited with status %d", program, status);
     output->size = pread(capture, output->bytes, sizeof output->bytes, 0);
     if (output->size < 0) err(EXIT_FAILURE, "reading the output of %s", program);
-    posix_spawn_file_actions_destroy(&actions);
     close(input);
     close(capture);
     return elapsed;
-}
-
-static int compare_times(const void *left, const void *right) {
-    int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
-    return (a > b) - (a < b);
-}
-
-static double median_microseconds(int64_t *nanoseconds, int count) {
-    qsort(nanoseconds, count, sizeof *nanoseconds, compare_times);
-    int64_t middle_pair = nanoseconds[(count - 1) / 2] + nanoseconds[count / 2];
-    return (double)middle_pair / 2000;
 }
 
 /* Cuts the words into commands at each marker, and returns how many there are. */
@@ -109,7 +84,7 @@ int main(int count, char **words) {
         for (int i = 0; i < command_count; i++) {
             usleep(PAUSE_MICROSECONDS);
             int64_t elapsed = run_once(&commands[i], words[3], i == 0 ? &first : &output);
-            if (round >= 0) commands[i].nanoseconds[round] = elapsed;
+            if (round >= 0) commands[i].microseconds[round] = (double)elapsed / 1000;
             if (i == 0 || !commands[i].is_checked) continue;
             if (output.size != first.size || memcmp(output.bytes, first.bytes, first.size) != 0) {
                 errx(EXIT_FAILURE, "%s and %s print different things", commands[0].arguments[0],
@@ -118,7 +93,9 @@ int main(int count, char **words) {
         }
     }
     for (int i = 0; i < command_count; i++) {
-        printf("%.1f%c", median_microseconds(commands[i].nanoseconds, rounds), i + 1 < command_count ? ' ' : '\n');
+        statistics_sort(commands[i].microseconds, rounds);
+        printf("%.1f%c", statistics_percentile(commands[i].microseconds, rounds, 50),
+               i + 1 < command_count ? ' ' : '\n');
     }
     return EXIT_SUCCESS;
 }

@@ -46,9 +46,13 @@ static bool ask_all_zygotes(const Caller *caller, RequestKind kind) {
 }
 
 static int control_zygote(Invocation *invocation) {
-    const char *action = invocation->arguments.count == 1 ? invocation->arguments.items[0] : "";
+    Texts words = invocation->arguments;
+    bool has_options = words.count > 1 && text_equals(words.items[0], "start");
+    const char *action = words.count == 1 || has_options ? words.items[0] : "";
     const Caller *caller = &invocation->client->caller;
     if (text_equals(action, "start")) {
+        Texts options = {.items = words.items + 1, .count = words.count - 1};
+        if (has_options && !zygote_start_with_options(invocation, caller, options)) return FAILED;
         AUTO_CLOSE int connection = library_connect(invocation->client, &invocation->error);
         if (connection < 0) return FAILED;
         if (ask_zygote(connection, REQUEST_STATUS)) return EXIT_SUCCESS;
@@ -107,6 +111,7 @@ static int dispatch(char **arguments, Invocation *invocation) {
     if (text_equals(command, "help")) return help_command(invocation);
     if (text_equals(command, "bench")) return become("roe-bench", arguments, invocation);
     if (text_equals(command, "dex") || text_equals(command, "dump")) return become("roe-dex", arguments, invocation);
+    if (text_equals(command, "preloaded-classes")) return become("roe-preloaded-classes", arguments, invocation);
     for (size_t i = 0; i < COUNT_OF(app_commands); i++) {
         if (text_equals(command, app_commands[i])) return become("roe-apps", arguments, invocation);
     }

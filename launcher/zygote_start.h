@@ -2,6 +2,7 @@
  * at that socket unless one has come meanwhile. It says something only if it fails. */
 #pragma once
 
+#include "launcher/caller.h"
 #include "launcher/command.h"
 
 #include <errno.h>
@@ -14,3 +15,6 @@ static inline bool zygote_is_absent(int connection) {
 }
 
 int zygote_start_command(Invocation *invocation);
+/* For `roe zygote start OPTION...`: starts the caller's zygote with these options of roe-zygote. One that is running
+ * retires, and lets its apps finish. */
+MUST_CHECK bool zygote_start_with_options(Invocation *invocation, const Caller *caller, Texts given);

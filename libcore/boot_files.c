@@ -18,9 +18,6 @@
 #define ODEX_NAME "boot.odex"
 #define IMAGE_NAME "boot.image"
 
-/* Another JDK's or build's files stay in the cache for this long after they were made. */
-enum { KEPT_SECONDS = 24 * 60 * 60 };
-
 bool boot_image_key(const char *java_home, size_t odex_bytes, ImageKey *key, Error *error) {
     uint8_t jdk_key[ODEX_KEY_BYTES];
     if (!boot_odex_key(java_home, jdk_key, error)) return false;
@@ -59,7 +56,7 @@ static bool open_pair(const char *folder, const char *java_home, Arena *arena, B
     return false;
 }
 
-static bool run_tool(const char *const *arguments, Error *error) {
+bool boot_files_run_tool(const char *const *arguments, Error *error) {
     Program program = {.arguments = arguments, .descriptors = (int[]){-1, -1, STDERR_FILENO}, .descriptor_count = 3};
     pid_t pid = program_start(&program, error);
     if (pid < 0) return false;
@@ -70,13 +67,14 @@ static bool run_tool(const char *const *arguments, Error *error) {
 
 static bool build_pair(const char *tools, const char *folder, const char *java_home, Arena *arena, Error *error) {
     const char *odex = arena_format(arena, "%s/" ODEX_NAME, folder);
-    return run_tool((const char *[]){arena_format(arena, "%s/roe-translate-jdk", tools), java_home, odex,
-                                     arena_format(arena, "java.base=%s/classes", tools),
-                                     arena_format(arena, ODEX_ANDROID_ORIGIN "=%s/android-classes", tools), NULL},
-                    error) &&
-           run_tool((const char *[]){arena_format(arena, "%s/roe-build-image", tools), java_home, odex,
-                                     arena_format(arena, "%s/" IMAGE_NAME, folder), NULL},
-                    error);
+    return boot_files_run_tool((const char *[]){arena_format(arena, "%s/roe-translate-jdk", tools), java_home, odex,
+                                                arena_format(arena, "java.base=%s/classes", tools),
+                                                arena_format(arena, ODEX_ANDROID_ORIGIN "=%s/android-classes", tools),
+                                                NULL},
+                               error) &&
+           boot_files_run_tool((const char *[]){arena_format(arena, "%s/roe-build-image", tools), java_home, odex,
+                                                arena_format(arena, "%s/" IMAGE_NAME, folder), NULL},
+                               error);
 }
 
 static void remove_old_pairs(const char *parent, Arena *arena) {
@@ -84,7 +82,8 @@ static void remove_old_pairs(const char *parent, Arena *arena) {
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         const char *folder = arena_format(arena, "%s/%s", parent, entry->d_name);
         struct stat status;
-        if (entry->d_name[0] == '.' || stat(folder, &status) != 0 || time(NULL) - status.st_mtime < KEPT_SECONDS)
+        if (entry->d_name[0] == '.' || stat(folder, &status) != 0 ||
+            time(NULL) - status.st_mtime < BOOT_FILES_KEPT_SECONDS)
             continue;
         unlink(arena_format(arena, "%s/" IMAGE_NAME, folder));
         unlink(arena_format(arena, "%s/" ODEX_NAME, folder));

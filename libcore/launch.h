@@ -10,6 +10,7 @@
 typedef struct {
     const char *java_home;
     const char *cache_folder; /* for rebuilt boot files; NULL for the one that the environment names */
+    const char *stored_list;  /* of classes to preload, from list_images_store; or NULL */
     /* The caller will fork apps from this VM, so whatever they would each do at their start is done now. */
     bool is_template;
     bool is_left_untouched; /* no Java runs, so the VM is fit only for making an app image */

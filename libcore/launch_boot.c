@@ -5,6 +5,7 @@
 #include "libcore/boot_files.h"
 #include "libcore/boot_places.h"
 #include "libcore/image_record.h"
+#include "libcore/list_images.h"
 #include "libcore/native_libraries.h"
 #include "libcore/odex_classes.h"
 #include "libcore/rehearsal.h"
@@ -30,10 +31,12 @@ static uint32_t hash_locale_variables(void) {
     return sum;
 }
 
-static Thread *map_image(const char *cache_folder, Error *error) {
+static Thread *map_image(const BootRequest *request, Error *error) {
     SCOPED_ARENA(arena);
     BootFiles files;
-    if (!boot_files_find(java_home, cache_folder, &arena, &files, error)) return NULL;
+    if (!boot_files_find(java_home, request->cache_folder, &arena, &files, error)) return NULL;
+    if (request->stored_list && !list_images_choose(request, &files, error))
+        report("%s; using the built-in list of classes", error->message);
     bool is_mapped = vm_reserve(files.odex_path, error) && image_map(&files.image, error);
     image_close(&files.image);
     Thread *self = is_mapped ? thread_attach(error) : NULL;
@@ -57,7 +60,7 @@ static bool prepare_template(Thread *self) {
 Thread *launch_boot(const BootRequest *request, Error *error) {
     java_home = request->java_home;
     locale_at_boot = hash_locale_variables();
-    Thread *self = map_image(request->cache_folder, error);
+    Thread *self = map_image(request, error);
     if (!self || request->is_left_untouched) return self;
     fits_platform = repairs_fit_platform(self, java_home);
     exception_take(self);

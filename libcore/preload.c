@@ -9,7 +9,8 @@
 #include "libcore/late_properties.h"
 #include "libcore/launch_trace.h"
 #include "libcore/preload_audit.h"
-#include "libcore/preload_list.h"
+#include "libcore/preload_reset.h"
+#include "libcore/preload_user_list.h"
 #include "libcore/repair_steps.h"
 #include "libcore/repairs.h"
 #include "libcore/system/by_name.h"
@@ -101,49 +102,15 @@ static bool tidy_up(Thread *self) {
     return true;
 }
 
-static bool run_java(Thread *self, const PreloadList *list, const TrainingFolders *folders, Arena *arena,
-                     ProfiledMethods *ran, Error *error) {
-    if (!preload_list_load(self, &list->initialized, true) || !warm_up(self, folders->inputs) ||
-        !preload_list_load(self, &list->loaded, false)) {
-        return exception_to_error(self, error);
-    }
-    if (!boot_training_run(self, folders, arena, ran, error)) return false;
+static bool follow_built_in_list(Thread *self, const PreloadList *list, const char *inputs) {
+    return preload_list_load(self, &list->initialized, true) && warm_up(self, inputs) &&
+           preload_list_load(self, &list->loaded, false);
+}
+
+static bool finish_java(Thread *self, Preloader *preloader, bool trains, ProfiledMethods *ran, Error *error) {
+    if (trains && !boot_training_run(self, &preloader->folders, &preloader->arena, ran, error)) return false;
     boot_code_link(self, *ran);
     return tidy_up(self) || exception_to_error(self, error);
-}
-
-/* Resetting and resolving */
-
-/* Empties the slots that let code use a class's statics without asking whether it is initialised. */
-static void forget_initialization(DexUnit *unit) {
-    for (uint32_t i = 0; i < unit->dex.field_count; i++) {
-        const Object *holder = ref_decode(unit->static_fields[i].holder);
-        if (holder && !class_is_initialized(class_of_mirror(holder))) unit->static_fields[i] = (StaticFieldSlot){0};
-    }
-    for (uint32_t i = 0; i < unit->dex.method_count; i++) {
-        if (!(unit->methods[i] & METHOD_SLOT_READY_STATIC)) continue;
-        const Method *method = metadata_at(unit->methods[i] & ~METHOD_SLOT_BITS);
-        if (!class_is_initialized(method->class)) unit->methods[i] &= ~METHOD_SLOT_READY_STATIC;
-    }
-}
-
-static void reset_class(Class *class) {
-    class->state = CLASS_STATE_VERIFIED;
-    class->can_allocate = false;
-    for (const Field *field = class->fields; field < class->fields + class->field_count; field++) {
-        if (field_is_static(field)) field_set(field, NULL, NO_VALUE);
-    }
-}
-
-static void settle_units(const Classes *classes, const Texts *reset) {
-    VECTOR_FOR_EACH (class, classes) {
-        if (class_is_initialized(*class) && preload_list_has(reset, (*class)->descriptor)) reset_class(*class);
-    }
-    for (uint32_t number = 0; number < VM->boot_odex.dex_count; number++) {
-        if (!VM->boot_units[number]) continue;
-        forget_initialization(VM->boot_units[number]);
-        resolve_loaded_entries(VM->boot_units[number]);
-    }
 }
 
 /* What the repairs and the template need to know */
@@ -237,8 +204,11 @@ static HotSet find_hot_objects(Thread *self) {
 }
 
 static Bytes freeze(Thread *self, const char *java_home, const Texts *reset) {
+    preload_reset(reset);
+    for (uint32_t number = 0; number < VM->boot_odex.dex_count; number++) {
+        if (VM->boot_units[number]) resolve_loaded_entries(VM->boot_units[number]);
+    }
     Classes classes = jdk_classes();
-    settle_units(&classes, reset);
     VECTOR_FOR_EACH (class, &classes) {
         if (class_is_initialized(*class)) record_class(*class);
     }
@@ -257,17 +227,36 @@ static Bytes freeze(Thread *self, const char *java_home, const Texts *reset) {
     return heap;
 }
 
-bool preload(Thread *self, const TrainingFolders *folders, ImageContents *contents, Error *error) {
-    const char *java_home = folders->java_home, *inputs = folders->inputs;
-    SCOPED_ARENA(arena);
-    PreloadList list = {0};
-    if (!preload_list_read(arena_format(&arena, "%s/preloaded-classes", inputs), &arena, &list, error)) return false;
-    preload_audit_begin(java_home, inputs, &list.reset);
-    if (!boot_without_terminal(self, java_home, error)) return false;
+Thread *preload_begin(Preloader *preloader, const char *odex_path, bool omits_built_in, Error *error) {
+    const char *java_home = preloader->folders.java_home, *inputs = preloader->folders.inputs;
+    PreloadList *list = &preloader->built_in;
+    const char *path = arena_format(&preloader->arena, "%s/preloaded-classes", inputs);
+    if (!preload_list_read(path, &preloader->arena, list, error) || !vm_reserve(odex_path, error)) return NULL;
+    /* Nothing of the builder's surroundings should reach the image. In this locale the class library can name its
+     * inputs, whatever letters their paths have. */
+    static char *environment[] = {"LC_ALL=C.UTF-8", NULL};
+    environ = environment;
+    Thread *self = thread_attach(error);
+    if (!self) return NULL;
+    preload_audit_begin(java_home, inputs, &list->reset);
+    if (!boot_without_terminal(self, java_home, error)) return NULL;
+    if (omits_built_in || follow_built_in_list(self, list, inputs)) {
+        invoke(self, METHOD_NIO_DEFAULTS_FILE_SYSTEM); /* freezing asks for it, when the audit is over */
+    }
+    if (!exception_is_pending(self)) return self;
+    exception_to_error(self, error);
+    error_prefix(error, "preloading failed");
+    return NULL;
+}
+
+bool preload_finish(Thread *self, Preloader *preloader, const PreloadList *users, ImageContents *contents,
+                    Error *error) {
+    if (!preload_user_list(self, users, &preloader->built_in, error)) return false;
     ProfiledMethods ran = {0};
-    if (!run_java(self, &list, folders, &arena, &ran, error)) return error_prefix(error, "preloading failed");
+    if (!finish_java(self, preloader, !users->replaces_built_in, &ran, error))
+        return error_prefix(error, "preloading failed");
     if (!preload_audit_end(error) || !late_properties_watch(self, error) || !packages_watch(self, error)) return false;
     VM->image->charset = string_to_utf8(&VM->image->arena, saved_property(self, "file.encoding"));
-    contents->heap = freeze(self, java_home, &list.reset);
+    contents->heap = freeze(self, preloader->folders.java_home, &preloader->built_in.reset);
     return boot_code_compile(self, ran, &contents->code, &contents->code_shape, error);
 }

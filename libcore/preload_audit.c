@@ -1,12 +1,15 @@
 #include "libcore/preload_audit.h"
 
+#include "base/memory.h"
 #include "jni/binding.h"
 #include "libcore/image_record.h"
 #include "libcore/native_libraries.h"
 #include "libcore/preload_list.h"
+#include "libcore/preload_trial.h"
 #include "libcore/repair_steps.h"
 #include "libcore/repairs.h"
 #include "runtime/class_loading.h"
+#include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/loader.h"
 #include "runtime/natives.h"
@@ -14,12 +17,14 @@
 #include "runtime/stack.h"
 #include "runtime/string.h"
 
+#include <libgen.h>
 #include <poll.h>
 
 typedef enum {
     HARMLESS,
     SETS_UP,
     OPENS_FILE,
+    LOOKS_AT_FILES,
     ALLOCATES,
     FREES,
     READS_SYSTEM_PROPERTY, /* if the receiver is System's */
@@ -28,6 +33,7 @@ typedef enum {
     READS_DEFAULT, /* asked for afresh at each use, so only an initialiser is taken to keep it */
     SEARCHES_CLASS_PATH,
     IS_RESTRICTED,
+    IS_REFUSED, /* in a trial */
 } Effect;
 
 typedef struct {
@@ -38,15 +44,26 @@ typedef struct {
 
 static const Rule native_rules[] = {
 #define NATIVE_RULE(class, method, effect) {class, method, NULL, effect, NULL},
-#define WATCH(...)
 #include "libcore/jdk17/preload_rules.def"
-#undef NATIVE_RULE
-#undef WATCH
 };
 
 static const Rule watch_rules[] = {
-#define NATIVE_RULE(...)
 #define WATCH(...) {__VA_ARGS__},
+#include "libcore/jdk17/preload_rules.def"
+};
+
+static const Rule trial_rules[] = {
+#define TRIAL_WATCH(class, method, deed) {class, method, NULL, IS_REFUSED, deed},
+#include "libcore/jdk17/preload_rules.def"
+};
+
+static const Rule trial_classes[] = {
+#define TRIAL_CLASS(prefix, deed) {"L" prefix, NULL, NULL, IS_REFUSED, deed},
+#include "libcore/jdk17/preload_rules.def"
+};
+
+static const char *const fixed_property_prefixes[] = {
+#define FIXED_PROPERTY(prefix) prefix,
 #include "libcore/jdk17/preload_rules.def"
 };
 
@@ -68,6 +85,8 @@ static struct {
     Texts allocators;                                   /* who made each block of native memory that is not yet freed */
     const char *descriptor_owners[WATCHED_DESCRIPTORS]; /* NULL if closed, and "" if open from the start */
     Texts faults;
+    TrialFault *on_trial_fault; /* NULL outside a trial */
+    const char *real_jdk_files;
 } audit;
 
 static const char *internal_name(const Class *class) {
@@ -79,10 +98,12 @@ static const Class *initializing_class(void) {
 }
 
 static const char *culprit(void) {
-    return initializing_class() ? class_name(&audit.arena, initializing_class()) : "the boot or the warm-up";
+    if (initializing_class()) return class_name(&audit.arena, initializing_class());
+    return audit.on_trial_fault ? LOADING_FAULT : "the boot or the warm-up";
 }
 
 static void add_fault(const char *who, const char *deed) {
+    if (audit.on_trial_fault) audit.on_trial_fault(who, deed);
     const char *fault = arena_format(&audit.arena, "%s %s", who, deed);
     VECTOR_FOR_EACH (earlier, &audit.faults) {
         if (text_equals(*earlier, fault)) return;
@@ -106,17 +127,35 @@ static const char *caller_name(Thread *self) {
     return "the VM";
 }
 
+static bool is_fixed(const char *property) {
+    for (size_t i = 0; i < COUNT_OF(fixed_property_prefixes); i++) {
+        if (text_after(property, fixed_property_prefixes[i])) return true;
+    }
+    return false;
+}
+
 static void note_read(const char *property, const char *reader) {
     struct ImageRecord *record = VM->image;
     ReadVerdict verdict = repairs_judge_read(property, reader);
     if (verdict == READ_IS_REFUSED) FAULT("keeps the property %s (read by %s)", property, reader);
+    if (verdict == READ_CONSUMES && audit.on_trial_fault && !is_fixed(property))
+        FAULT("reads the property %s, which an app may set", property);
     if (verdict != READ_CONSUMES || image_consumed_property(record, property)) return;
     hash_table_add(&record->consumed_properties, &record->arena, hash_text(property),
                    arena_copy_text(&record->arena, property, strlen(property)));
 }
 
+/* The JDK's `lib` also has settings, such as its certificates, and links to those in /etc. */
+static bool is_fixed_file(const char *path) {
+    AUTO_FREE char *resolved = realpath(path, NULL);
+    const char *name = resolved ? text_after(resolved, audit.real_jdk_files) : NULL;
+    return name && !text_after(name, "security/") && !text_ends_with(name, ".properties");
+}
+
 static void note_file(const char *path) {
-    if (!text_after(path, audit.jdk_files) && !text_after(path, audit.inputs)) FAULT("reads the file %s", path);
+    bool is_allowed = audit.on_trial_fault ? is_fixed_file(path)
+                                           : text_after(path, audit.jdk_files) || text_after(path, audit.inputs);
+    if (!is_allowed) FAULT("reads the file %s", path);
 }
 
 static void note_restricted_call(Thread *self, const Rule *rule) {
@@ -140,6 +179,9 @@ static void apply_rule(Thread *self, const Rule *rule, const uint32_t *arguments
     if (initializing_class() && preload_list_has(audit.reset, initializing_class()->descriptor)) return;
     switch (rule->effect) {
     case OPENS_FILE: note_file(text_argument(arguments, 1)); break;
+    case LOOKS_AT_FILES:
+        if (audit.on_trial_fault) FAULT("looks at the file system (from %s)", caller_name(self));
+        break;
     case READS_SYSTEM_PROPERTY:
         if (argument_object(arguments, 0) == object_get_object(known_statics(CLASS_SYSTEM), FIELD_SYSTEM_PROPERTIES)) {
             note_read(text_argument(arguments, 1), caller_name(self));
@@ -154,6 +196,7 @@ static void apply_rule(Thread *self, const Rule *rule, const uint32_t *arguments
         if (is_app_class_path(argument_object(arguments, 0))) FAULT("searches the app's class path");
         break;
     case IS_RESTRICTED: note_restricted_call(self, rule); break;
+    case IS_REFUSED: FAULT("%s", rule->detail); break;
     default: break;
     }
 }
@@ -198,16 +241,20 @@ static void watch_methods(Class *class, const Rule *rule) {
     }
 }
 
-static void start_watching(Thread *self) {
-    VM->image = vm_allocate_persistent(1, sizeof *VM->image);
-    VM->image->arena.is_metadata = true;
-    for (const Rule *rule = watch_rules; rule < watch_rules + COUNT_OF(watch_rules); rule++) {
+static void watch_all(Thread *self, const Rule *rules, size_t rule_count) {
+    for (const Rule *rule = rules; rule < rules + rule_count; rule++) {
         size_t count = audit.watches.count;
         Class *class =
             class_find_without_loader(self, VM->boot_loader, arena_format(&audit.arena, "L%s;", rule->class));
         if (class) watch_methods(class, rule);
         if (audit.watches.count == count) FAULT("cannot be watched: this JDK has no %s.%s", rule->class, rule->method);
     }
+}
+
+static void start_watching(Thread *self) {
+    VM->image = vm_allocate_persistent(1, sizeof *VM->image);
+    VM->image->arena.is_metadata = true;
+    watch_all(self, watch_rules, COUNT_OF(watch_rules));
 }
 
 /* Descriptors that were not open at the last look are put down to `owner`. */
@@ -221,14 +268,26 @@ static void look_at_descriptors(const char *owner) {
     }
 }
 
+static void judge_class_in_trial(const Class *class) {
+    if (preload_list_has(audit.reset, class->descriptor)) FAULT("reads settings that differ between apps");
+    for (const Rule *rule = trial_classes; rule < trial_classes + COUNT_OF(trial_classes); rule++) {
+        if (text_after(class->descriptor, rule->class)) FAULT("%s", rule->detail);
+    }
+}
+
 static void observe_initializer(Thread *self, Class *class, bool has_ended) {
     if (!VM->image) start_watching(self);
     look_at_descriptors(culprit());
-    if (has_ended) {
-        audit.initializing.count--;
-    } else {
+    if (!has_ended) {
         VECTOR_PUSH_IN(&audit.arena, &audit.initializing, class);
+        if (audit.on_trial_fault) judge_class_in_trial(class);
+        return;
     }
+    /* Even if its caller catches that, the class would be broken for every app. */
+    Error thrown;
+    if (audit.on_trial_fault && exception_is_pending(self) && !exception_to_error(self, &thrown))
+        FAULT("throws %s", thrown.message);
+    audit.initializing.count--;
 }
 
 void preload_audit_begin(const char *java_home, const char *inputs, const Texts *reset) {
@@ -246,14 +305,29 @@ void preload_audit_stop(void) {
     VECTOR_FOR_EACH (watch, &audit.watches) *watch->method = watch->real;
 }
 
-bool preload_audit_end(Error *error) {
-    preload_audit_stop();
+void preload_audit_begin_trial(Thread *self, TrialFault *on_fault) {
+    AUTO_FREE char *modules = realpath(arena_format(&audit.arena, "%smodules", audit.jdk_files), NULL);
+    CHECK(modules);
+    audit.real_jdk_files = arena_format(&audit.arena, "%s/", dirname(modules));
+    memset(audit.descriptor_owners, 0, sizeof audit.descriptor_owners);
+    look_at_descriptors("");
+    audit.allocators.count = 0;
+    audit.on_trial_fault = on_fault;
+    watch_all(self, trial_rules, COUNT_OF(trial_rules));
+}
+
+void preload_audit_find_leftovers(void) {
     look_at_descriptors(culprit());
     for (int i = 0; i < WATCHED_DESCRIPTORS; i++) {
         const char *owner = audit.descriptor_owners[i];
         if (owner && *owner) add_fault(owner, "keeps a file open");
     }
     VECTOR_FOR_EACH (owner, &audit.allocators) add_fault(*owner, "keeps native memory");
+}
+
+bool preload_audit_end(Error *error) {
+    preload_audit_stop();
+    preload_audit_find_leftovers();
     VECTOR_FOR_EACH (fault, &audit.faults) report("cannot preload: %s", *fault);
     return audit.faults.count == 0 || error_set(error, "no repair would keep that from reaching every app");
 }

@@ -12,5 +12,14 @@
 void preload_audit_begin(const char *java_home, const char *inputs, const Texts *reset);
 /* For a fork, whose doings reach no image. */
 void preload_audit_stop(void);
+
+/* Is told who did what, before it is done. It does not return. */
+typedef void TrialFault(const char *who, const char *deed);
+/* For a fork that tries a user's classes, which nobody has reviewed: from here on the trial's rules apply too. The
+ * `reset` classes have been reset, and may not be used. */
+void preload_audit_begin_trial(Thread *self, TrialFault *on_fault);
+/* Descriptors and native memory that are still held are faults. */
+void preload_audit_find_leftovers(void);
+
 /* Leaves no trace in the metadata but its records. Reports each fault, and fails if there was one. */
 MUST_CHECK bool preload_audit_end(Error *error);

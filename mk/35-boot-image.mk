@@ -15,6 +15,11 @@ BOOT_CODE_STAMP := $(BUILD)/boot-code-$(if $(WITH_BOOT_CODE),on,off).stamp
 $(BUILD_IMAGE): $(BUILD)/obj/vm/tools/roe-build-image.o $(VM_PROGRAM_INPUTS)
 	$(LINK_VM_PROGRAM)
 
+$(PRIVATE)/roe-preloaded-classes: private EXTRA_LIBRARIES := -ljansson
+$(PRIVATE)/roe-preloaded-classes: $(call objects_of,vm/tools/roe-preloaded-classes.c $(wildcard vm/tools/lists/*.c)) \
+                                  $(VM_PROGRAM_INPUTS)
+	$(LINK_VM_PROGRAM)
+
 $(PRIVATE)/preloaded-classes: libcore/preloaded-classes
 	@mkdir -p $(@D)
 	@cp $< $@
@@ -49,4 +54,4 @@ $(BOOT_IMAGE): $(BUILD_IMAGE) $(BOOT_ODEX) $(PRIVATE)/preloaded-classes $(PRIVAT
 	@echo "IMAGE $@"
 	@$(BUILD_IMAGE) '$(JDK)' $(BOOT_ODEX) $@
 
-PRODUCTS += $(BOOT_IMAGE)
+PRODUCTS += $(BOOT_IMAGE) $(PRIVATE)/roe-preloaded-classes

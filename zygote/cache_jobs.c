@@ -28,6 +28,7 @@ CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup) {
     jobs->has_store =
         store_open(&jobs->store, setup->folders.cache, setup->private_folder, setup->jdk, &jobs->arena, &error);
     if (!jobs->has_store) report("running without a cache: %s", error.message);
+    jobs->store.stored_list = setup->stored_list;
     jobs->images = image_jobs_new(loop, jobs->has_store ? &jobs->store : NULL);
     return jobs;
 }

@@ -20,6 +20,8 @@ static const struct {
     {"--memory-cap", FIELD(caps[LIMIT_MEMORY]), true},
     {"--disk-cap", FIELD(caps[LIMIT_DISK]), true},
     {"--thread-cap", FIELD(caps[LIMIT_THREADS]), true},
+    {"--preloaded-classes", FIELD(preloaded_classes), true},
+    {"--stored-list", FIELD(stored_list), true},
     {"--socket-name", FIELD(socket_name), false},
     {"--abi-list", FIELD(abi_list), true},
     {"--nice-name", FIELD(nice_name), false},

@@ -12,6 +12,7 @@
 typedef struct {
     const char *socket, *cache, *data, *jdk, *idle_seconds, *landlock_abi, *pool;
     const char *caps[LIMIT_COUNT];
+    const char *preloaded_classes, *stored_list; /* with the second, the first has been stored already */
     bool detach;
 
     /* For the system zygote. */

@@ -192,6 +192,7 @@ static bool start_template(Template *template, Error *error) {
         [TEMPLATE_RUNTIME_FOLDER] = setup->folders.runtime,
         [TEMPLATE_DATA_FOLDER] = setup->folders.data,
         [TEMPLATE_LANDLOCK_ABI] = arena_format(&arena, "%d", setup->landlock_abi),
+        [TEMPLATE_STORED_LIST] = setup->stored_list ?: "",
     };
     template->remarks = memfd_create("roe-remarks", MFD_CLOEXEC);
     int descriptors[] = {-1, -1, template->remarks, [TEMPLATE_CHANNEL] = ends[1]};

@@ -48,7 +48,7 @@ bool request_decode(Bytes bytes, Arena *arena, Request *request) {
         request->environment = request_read_texts(&reader, arena);
     }
     if (kind == REQUEST_QUESTION) request->question = request_read_text(&reader);
-    return kind <= REQUEST_QUESTION && !reader.failed && !reader_remaining(&reader);
+    return kind <= REQUEST_RETIRE && !reader.failed && !reader_remaining(&reader);
 }
 
 void request_replace_arguments(Request *request, Texts arguments, Arena *arena) {

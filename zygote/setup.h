@@ -10,6 +10,8 @@ typedef struct {
     const char *jdk;
     const char *jdk_as_named; /* with its links, which may come to lead elsewhere; only the supervisor has it */
     const char *private_folder;
+    const char *stored_list; /* of classes to preload, in a cache; NULL for the built-in list alone */
+    const char *list_name;   /* the file that it came from; only the supervisor has it */
     UserFolders folders;     /* they exist; the cache folder's `tmp` holds the apps' temporary folders */
     int landlock_abi;        /* the highest to use; 0 for the kernel's own */
     int pool_size;           /* how many children of each template wait; only the supervisor has it */

@@ -115,6 +115,10 @@ static void reply_with_status(const Supervisor *supervisor, Client *client) {
                   supervisor->launch_count, supervisor->listener.path, supervisor->setup->jdk);
     buffer_format(&text, "\n" WIRE_STATUS_STORE_LABEL "%s", supervisor->setup->folders.data);
     buffer_format(&text, "\ncache: %s", supervisor->setup->folders.cache);
+    if (supervisor->setup->stored_list) {
+        buffer_format(&text, "\npreloaded classes: %s (%.8s)", supervisor->setup->list_name,
+                      basename(supervisor->setup->stored_list));
+    }
     pool_describe(supervisor->runs.pool, &text);
     size_t primed_count = regulars_count_children(supervisor->runs.regulars);
     if (primed_count) buffer_format(&text, "\nprimed children: %zu", primed_count);
@@ -131,6 +135,9 @@ static void on_request(void *context, Client *client) {
     } else if (client->request.kind == REQUEST_STOP) {
         stop(supervisor);
         fcntl(client->connection.descriptor, F_DUPFD_CLOEXEC, 0); /* so that the connection ends when we do */
+        client_reply(client, EXIT_SUCCESS, NULL);
+    } else if (client->request.kind == REQUEST_RETIRE) {
+        retire(supervisor);
         client_reply(client, EXIT_SUCCESS, NULL);
     } else if (installed_launch_forward(supervisor->setup, client)) {
         return;

@@ -3,6 +3,7 @@
 #include "base/help.h"
 #include "base/memory.h"
 #include "launcher/caller.h"
+#include "launcher/stored_list.h"
 #include "zygote/installed/system_store.h"
 #include "zygote/limits/caps.h"
 #include "zygote/listener.h"
@@ -122,6 +123,18 @@ static bool settle_caps(const ZygoteOptions *options, ZygoteSetup *setup, Error 
     return true;
 }
 
+/* The options then name the stored list, for the system zygote's other processes. */
+static bool settle_list(ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, Error *error) {
+    if (!options->preloaded_classes) return true;
+    if (!options->stored_list) {
+        options->stored_list = stored_list_prepare(options->preloaded_classes, setup->private_folder, setup->jdk,
+                                                   setup->folders.cache, arena, error);
+    }
+    setup->list_name = options->preloaded_classes = make_absolute(options->preloaded_classes, arena);
+    setup->stored_list = options->stored_list;
+    return setup->stored_list != NULL;
+}
+
 /* Each app gets its own caller's soft limits and affinity, so the starter's must bind nobody. */
 static void shed_starter(void) {
     for (int resource = 0; resource < WIRE_LIMIT_COUNT; resource++) {
@@ -190,7 +203,8 @@ static bool serve_as_router(ZygoteOptions *options, Arena *arena, ZygoteSetup *s
     if (!(is_shared ? settle_shared_folders(options, arena, &setup->folders, error)
                     : settle_user_folders(options, arena, setup, error)) ||
         !settle_caps(options, setup, error) || !zygote_options_parse_number(options->idle_seconds, &(int){0}, error) ||
-        !zygote_options_parse_number(options->maximum_supervisors, &maximum, error)) {
+        !zygote_options_parse_number(options->maximum_supervisors, &maximum, error) ||
+        !settle_list(options, arena, setup, error)) {
         return false;
     }
     RouterSetup router = {.is_shared = is_shared,
@@ -212,10 +226,11 @@ static bool serve_as_router(ZygoteOptions *options, Arena *arena, ZygoteSetup *s
 }
 
 /* Returns when the supervisor has finished, or at once if it cannot start. */
-static bool supervise(const ZygoteOptions *options, ZygoteSetup *setup, int idle_seconds, Error *error) {
+static bool supervise(ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, int idle_seconds, Error *error) {
     static Supervisor *supervisor;
     if (!settle_caps(options, setup, error) ||
-        !zygote_options_parse_number(options->idle_seconds, &idle_seconds, error))
+        !zygote_options_parse_number(options->idle_seconds, &idle_seconds, error) ||
+        !settle_list(options, arena, setup, error))
         return false;
     int readiness = options->detach ? go_to_background(error) : 0;
     if (readiness < 0) return false;
@@ -226,7 +241,7 @@ static bool supervise(const ZygoteOptions *options, ZygoteSetup *setup, int idle
     return true;
 }
 
-static bool serve_as_member(const ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, Error *error) {
+static bool serve_as_member(ZygoteOptions *options, Arena *arena, ZygoteSetup *setup, Error *error) {
     bool is_manager = text_equals(options->role, ROLE_MANAGER);
     Membership membership;
     if (!options->data || !(is_manager || options->cache))
@@ -239,7 +254,7 @@ static bool serve_as_member(const ZygoteOptions *options, Arena *arena, ZygoteSe
         &membership, &(AndroidSetup){options->class_path, options->vm_options, options->abi_list ?: "x86_64"});
     setup->folders = (UserFolders){options->cache, options->socket_folder ?: options->cache, options->data};
     return settle_programs(options, arena, setup, error) && settle_folder(&setup->folders.cache, arena, error) &&
-           supervise(options, setup, MEMBER_IDLE_SECONDS, error);
+           supervise(options, arena, setup, MEMBER_IDLE_SECONDS, error);
 }
 
 static bool serve(Texts words, Error *error) {
@@ -257,7 +272,7 @@ static bool serve(Texts words, Error *error) {
     if (!settle_programs(&options, &arena, &setup, error)) return false;
     if (options.is_system) return serve_as_router(&options, &arena, &setup, error);
     return settle_user_folders(&options, &arena, &setup, error) &&
-           supervise(&options, &setup, options.detach ? DETACHED_IDLE_SECONDS : 0, error);
+           supervise(&options, &arena, &setup, options.detach ? DETACHED_IDLE_SECONDS : 0, error);
 }
 
 int main(int count, char **arguments) {

@@ -30,8 +30,9 @@ typedef struct {
     const char *cache;                           /* its parent */
     const char *job_program, *image_job_program; /* roe-cache-job and roe-image-job */
     const char *java_home;
-    SHA2_CTX stamp;       /* has taken in the build and the JDK */
-    StoreName stamp_name; /* the hash of that alone */
+    const char *stored_list; /* of the classes in the boot image that app images are for; NULL for the built-in one */
+    SHA2_CTX stamp;          /* has taken in the build and the JDK */
+    StoreName stamp_name;    /* the hash of that alone */
 } Store;
 
 MUST_CHECK bool store_open(Store *store, const char *cache, const char *private_folder, const char *java_home,

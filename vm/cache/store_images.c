@@ -13,16 +13,24 @@ StoreName store_name_for_no_odex(const Store *store) {
     return store->stamp_name;
 }
 
+/* An app image fits one boot image, so zygotes with different lists keep theirs apart. */
+static StoreName build_name(const Store *store) {
+    if (!store->stored_list) return store->stamp_name;
+    SHA2_CTX hash = store->stamp;
+    store_hash_text(&hash, basename(store->stored_list));
+    return store_name(hash, "");
+}
+
 StoreName store_image_key(const Store *store, const StoreName *odex, const char *app) {
     char suffix[KEY_LENGTH - STORE_HASH_LENGTH + 1];
-    snprintf(suffix, sizeof suffix, "-%.8s%08x", store->stamp_name.text, app ? hash_text(app) | 1 : 0);
+    snprintf(suffix, sizeof suffix, "-%.8s%08x", build_name(store).text, app ? hash_text(app) | 1 : 0);
     return store_rename(*odex, suffix);
 }
 
 bool store_is_image_key(const Store *store, const char *name) {
     size_t length = strlen(name);
     return length >= KEY_LENGTH && length < sizeof(StoreName) && name[STORE_HASH_LENGTH] == '-' &&
-           memcmp(name + STORE_HASH_LENGTH + 1, store->stamp_name.text, BUILD_LENGTH - 1) == 0;
+           memcmp(name + STORE_HASH_LENGTH + 1, build_name(store).text, BUILD_LENGTH - 1) == 0;
 }
 
 StoreName store_image_name(const StoreName *key) {
@@ -56,6 +64,7 @@ pid_t store_start_image_job(const Store *store, const ImageJob *job) {
                                      arena_format(&arena, "%d", job->pace),
                                      compile_filter_name(job->filter),
                                      job->prefix,
+                                     store->stored_list, /* or the end */
                                      NULL};
     const int descriptors[] = {job->runs, -1, job->messages};
     Error error;

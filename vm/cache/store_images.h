@@ -1,5 +1,6 @@
 /* The store's files for app images, and the job that makes them. A key is an odex's hash, a dash, and then hashes of
- * roe's build and of the app's name, since the programs on one class path use different classes.
+ * roe's build with its list of preloaded classes, and of the app's name, since the programs on one class path use
+ * different classes.
  *
  *   KEY.image   the app image, and the profile that it was made from
  *   KEY.N.run   the profile of one run, until a job has merged it */

@@ -1,4 +1,4 @@
-/* roe-image-job confined|unconfined CACHE JAVA_HOME PACE FILTER PREFIX
+/* roe-image-job confined|unconfined CACHE JAVA_HOME PACE FILTER PREFIX [STORED_LIST]
  *
  * Makes app images, as cache/store_images.h describes. This process moves files about in the store, and parses none.
  * For each image, a confined child of it reads the profiles and the odex. */
@@ -66,7 +66,10 @@ static bool make_image(const void *context, Error *error) {
         return error_set_errno(error, "cannot pass on the odex");
     close(STDIN_FILENO);
     close_range(ODEX_DESCRIPTOR + (task->odex >= 0), ~0U, 0);
-    BootRequest boot = {.java_home = store->java_home, .cache_folder = store->cache, .is_left_untouched = true};
+    BootRequest boot = {.java_home = store->java_home,
+                        .cache_folder = store->cache,
+                        .stored_list = store->stored_list,
+                        .is_left_untouched = true};
     JobLimits limits = {.cpu_seconds = BASE_CPU_SECONDS + CPU_SECONDS_PER_MIB * (unsigned)((size_t)odex.st_size / MIB),
                         .is_confined = task->job->order.is_confined,
                         .is_patient = task->job->order.pace != IMAGE_JOB_NOW};
@@ -250,7 +253,7 @@ static void give_way(ImageJobPace pace) {
 }
 
 static bool run(Job *job, Texts arguments, Error *error) {
-    if (arguments.count != ARGUMENT_COUNT) return error_set(error, "roe-image-job is for roe's own use");
+    if (arguments.count < ARGUMENT_COUNT) return error_set(error, "roe-image-job is for roe's own use");
     job->order = (ImageJob){.is_confined = !text_equals(arguments.items[1], "unconfined"),
                             .pace = (ImageJobPace)strtol(arguments.items[4], NULL, 10),
                             .filter = compile_filter_named(arguments.items[5]),
@@ -262,6 +265,7 @@ static bool run(Job *job, Texts arguments, Error *error) {
         !store_runs_from_input(job, error)) {
         return false;
     }
+    job->store.stored_list = arguments.items[ARGUMENT_COUNT];
     give_way(job->order.pace);
     bool is_done = make_common_image(job, error);
     Keys keys = job->order.pace == IMAGE_JOB_IN_BACKGROUND ? choose_keys_from_input(job) : list_keys(job);

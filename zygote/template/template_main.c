@@ -26,6 +26,7 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
     heritage->supervisor = getppid();
     if (!setup->private_folder || !forking_prepare(error)) return false;
     BootRequest request = {.java_home = setup->jdk, .cache_folder = setup->folders.cache, .is_template = true};
+    if (*arguments[TEMPLATE_STORED_LIST]) request.stored_list = arguments[TEMPLATE_STORED_LIST];
     heritage->self = launch_boot(&request, error);
     if (!heritage->self) return false;
     dup2(STDOUT_FILENO, STDERR_FILENO); /* to /dev/null: the supervisor reads only what the boot said */

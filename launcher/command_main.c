@@ -14,7 +14,23 @@
 
 #define MAIN_PAGE "programs/roe"
 
-static const char *const app_commands[] = {"install", "uninstall", "list", "ps", "kill", "meminfo", "heapdump"};
+/* The commands that are programs of their own, in the private folder. */
+static const struct {
+    const char *command, *program;
+} delegates[] = {
+    {"install", "roe-apps"},
+    {"uninstall", "roe-apps"},
+    {"list", "roe-apps"},
+    {"ps", "roe-apps"},
+    {"kill", "roe-apps"},
+    {"meminfo", "roe-apps"},
+    {"heapdump", "roe-apps"},
+    {"dex", "roe-dex"},
+    {"dump", "roe-dex"},
+    {"bench", "roe-bench"},
+    {"preloaded-classes", "roe-preloaded-classes"},
+    {"--complete", "roe-complete"},
+};
 
 static int fail(Invocation *invocation, const char *format, const char *subject) {
     error_set(&invocation->error, format, subject);
@@ -105,15 +121,11 @@ static int dispatch(char **arguments, Invocation *invocation) {
     invocation->private_folder = paths_private_folder(&invocation->arena, &invocation->error);
     if (!invocation->private_folder) return FAILED;
     if (text_equals(command, ZYGOTE_START_COMMAND)) return zygote_start_command(invocation);
-    if (text_equals(command, "--complete")) return become("roe-complete", arguments, invocation);
     const char *page = find_page(command, invocation);
     if (page && help_is_wanted(page, invocation->arguments)) return help_print(page, stdout);
     if (text_equals(command, "help")) return help_command(invocation);
-    if (text_equals(command, "bench")) return become("roe-bench", arguments, invocation);
-    if (text_equals(command, "dex") || text_equals(command, "dump")) return become("roe-dex", arguments, invocation);
-    if (text_equals(command, "preloaded-classes")) return become("roe-preloaded-classes", arguments, invocation);
-    for (size_t i = 0; i < COUNT_OF(app_commands); i++) {
-        if (text_equals(command, app_commands[i])) return become("roe-apps", arguments, invocation);
+    for (size_t i = 0; i < COUNT_OF(delegates); i++) {
+        if (text_equals(command, delegates[i].command)) return become(delegates[i].program, arguments, invocation);
     }
     RoeError failure;
     invocation->client = roe_open(NULL, &failure);

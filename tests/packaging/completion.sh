@@ -29,6 +29,9 @@ test_commands_options_and_values() {
     offers "folders" ./roe-zygote --cache ""
     offers "files restart" roe-init re
     offers "files" roe heapdump 1 ""
+    offers "nothing --pool --preloaded-classes" roe zygote start --p
+    offers "files" roe preloaded-classes first.json ""
+    offers "nothing --timing" roe run --timi
     offers "nothing" roe nope ""
 }
 

@@ -4,7 +4,7 @@ source "$(dirname "$0")/../lib.sh"
 
 HELP=$ROE_BIN/../lib/roe/help
 # The options that only roe's own processes give each other.
-INTERNAL_OPTIONS=(--complete --start-zygote --remove --role --socket-folder --store --stored-list --trace --timing)
+INTERNAL_OPTIONS=(--complete --start-zygote --remove --role --socket-folder --store --stored-list)
 
 # for_each_page FUNCTION: calls it with the page's path, less its ending, and the words that run its command.
 for_each_page() {
@@ -43,7 +43,7 @@ test_every_command_has_help_with_an_example() {
 }
 
 test_every_command_that_is_dispatched_has_a_page() {
-    local command commands=$(grep -hoP 'text_equals\(command, "\K[a-z][-a-z]*|\{"\K[-a-z]+(?=", \w+_command\})' \
+    local command commands=$(grep -hoP 'text_equals\(command, "\K[a-z][-a-z]*|\{"\K[a-z][-a-z]*(?=", (\w+_command|"roe-))' \
         "$ROOT"/launcher/command_main.c "$ROOT"/installer/apps_main.c)
     assert grep -qx heapdump <<<"$commands"
     for command in $commands; do assert test -f "$ROOT/help/roe-$command.txt"; done
@@ -118,7 +118,7 @@ test_each_documented_option_is_accepted() {
 test_each_accepted_option_is_documented() {
     cd "$ROOT" || fail "no sources"
     local sources=(launcher/*.[ch] installer/*.c init/init_main.c zygote/options.c vm/base/{vm_option,java_options}.c
-        vm/tools/dex/*.c)
+        vm/tools/{dex,lists}/*.c vm/tools/roe-preloaded-classes.c bench/options.c)
     local accepted=$({
         grep -hoP '"\K--[a-z][-a-z]*(?==?")' "${sources[@]}"
         grep -hoP '\{"\K[-a-z]+(?=", (no|required|optional)_argument)' "${sources[@]}" | grep -vx 'cp\|classpath' | sed 's/^/--/'

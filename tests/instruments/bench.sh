@@ -61,7 +61,7 @@ test_every_way_has_figures_and_samples() {
         and .faults >= 0 and .private_bytes > 0 and (.name == "java" or any(.phases[]; .name == "main")))' all.json
     assert_json '.ways[1] | .early_faults == 0 and any(.phases[]; .name == "fork")' all.json
     assert_json '[.ways[] | .name as $way | .samples[] | select(.kind == "timed") | .way = $way] | sort_by(.start_ms)
-        | map(.round) == (map(.round) | sort) and ([.[range(0; 42; 6)].way] | unique | length) > 1' all.json
+        | map(.round) == (map(.round) | sort) and (group_by(.round) | map(map(.way)) | unique | length) > 1' all.json
     assert_equal "$(jq '[.ways[].samples[]] | length + 1' all.json)" "$(wc -l <all.csv)" "rows"
     assert_equal 5 "$(grep -o "class='waterfall'" all.html | wc -l)" "waterfalls"
     assert_not grep -qE "<script|src=|url\(|href='[^#]" all.html
@@ -131,6 +131,15 @@ test_an_apps_own_zygote_is_measured() {
     bench --json - subject hold
     assert_json '[.ways[].name] == ["zygote", "interpreted"] and .ways[0].private_bytes >= 32 * 1048576'
     assert_refused "always has a pool" --ways no-pool subject
+}
+
+test_preload_lists_are_ways() {
+    echo '[replace]' >nothing.txt
+    bench --ways zygote --preloaded-classes nothing.txt --json "$JAR_FILE"
+    assert_status 0
+    assert_json '.ways[1].name == "preloaded:nothing.txt" and .ways[1].runs == 2'
+    echo no.such.Class >bad.txt
+    assert_refused no.such.Class --ways preloaded --preloaded-classes bad.txt "$JAR_FILE"
 }
 
 test_names_stay_text() {

@@ -67,10 +67,12 @@ static void add_foundation(Supervisor *supervisor, const char *folder, const cha
     VECTOR_PUSH_IN(&supervisor->arena, &supervisor->foundations, (Foundation){path, status_of(path)});
 }
 
+/* Not by the ctime, which a new link to the file changes too. */
 static bool has_changed(const Foundation *foundation) {
     struct stat then = foundation->status, now = status_of(foundation->path);
     if (now.st_dev != then.st_dev || now.st_ino != then.st_ino) return true;
-    return !S_ISDIR(now.st_mode) && memcmp(&now.st_ctim, &then.st_ctim, sizeof now.st_ctim) != 0;
+    return !S_ISDIR(now.st_mode) &&
+           (now.st_size != then.st_size || memcmp(&now.st_mtim, &then.st_mtim, sizeof now.st_mtim) != 0);
 }
 
 static void retire(Supervisor *supervisor) {

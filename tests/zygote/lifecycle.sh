@@ -75,6 +75,9 @@ test_a_rebuilt_roe_replaces_the_zygote_and_lets_its_apps_finish() {
     own_home
     start_waiting_app
     local old=$(zygote_pids)
+    ln copy/bin/roe-zygote backup
+    works
+    assert_equal "$old" "$(zygote_pids)" "the zygote after a link to its program"
     touch copy/bin/roe-zygote
     works
     assert test "$old" != "$(zygote_pids)"

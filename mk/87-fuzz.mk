@@ -10,28 +10,26 @@ FUZZ_FLAGS := -std=gnu11 -O1 -gline-tables-only -fno-omit-frame-pointer -fno-str
               -fno-sanitize-coverage=stack-depth
 fuzz_objects_of = $(patsubst %.c,$(FUZZ)/obj/%.o,$(wildcard $(1)))
 
-$(FUZZ)/obj/%.o: %.c
+$(FUZZ)/obj/%.o: %.c mk/87-fuzz.mk
 	@mkdir -p $(@D)
 	@echo "CLANG $<"
 	@$(FUZZ_CC) $(CPPFLAGS) $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 	@$(if $(RENAMED),objcopy $(RENAMED:%=--redefine-sym=%) $@)
 
-$(FUZZ)/obj/vm/base/paths.o: CPPFLAGS += -DROE_BUILD_JDK='"$(JDK)"'
-
 # An input names no real file or account: see tests/fuzz/support/folder.h. Nor does an rc file do anything.
-FUZZ_CONFINED := access file_read getgrnam getpwnam scandir stat
+FUZZ_CONFINED := access getgrnam getpwnam scandir stat
 FUZZ_FORBIDDEN := execvp fchmodat file_replace folder_make_with_parents fork kill lchown mkdir open \
                   setenv setrlimit socket symlink syscall unlink unlinkat
-$(FUZZ)/obj/vm/base/argument_file.o $(FUZZ)/obj/vm/base/java_options.o: \
-    RENAMED := $(join $(FUZZ_CONFINED:%=%=),$(FUZZ_CONFINED:%=confined_%))
+$(FUZZ)/obj/vm/base/java_options.o: RENAMED := $(join $(FUZZ_CONFINED:%=%=),$(FUZZ_CONFINED:%=confined_%))
 $(FUZZ)/obj/init/%.o: RENAMED := $(join $(FUZZ_CONFINED:%=%=),$(FUZZ_CONFINED:%=confined_%)) \
                                  $(join $(FUZZ_FORBIDDEN:%=%=),$(FUZZ_FORBIDDEN:%=forbidden_%))
+$(FUZZ)/obj/confined_file.o: $(FUZZ)/obj/vm/base/file.o
+	@objcopy --redefine-sym=open=confined_open $< $@
 
-FUZZ_BASE := $(call fuzz_objects_of,$(patsubst %,vm/base/%.c,arena buffer error file hash_table memory metadata_space \
+FUZZ_BASE := $(call fuzz_objects_of,$(patsubst %,vm/base/%.c,arena buffer error hash_table memory metadata_space \
                                                              texts vector))
-FUZZ_FOLDER := $(call fuzz_objects_of,tests/fuzz/support/folder.c)
-FUZZ_FORMATS := $(call fuzz_objects_of,vm/dex/*.c vm/verifier/*.c vm/base/paged_slots.c vm/base/paths.c \
-                                       tests/fuzz/support/dex_use.c)
+FUZZ_FOLDER := $(call fuzz_objects_of,tests/fuzz/support/folder.c) $(FUZZ)/obj/confined_file.o
+FUZZ_FORMATS := $(call fuzz_objects_of,vm/dex/*.c vm/verifier/*.c vm/base/paged_slots.c tests/fuzz/support/dex_use.c)
 
 $(FUZZ)/class_file $(FUZZ)/manifest: $(FUZZ_FORMATS) $(call fuzz_objects_of,vm/classfile/*.c)
 $(FUZZ)/dex: $(FUZZ_FORMATS) $(call fuzz_objects_of,vm/tools/dex/listing.c)

@@ -6,6 +6,7 @@
  *   else      roe's own request, after its header */
 #include "zygote/request.h"
 
+#include "base/argument_file.h"
 #include "launcher/run_options.h"
 #include "tests/fuzz/support/folder.h"
 #include "tests/fuzz/support/fuzz.h"
@@ -74,9 +75,12 @@ static void read_record(Bytes input, Arena *arena) {
 
 static void read_argument_file(Bytes input, Arena *arena) {
     fuzz_folder_write("lib/arguments.jar", input); /* so named that a wildcard has something to find */
+    Error error;
+    CHECK(argument_file_read("lib/arguments.jar", arena, &(Texts){0}, &error) || memchr(input.bytes, 0, input.size));
     char *variable =
         arena_format(arena, "JAVA_TOOL_OPTIONS=%s", arena_copy_text(arena, (void *)input.bytes, input.size));
-    parse_options(texts_over((char *[]){"@lib/arguments.jar", "Main", NULL}), false, (Texts){0}, arena);
+    parse_options(texts_over((char *[]){"@lib/arguments.jar", "@lib/arguments.jar", "@@Main", NULL}), false, (Texts){0},
+                  arena);
     parse_options(texts_over((char *[]){"--allow-all", "Main", NULL}), true, texts_over((char *[]){variable, NULL}),
                   arena);
 }

@@ -48,9 +48,10 @@ void fuzz_folder_write(const char *name, Bytes contents) {
     CHECK(ftruncate(file, (off_t)contents.size) == 0);
 }
 
-bool confined_file_read(const char *path, Buffer *contents, Error *error) {
+int confined_open(const char *path, int flags) {
+    CHECK((flags & O_ACCMODE) == O_RDONLY && !(flags & O_CREAT));
     AUTO_FREE char *real = confine(path);
-    return file_read(real, contents, error) || error_set(error, "%s cannot be read", path);
+    return open(real, flags);
 }
 
 int confined_access(const char *path, int mode) {

@@ -1,4 +1,4 @@
-/* The only files that an input can name. mk/87-fuzz.mk sends the parsers' calls of stat, scandir and file_read here,
+/* The only files that an input can name. mk/87-fuzz.mk sends the parsers' calls of open, stat, access and scandir here,
  * where a temporary folder is both the root and the working directory. Likewise, only root has an account. */
 #pragma once
 

@@ -2,6 +2,7 @@
 
 #include "base/texts.h"
 #include "dex/instruction.h"
+#include "dex/mutf8.h"
 #include "libcore/android/android_classes.h"
 #include "libcore/odex_classes.h"
 #include "runtime/class_loading.h"
@@ -207,24 +208,33 @@ static void link_listed_string(Thread *self, const ProfileEntry *entry) {
     }
 }
 
-/* Whether a site may be linked depends on who calls it, so the profile's word for that is not taken. */
-static bool calls_site(const Method *method, uint32_t index) {
-    const DexCode *code = method_code(method);
-    for (uint32_t pc = 0; code && pc < code->insns_size; pc += instruction_size_units(code->insns + pc)) {
-        if (opcode_info[code->insns[pc] & UINT8_MAX].pool == DEX_CALL_SITES && code->insns[pc + 1] == index)
-            return true;
-    }
-    return false;
+/* The linked class that the rest of an entry names, or NULL. */
+static const Class *read_class(Thread *self, Reader *reader) {
+    const char *descriptor = app_profile_read_descriptor(reader);
+    const Class *class = descriptor && *descriptor == 'L' ? class_load(self, VM->app_loader, descriptor) : NULL;
+    exception_take(self);
+    return class && class->state >= CLASS_STATE_VERIFIED ? class : NULL;
+}
+
+static void link_listed_literal(Thread *self, const ProfileEntry *entry) {
+    Reader reader = reader_over(entry->body);
+    const char *text = (const char *)entry->body.bytes;
+    size_t length = strnlen(text, entry->body.size);
+    const Class *class = reader_take(&reader, length + 1) ? read_class(self, &reader) : NULL;
+    uint32_t index = class && mutf8_is_valid(text, length) ? dex_find_string(&class->unit->dex, text) : DEX_NO_INDEX;
+    if (index != DEX_NO_INDEX && !link_literal(self, class->unit, index)) exception_take(self);
 }
 
 static void link_listed_site(Thread *self, const ProfileEntry *entry) {
     Reader reader = reader_over(entry->body);
-    uint32_t index = reader_u32(&reader), method_index = reader_u32(&reader);
-    const char *descriptor = app_profile_read_descriptor(&reader);
-    const Class *class = descriptor && *descriptor == 'L' ? class_load(self, VM->app_loader, descriptor) : NULL;
-    exception_take(self);
-    Method *caller = class && class->state >= CLASS_STATE_VERIFIED ? class_method_by_index(class, method_index) : NULL;
-    if (caller && calls_site(caller, index)) link_site(self, caller, index);
+    uint32_t site_pc = reader_u32(&reader), place = reader_u32(&reader);
+    const Class *class = read_class(self, &reader);
+    const DexCode *code = class && place < class->method_count ? method_code(&class->methods[place]) : NULL;
+    if (!code || site_pc >= code->insns_size) return;
+    uint32_t pc = 0;
+    while (pc < site_pc) pc += instruction_size_units(code->insns + pc);
+    if (pc == site_pc && opcode_info[code->insns[pc] & UINT8_MAX].pool == DEX_CALL_SITES)
+        link_site(self, &class->methods[place], code->insns[pc + 1]);
 }
 
 LinkedClasses app_image_link(Thread *self, const Odex *odex, const AppProfile *profile, bool takes_all) {
@@ -245,6 +255,7 @@ LinkedClasses app_image_link(Thread *self, const Odex *odex, const AppProfile *p
         ProfileEntryKind kind = (*entry)->kind;
         if (!has_room(self)) break;
         if (kind == ENTRY_JDK_STRING || kind == ENTRY_APP_STRING) link_listed_string(self, *entry);
+        if (kind == ENTRY_APP_LITERAL) link_listed_literal(self, *entry);
         if (kind == ENTRY_CALL_SITE) link_listed_site(self, *entry);
     }
     Classes classes = list_app_classes();

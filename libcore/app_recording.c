@@ -3,7 +3,9 @@
 #include "cache/app_image_file.h"
 #include "cache/app_profile.h"
 #include "cache/store_images.h"
+#include "dex/instruction.h"
 #include "libcore/app_image.h"
+#include "libcore/class_path_jars.h"
 #include "libcore/class_path_packages.h"
 #include "libcore/system/process.h"
 #include "runtime/class.h"
@@ -78,7 +80,7 @@ static bool could_be_in_image(const LinkEvent *event) {
     const DexUnit *unit = event->kind == LINKED_CLASS    ? class_element(event->class)->unit
                           : event->kind == LINKED_STRING ? event->unit
                                                          : event->caller->unit;
-    return !unit || is_in(VM->boot_odex.bytes, unit) || is_in(app_odex, unit);
+    return !unit || is_in(VM->boot_odex.bytes, unit) || is_in(app_odex, unit) || class_path_jars_include(unit->origin);
 }
 
 static size_t measure_novelty(void) {
@@ -96,17 +98,36 @@ static void write_if_contested(Buffer *output, const char *literal) {
     if (link_log_has_interned(hash)) app_profile_write_entry(output, ENTRY_CONTESTED_STRING, &hash, 1, NULL);
 }
 
-static void write_event(Buffer *output, const LinkEvent *event) {
-    if (event->kind == LINKED_CLASS) {
-        app_profile_write_entry(output, ENTRY_CLASS, NULL, 0, event->class->descriptor);
-    } else if (event->kind == LINKED_STRING) {
-        bool is_app = is_in(app_odex, event->unit);
-        uint32_t numbers[] = {(uint32_t)offset_in(is_app ? app_odex : VM->boot_odex.bytes, event->unit), event->index};
+static void write_string(Buffer *output, const DexUnit *unit, uint32_t index) {
+    bool is_app = is_in(app_odex, unit);
+    if (link_log.interned.count) write_if_contested(output, dex_string(&unit->dex, index));
+    if (is_app || is_in(VM->boot_odex.bytes, unit)) {
+        uint32_t numbers[] = {(uint32_t)offset_in(is_app ? app_odex : VM->boot_odex.bytes, unit), index};
         app_profile_write_entry(output, is_app ? ENTRY_APP_STRING : ENTRY_JDK_STRING, numbers, COUNT_OF(numbers), NULL);
-        if (link_log.interned.count) write_if_contested(output, dex_string(&event->unit->dex, event->index));
-    } else {
-        uint32_t numbers[] = {event->index, event->caller->method_index};
-        app_profile_write_entry(output, ENTRY_CALL_SITE, numbers, COUNT_OF(numbers), event->caller->class->descriptor);
+        return;
+    }
+    SCOPED_BUFFER(body);
+    const char *texts[] = {dex_string(&unit->dex, index), dex_class_descriptor(&unit->dex, unit->dex.class_defs)};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) buffer_append(&body, texts[i], strlen(texts[i]) + 1);
+    app_profile_write_bytes(output, ENTRY_APP_LITERAL, buffer_bytes(&body));
+}
+
+/* By its place, which is the same whether the class was translated alone or for an odex. */
+static void write_call_site(Buffer *output, const Method *caller, uint32_t index) {
+    const DexCode *code = method_code(caller);
+    for (uint32_t pc = 0; code && pc < code->insns_size; pc += instruction_size_units(code->insns + pc)) {
+        if (opcode_info[code->insns[pc] & UINT8_MAX].pool != DEX_CALL_SITES || code->insns[pc + 1] != index) continue;
+        uint32_t numbers[] = {pc, (uint32_t)(caller - caller->class->methods)};
+        app_profile_write_entry(output, ENTRY_CALL_SITE, numbers, COUNT_OF(numbers), caller->class->descriptor);
+        return;
+    }
+}
+
+static void write_event(Buffer *output, const LinkEvent *event) {
+    switch (event->kind) {
+    case LINKED_CLASS: app_profile_write_entry(output, ENTRY_CLASS, NULL, 0, event->class->descriptor); break;
+    case LINKED_STRING: write_string(output, event->unit, event->index); break;
+    case LINKED_CALL_SITE: write_call_site(output, event->caller, event->index); break;
     }
 }
 

@@ -2,13 +2,13 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "cache/app_odex.h"
 #include "cache/class_path_table.h"
 #include "dex/descriptor.h"
 #include "dex/mutf8.h"
 #include "libcore/android/android_classes.h"
 #include "libcore/app_image.h"
 #include "libcore/app_recording.h"
+#include "libcore/class_path_jars.h"
 #include "libcore/class_path_packages.h"
 #include "libcore/odex_classes.h"
 #include "libcore/system/platform_string.h"
@@ -32,7 +32,9 @@
 /* One place to search. A folder that was given is in no odex, so that one odex serves whatever folders go with it. */
 typedef struct {
     const char *path;
-    const Place *place; /* NULL for such a folder */
+    const Place *place;      /* NULL for such a folder */
+    const Jar *jar;          /* if its classes are in no odex yet */
+    bool is_left_to_library; /* that jar's classes */
     PackageSource packages;
 } Source;
 
@@ -40,6 +42,7 @@ static Arena arena;
 static Odex odex;
 static const ClassPathTable *table;
 static VECTOR(Source) sources;
+static bool has_opaque_place; /* among those listed so far */
 
 static bool is_folder(const Source *source) {
     return !source->place || source->place->kind == PLACE_FOLDER;
@@ -69,19 +72,37 @@ static Class *load_from_odex(Thread *self, Source *source, const OdexClass *foun
     return odex_classes_define(self, found, source->path, source->place->is_dex);
 }
 
-static Class *load_from_file(Thread *self, Source *source, int file, const char *descriptor) {
+static Class *define(Thread *self, Source *source, Bytes class_file, const char *descriptor) {
     SCOPED_ARENA(scratch);
+    if (!packages_note_class(self, &source->packages, descriptor) || !check_signers(self, descriptor)) return NULL;
+    return class_define_from_bytes(self, VM->app_loader, descriptor_to_internal_name(&scratch, descriptor), class_file,
+                                   &(ClassDefinition){.origin = source->path});
+}
+
+static Class *load_from_file(Thread *self, Source *source, int file, const char *descriptor) {
     SCOPED_BUFFER(contents);
     struct stat status;
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !file_read_descriptor(file, &contents)) return NULL;
-    if (!packages_note_class(self, &source->packages, descriptor) || !check_signers(self, descriptor)) return NULL;
-    return class_define_from_bytes(self, VM->app_loader, descriptor_to_internal_name(&scratch, descriptor),
-                                   buffer_bytes(&contents), &(ClassDefinition){.origin = source->path});
+    return define(self, source, buffer_bytes(&contents), descriptor);
+}
+
+/* What an odex would leave to the class library is left to it here too, so that the error is the same. */
+static Class *load_from_jar(Thread *self, Source *source, const JarEntry *entry, const char *descriptor) {
+    SCOPED_BUFFER(contents);
+    if (source->is_left_to_library || !class_path_jars_read(source->jar, entry, descriptor, &contents)) return NULL;
+    Class *class = define(self, source, buffer_bytes(&contents), descriptor);
+    if (!class && !class_path_jars_can_translate(buffer_bytes(&contents))) exception_take(self);
+    return class;
 }
 
 /* `found` is NULL unless the odex has the class. */
 static Class *search_sources(Thread *self, const char *descriptor, const OdexClass *found) {
+    SCOPED_ARENA(scratch);
+    const char *file_name = NULL;
     VECTOR_FOR_EACH (source, &sources) {
+        if (source->jar && !file_name) file_name = class_path_jars_name_entry(&scratch, descriptor);
+        const JarEntry *entry = source->jar ? jar_find_newest(source->jar, file_name) : NULL;
+        if (entry) return load_from_jar(self, source, entry, descriptor);
         if (!is_folder(source)) {
             if (found && found->dex_number < source->place->dex_end)
                 return load_from_odex(self, source, found, descriptor);
@@ -107,27 +128,19 @@ static Class *find_class(Thread *self, const char *descriptor) {
     return class || exception_is_pending(self) ? class : android_classes_find(self, table, descriptor);
 }
 
-/* With no odex from the cache, jars are left to the class library, but DEX must still be indexed. */
-static bool make_odex(const Texts *class_path) {
-    SCOPED_ARENA(scratch);
-    VECTOR(AppInput) inputs = {0};
-    Error error;
-    VECTOR_FOR_EACH (path, class_path) {
-        struct stat status;
-        if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode)) continue;
-        SCOPED_BUFFER(contents); /* not a mapping, which would fault if the file were cut short meanwhile */
-        if (!file_read(*path, &contents, &error)) continue;
-        Bytes copy = {arena_copy(&scratch, contents.items, contents.count), contents.count};
-        VECTOR_PUSH_IN(&scratch, &inputs, (AppInput){PLACE_GIVEN_FILE, *path, copy});
-    }
-    static Buffer bytes;
-    return inputs.count && app_odex_translate(inputs.items, inputs.count, TRANSLATE_ONLY_DEX, &bytes, &error) &&
-           odex_open(buffer_bytes(&bytes), &odex, &error);
+/* Whether an app can supply a class itself depends on when the jar's is loaded, which an app image would change. */
+static void note_definition(const char *descriptor, const char *origin) {
+    odex_classes_note_definition(descriptor);
+    if (!class_path_jars_include(origin) && class_path_jars_have_class(descriptor))
+        app_recording_note_contested(descriptor);
 }
 
 static void add_source(const char *path, const Place *place) {
     Source source = {.path = path, .place = place, .packages = {.path = path, .is_given = !place || place->is_given}};
     source.packages.is_folder = is_folder(&source);
+    source.jar = place && !place->is_dex ? class_path_jars_take((size_t)(place - table->places), path) : NULL;
+    has_opaque_place |= place && place->kind == PLACE_OPAQUE;
+    source.is_left_to_library = has_opaque_place || (place && place->is_signed);
     if (place && place->manifest) {
         source.packages.manifest_text =
             (Bytes){(const uint8_t *)class_path_text(table, place->manifest), place->manifest_bytes};
@@ -275,16 +288,19 @@ bool class_path_attach(const AppRequest *request, Error *error) {
     bool may_use_image = allows_app_image(options);
     AppImageHeader header;
     app_image_file_read_header(may_use_image ? image : -1, &header);
-    bool is_cached = !changes_how_jars_are_read(options) && odex_classes_map(descriptor, header.record, &odex);
-    if (is_cached || make_odex(&options->class_path)) table = class_path_table(&odex);
+    bool may_read_jars = !changes_how_jars_are_read(options);
+    bool is_cached = may_read_jars && odex_classes_map(descriptor, header.record, &odex);
+    bool is_direct = may_read_jars && !is_cached && class_path_jars_open(&request->places, &odex);
+    if (is_cached || is_direct || class_path_jars_index_dex(&options->class_path, &odex))
+        table = class_path_table(&odex);
     list_sources(&options->class_path);
-    app_classes = (AppClasses){find_class, table ? odex_classes_note_definition : NULL,
+    app_classes = (AppClasses){find_class, table ? note_definition : NULL,
                                table && class_path_has_dex(table) ? android_classes_explain_absence : NULL};
     if (table) {
         odex_classes_attach(&odex, NULL);
         bool is_trusted = !has_other_modules(options) && !has_folder_that_hides_classes();
         if (!is_trusted) odex_classes_distrust();
-        may_use_image &= is_cached && is_trusted && !table->has_signed_jar;
+        may_use_image &= (is_cached || is_direct) && is_trusted && !table->has_signed_jar;
     }
     const char *obstacle = may_use_image ? use_app_image(image, &header) : "the options or the class path rule it out";
     if (options->verbose_compiler) describe_app_image(&header, obstacle);

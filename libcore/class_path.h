@@ -1,5 +1,6 @@
-/* Loads the application loader's classes in the VM, from the app's odex and from folders, in class-path order. Where
- * that cannot be sure of giving what the class library would, it finds nothing, and the class library takes over. */
+/* Loads the application loader's classes in the VM, from the app's odex or jars and from folders, in class-path order.
+ * Where that cannot be sure of giving what the class library would, it finds nothing, and the class library takes over.
+ */
 #pragma once
 
 #include "libcore/launch.h"

@@ -33,6 +33,7 @@ static void consult_cache(AppRequest *app, const Texts *environment, const char 
     lookup.arena = arena;
     store_lookup_wait(&lookup, -1);
     app->odex_descriptor = lookup.odex;
+    app->places = store_lookup_uncached_places(&lookup);
     app->app_image_descriptor = store_lookup_open_image(&lookup);
     app->has_app_image = app->app_image_descriptor >= 0;
     if (*lookup.image_key.text && app->options->app) app->take_profile = store_profile;

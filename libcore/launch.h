@@ -54,6 +54,7 @@ struct AppRequest {
     const JavaOptions *options;
     const Preloading *preloading; /* NULL unless the process is to be the app's zygote */
     int odex_descriptor;          /* the class path's cache entry, or -1; launch_run closes it */
+    Texts places;                 /* with no entry: those that it would be made of, each with its PlaceMark; or none */
     bool has_app_image;
     int app_image_descriptor; /* likewise */
     /* If set, the run is recorded. This is given its profile when a new app image would be worth making. */

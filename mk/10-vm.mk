@@ -5,7 +5,7 @@ COMPILER_SOURCES := $(wildcard vm/compiler/*.c vm/compiler/*/*.c vm/arch/*/compi
 VM_SOURCES := $(filter-out vm/base/% vm/tools/% $(COMPILER_SOURCES), \
                            $(wildcard vm/*/*.c vm/*/*/*.c vm/*/*/*.S libcore/*.c libcore/*/*.c))
 VM_OBJECTS := $(call objects_of,$(VM_SOURCES))
-VM_LIBRARIES := -lminizip -lz -lmd -lffi -lm
+VM_LIBRARIES := -lz -lmd -lffi -lm
 
 BASE_ARCHIVE := $(BUILD)/libbase.a
 VM_ARCHIVE := $(BUILD)/libvm.a

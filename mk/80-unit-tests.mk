@@ -24,6 +24,8 @@ $(BUILD)/tests/launch_history_test: private UNIT_LIBRARIES += -ljansson
 $(BUILD)/tests/launch_history_test: $(call objects_of,launcher/run_report.c launcher/trace/chrome_trace.c \
                                                       launcher/trace/launch_history.c)
 
+$(BUILD)/tests/jar_test: private UNIT_LIBRARIES += -lminizip
+
 $(BUILD)/tests/android_request_test: private UNIT_LIBRARIES += -lcap
 $(BUILD)/tests/android_request_test: $(call objects_of,zygote/system/android_request.c zygote/system/identity.c)
 

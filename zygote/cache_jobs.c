@@ -1,9 +1,12 @@
 #include "zygote/cache_jobs.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "cache/store_lookup.h"
 
 #include <unistd.h>
+
+enum { REMEMBERED_MISS_COUNT = 256 };
 
 /* A query that waits for a job. */
 typedef struct {
@@ -19,11 +22,20 @@ struct CacheJobs {
     Store store;
     bool has_store;
     ImageJobs *images;
+    uint32_t missed_shapes[REMEMBERED_MISS_COUNT]; /* hashes, in a ring */
+    size_t miss_count;
+    ProcessWatch unawaited_job;
 };
+
+/* The next launch finds what it made. */
+static void ignore_end(void *context, int status) {
+    (void)context, (void)status;
+}
 
 CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup) {
     CacheJobs *jobs = memory_allocate(1, sizeof *jobs);
     jobs->loop = loop;
+    jobs->unawaited_job.on_end = ignore_end;
     Error error;
     jobs->has_store =
         store_open(&jobs->store, setup->folders.cache, setup->private_folder, setup->jdk, &jobs->arena, &error);
@@ -37,6 +49,29 @@ ImageJobs *cache_jobs_images(const CacheJobs *jobs) {
     return jobs->images;
 }
 
+void cache_jobs_close(CacheJobs *jobs) {
+    if (jobs->unawaited_job.is_active) kill(-jobs->unawaited_job.pid, SIGKILL);
+    event_loop_forget_process(jobs->loop, &jobs->unawaited_job);
+    image_jobs_close(jobs->images);
+}
+
+static bool has_missed_before(CacheJobs *jobs, const StoreName *shape) {
+    uint32_t hash = hash_text(shape->text);
+    for (size_t i = 0; i < MIN(jobs->miss_count, REMEMBERED_MISS_COUNT); i++) {
+        if (jobs->missed_shapes[i] == hash) return true;
+    }
+    jobs->missed_shapes[jobs->miss_count++ % REMEMBERED_MISS_COUNT] = hash;
+    return false;
+}
+
+/* An app that comes a second time may be launched so often that there is no pause. */
+static void order_odex(CacheJobs *jobs, const StoreLookup *lookup) {
+    image_jobs_order_odex(jobs->images, &lookup->image_key, lookup->order);
+    if (!has_missed_before(jobs, &lookup->shape) || jobs->unawaited_job.is_active) return;
+    pid_t job = store_lookup_start_order(lookup, STDERR_FILENO);
+    if (job > 0) event_loop_watch_process(jobs->loop, &jobs->unawaited_job, job);
+}
+
 static void advance(void *context, int status) {
     (void)status; /* the next step finds what the job made, or sees that it made nothing */
     Waiting *waiting = context;
@@ -46,7 +81,9 @@ static void advance(void *context, int status) {
         if (job > 0 && event_loop_watch_process(waiting->jobs->loop, &waiting->job, job)) return;
     }
     CacheQuery *query = waiting->query;
+    if (lookup->order.size) order_odex(waiting->jobs, lookup);
     query->entry = lookup->odex;
+    query->places = store_lookup_uncached_places(lookup);
     query->app_image = store_lookup_open_image(lookup);
     query->image_key = lookup->image_key;
     query->followed = lookup->followed;
@@ -65,11 +102,18 @@ void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
                    .may_follow = query->may_follow,
                    .context = query->context,
                    .confines_jobs = true,
+                   .unwaited_bytes = query->unwaited_bytes,
                    .arena = query->arena,
                    .odex = -1},
         .job = {advance, waiting},
     };
     advance(waiting, 0);
+}
+
+void cache_jobs_finish(CacheJobs *jobs, const CacheQuery *query) {
+    file_close(&query->entry);
+    file_close(&query->app_image);
+    if (query->places.count) image_jobs_note_end(jobs->images);
 }
 
 /* The job goes on, since the next launch will want what it makes. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "cache/store_jobs.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,7 +11,7 @@ enum {
     PAUSE_MS = 500,         /* with no launch, before a job starts */
     LONGEST_WAIT_MS = 5000, /* if launches never pause */
     REST_MS = 60 * 1000,    /* after a job has failed, no profile is wanted for this long */
-    RECORD_LIMIT = 256,
+    RECORD_LIMIT = 256,     /* of profiles, and again of orders */
     US_PER_MS = 1000,
 };
 
@@ -20,7 +21,7 @@ enum {
 struct ImageJobs {
     EventLoop *loop;
     const Store *store;
-    Buffer runs;           /* RunRecords with their profiles. They stay until a job has seen them through */
+    Buffer runs;           /* RunRecords with their profiles or orders. They stay until a job has seen them through */
     size_t handed_bytes;   /* those that the job has */
     size_t arriving_bytes; /* in intakes */
     TAILQ_HEAD(, ImageOrder) orders;
@@ -156,20 +157,41 @@ void image_jobs_withdraw(ImageJobs *jobs, ImageOrder *order) {
 
 /* Collecting profiles */
 
-static bool wants_run_of(const ImageJobs *jobs, const StoreName *key) {
+static bool wants_record(const ImageJobs *jobs, const StoreName *key) {
     size_t count = 0, same_count = 0;
-    for (size_t offset = 0; offset < jobs->runs.count; count++) {
+    bool is_order = store_is_order(key);
+    for (size_t offset = 0; offset < jobs->runs.count;) {
         RunRecord record;
         memcpy(&record, jobs->runs.items + offset, sizeof record);
+        count += store_is_order(&record.key) == is_order;
         same_count += text_equals(record.key.text, key->text);
         offset += sizeof record + record.size_bytes;
     }
     return jobs->store && count < RECORD_LIMIT && same_count < WAITING_RUN_LIMIT;
 }
 
+static bool has_room(const ImageJobs *jobs, size_t size_bytes) {
+    return jobs->runs.count + jobs->arriving_bytes + size_bytes <= HELD_LIMIT_BYTES;
+}
+
+static void add_record(ImageJobs *jobs, const StoreName *key, Bytes body) {
+    if (!wants_record(jobs, key)) return;
+    buffer_append(&jobs->runs, &(RunRecord){*key, (uint32_t)body.size}, sizeof(RunRecord));
+    buffer_append(&jobs->runs, body.bytes, body.size);
+}
+
+void image_jobs_order_odex(ImageJobs *jobs, const StoreName *key, Bytes order) {
+    StoreName name = store_rename(*key, ".order");
+    if (event_loop_now_us() >= jobs->rested_at_us && has_room(jobs, order.size)) add_record(jobs, &name, order);
+}
+
+void image_jobs_note_end(ImageJobs *jobs) {
+    wait_for_pause(jobs);
+}
+
 bool profile_intake_open(ProfileIntake *intake, ImageJobs *jobs, const StoreName *key) {
     jobs->last_launch_us = event_loop_now_us();
-    if (!*key->text || jobs->last_launch_us < jobs->rested_at_us || !wants_run_of(jobs, key)) return false;
+    if (!*key->text || jobs->last_launch_us < jobs->rested_at_us || !wants_record(jobs, key)) return false;
     *intake = (ProfileIntake){.jobs = jobs, .key = *key};
     return true;
 }
@@ -182,19 +204,15 @@ static void empty(ProfileIntake *intake) {
 void profile_intake_add(ProfileIntake *intake, Bytes part) {
     ImageJobs *jobs = intake->jobs;
     if (!jobs) return;
-    if (intake->bytes.count + part.size > PROFILE_LIMIT_BYTES ||
-        jobs->runs.count + jobs->arriving_bytes + part.size > HELD_LIMIT_BYTES) {
+    if (intake->bytes.count + part.size > PROFILE_LIMIT_BYTES || !has_room(jobs, part.size)) {
         profile_intake_close(intake);
         return;
     }
     buffer_append(&intake->bytes, part.bytes, part.size);
     jobs->arriving_bytes += part.size;
     if (part.size) return;
-    if (intake->bytes.count && wants_run_of(jobs, &intake->key)) {
-        buffer_append(&jobs->runs, &(RunRecord){intake->key, (uint32_t)intake->bytes.count}, sizeof(RunRecord));
-        buffer_append(&jobs->runs, intake->bytes.items, intake->bytes.count);
-        wait_for_pause(jobs);
-    }
+    if (intake->bytes.count) add_record(jobs, &intake->key, buffer_bytes(&intake->bytes));
+    wait_for_pause(jobs);
     empty(intake);
 }
 

@@ -1,5 +1,5 @@
-/* The supervisor's side of app images: it collects the profiles that apps send, without reading them, and has a job
- * make images from them once launches pause. One such job runs at a time. */
+/* The supervisor's side of app images: it collects the profiles that apps send, without reading them, and the
+ * orders of launches that did without their odex. A job sees to both once launches pause. One runs at a time. */
 #pragma once
 
 #include "cache/store_images.h"
@@ -15,6 +15,11 @@ ImageJobs *image_jobs_new(EventLoop *loop, const Store *store);
 void image_jobs_await_orders(ImageJobs *jobs);
 /* Kills the job, and starts no other. */
 void image_jobs_close(ImageJobs *jobs);
+
+/* A launch does without the odex that `key` names: see cache/store_jobs.h. */
+void image_jobs_order_odex(ImageJobs *jobs, const StoreName *key, Bytes order);
+/* That launch has ended, so the job would no longer take a processor from it. */
+void image_jobs_note_end(ImageJobs *jobs);
 
 /* The profile that one app is sending. A zeroed one takes nothing. */
 typedef struct {

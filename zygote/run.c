@@ -54,8 +54,7 @@ static void release(void *context) {
     if (run->is_asking_cache) {
         cache_jobs_cancel(run->runs->cache, &run->query);
     } else {
-        file_close(&run->query.entry);
-        file_close(&run->query.app_image);
+        cache_jobs_finish(run->runs->cache, &run->query);
     }
     image_jobs_withdraw(cache_jobs_images(run->runs->cache), &run->compilation);
     profile_intake_close(&run->profile);
@@ -263,6 +262,7 @@ static void on_child(void *context, Child *child, const char *remark) {
     /* An app's own zygote has mapped the cache's entries, and recorded its profile. */
     run->assignment.has_odex = run->query.entry >= 0 && !child->nest;
     run->assignment.has_app_image = run->query.app_image >= 0 && !child->nest;
+    run->assignment.places = child->nest ? (Texts){0} : run->query.places;
     run->assignment.is_recorded &= !child->nest;
     run->assignment.temporary_folder = child->nest ? child->temporary_path : NULL;
     SCOPED_BUFFER(payload);
@@ -488,6 +488,14 @@ Run *run_new(Runs *runs, Client *client, const ZygoteRole *role) {
     return run;
 }
 
+/* A launch without its odex translates classes itself, which a limit or a report would charge it for. So that one does
+ * without only where all of them would take about a tick of the kernel's clock. */
+static uint64_t choose_unwaited_bytes(const Run *run) {
+    const Request *request = &run->client->request;
+    if (request->only_compiles || run->role || run->launch.is_installed) return 0;
+    return request->wants_result || limits_has_any(&run->options.limits) ? 64 * KIB : UINT64_MAX;
+}
+
 void run_begin(Run *run) {
     Runs *runs = run->runs;
     Client *client = run->client;
@@ -513,6 +521,7 @@ void run_begin(Run *run) {
     }
     supervisor_trace_mark(client->trace, PHASE_CACHE);
     run->is_asking_cache = true;
+    run->query.unwaited_bytes = choose_unwaited_bytes(run);
     cache_jobs_ask(runs->cache, &run->query);
 }
 
@@ -532,7 +541,7 @@ void runs_open(Runs *runs, const ZygoteSetup *setup, Children *children) {
 void runs_close(Runs *runs, const char *cause) {
     while (runs->count) fail(LIST_FIRST(&runs->all), cause);
     app_zygotes_close(runs->app_zygotes);
-    image_jobs_close(cache_jobs_images(runs->cache));
+    cache_jobs_close(runs->cache);
     regulars_close(runs->regulars);
     pool_close(runs->pool);
 }

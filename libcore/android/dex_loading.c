@@ -52,7 +52,7 @@ NATIVE(index_file) {
     SCOPED_ARENA(arena);
     SCOPED_BUFFER(odex);
     AppInput input = {PLACE_GIVEN_FILE, string_to_utf8(&arena, argument_object(arguments, 0)),
-                      copy_array(&arena, argument_object(arguments, 1))};
+                      copy_array(&arena, argument_object(arguments, 1)), NULL};
     Error error;
     thread_leave_vm(self);
     bool is_made = make_odex(&input, &odex, &error);
@@ -114,7 +114,7 @@ NATIVE(define_class) {
         return value_int(throw_new(self, CLASS_SECURITY_EXCEPTION, "Prohibited package name in %s",
                                    descriptor_to_class_name(&arena, descriptor)));
     }
-    if (copy->loader == VM->app_loader && app_classes.note_definition) app_classes.note_definition(descriptor);
+    if (copy->loader == VM->app_loader && app_classes.note_definition) app_classes.note_definition(descriptor, NULL);
     DexUnit *unit = unit_for(copy, found.dex_number);
     class = class_define_from_unit(self, unit, &unit->dex.class_defs[found.class_def_index],
                                    &(ClassDefinition){.source = "dalvik.system.DexFile"});

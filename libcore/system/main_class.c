@@ -76,7 +76,7 @@ static void check_jar(const char *path) {
     }
     /* An archive that we cannot read may yet be one that the class library can. */
     Bytes bytes = buffer_bytes(&contents);
-    if (jar_open(bytes, &jar, &error) ? !jar.manifest_text.bytes : !jar_has_end_record(bytes)) {
+    if (jar_open(bytes, &jar, &error) ? !jar.manifest_text.bytes : !zip_has_end_record(bytes)) {
         refuse_jar("Invalid or corrupt", path);
     }
 }

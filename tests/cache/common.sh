@@ -35,9 +35,14 @@ make_editions() {
     done
 }
 
-# assert_prints TEXT ARGUMENT...: roe agrees with HotSpot, as it fills the cache and from the cache, and prints the text.
+# assert_prints TEXT ARGUMENT...: roe agrees with HotSpot and prints the text. It does so with no odex, if the class path
+# is new, and then as it fills the cache, and from the cache.
 assert_prints() {
+    rm -f "$STORE"/*.like
+    run "$ROE" run "${GRANTS[@]}" "${@:2}"
+    cp "$STDOUT" "$SCRATCH/first-stdout"
     assert_like_hotspot "${@:2}"
+    assert_same_files "$SCRATCH/first-stdout" "$STDOUT"
     assert_status 0
     assert_stdout_contains "$1"
 }

@@ -6,6 +6,7 @@ make_editions
 
 # start: an empty store, and library.jar.
 start() {
+    "$ROE" compile # so that no job is left to write there
     rm -rf "$STORE"
     pack library.jar "$WORK/edition1" "${1:-}" -0
 }
@@ -58,7 +59,7 @@ copy_slot() {
 
 # The odex is changed behind the store's back, so that `a` has the offset of `b`, and `first` the index of `second`.
 test_offsets_and_vtable_indexes_come_from_the_odex() {
-    rm -rf "$STORE"
+    start
     java_classes classes 'public class Main { int a = 1, b = 2; int first() { return 10; } int second() { return 20; }
         public static void main(String[] args) { Main main = new Main(); System.out.println(main.a + main.first() + 0 * main.second()); } }'
     pack app.jar classes
@@ -264,7 +265,8 @@ test_stuck_job_holds_up_only_its_own_launch() {
     start
     assert_edition 1
     local zygote=$("$ROE" zygote status | grep -oP '^zygote: pid \K[0-9]+') job
-    timeout 60 "$ROE" run -cp "$PROBE:library.jar:/usr/share/java/h2.jar:/usr/share/java/js.jar" Probe library.Library &>held &
+    timeout 60 "$ROE" run --cpu-limit 60s -cp "$PROBE:library.jar:/usr/share/java/h2.jar:/usr/share/java/js.jar" \
+        Probe library.Library &>held &
     eventually stop_job "$zygote"
     trap "kill -KILL $job" EXIT
     pack other.jar "$WORK/edition2"

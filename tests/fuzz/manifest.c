@@ -39,7 +39,7 @@ static void make_odex(Bytes input, const char *path) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
     Bytes input = {bytes, size_bytes};
-    if (jar_has_end_record(input)) {
+    if (zip_has_end_record(input)) {
         read_archive(input);
         make_odex(input, size_bytes % 2 ? "app.apk" : "app.jar");
     } else {

@@ -49,7 +49,7 @@ START_TEST(an_empty_archive_opens_and_a_cut_one_does_not) {
     ck_assert_uint_eq(empty.entries.count, 0);
     bytes.count--;
     ck_assert(!jar_open(buffer_bytes(&bytes), &cut, &error));
-    ck_assert(!jar_has_end_record(buffer_bytes(&bytes)));
+    ck_assert(!zip_has_end_record(buffer_bytes(&bytes)));
 }
 END_TEST
 

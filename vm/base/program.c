@@ -20,7 +20,7 @@ static void arrange_descriptors(const Program *program, posix_spawn_file_actions
     posix_spawn_file_actions_addclosefrom_np(actions, count);
 }
 
-pid_t program_start(const Program *program, Error *error) {
+static pid_t start(const Program *program, short flags, Error *error) {
     static const char *const no_environment[] = {NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -34,7 +34,7 @@ pid_t program_start(const Program *program, Error *error) {
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
 
     pid_t pid = -1;
     int failure = posix_spawn(&pid, program->arguments[0], &actions, &attributes, (char *const *)program->arguments,
@@ -45,4 +45,12 @@ pid_t program_start(const Program *program, Error *error) {
     errno = failure;
     error_set_errno(error, "cannot start %s", program->arguments[0]);
     return -1;
+}
+
+pid_t program_start(const Program *program, Error *error) {
+    return start(program, POSIX_SPAWN_SETSID, error);
+}
+
+pid_t program_start_in_session(const Program *program, Error *error) {
+    return start(program, 0, error);
 }

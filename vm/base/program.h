@@ -14,3 +14,5 @@ typedef struct {
 
 /* The program leads a new session, with default signal handling. Returns its pid, or -1. */
 MUST_CHECK pid_t program_start(const Program *program, Error *error);
+/* The same in this process's session and group, so that it shares their priority and their end. */
+MUST_CHECK pid_t program_start_in_session(const Program *program, Error *error);

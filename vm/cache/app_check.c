@@ -30,7 +30,7 @@ static bool is_archive(const AppInput *input) {
            !dex_file_has_magic(input->contents) && !text_ends_with(input->path, ".dex");
 }
 
-/* minizip takes the sizes of some ZIP64 entries to be huge, where the class library reads them well. */
+/* The class library reads an entry of any size. */
 static bool is_beyond_us(const JarEntry *entry) {
     return entry && entry->size_bytes > JAR_ENTRY_LIMIT_BYTES;
 }

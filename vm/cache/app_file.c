@@ -1,13 +1,13 @@
 #include "cache/app_file.h"
 
 #include "cache/app_progress.h"
-#include "classfile/jar.h"
+#include "cache/jar_note.h"
 #include "dex/container.h"
 #include "dex/descriptor.h"
 
 #include <strings.h>
 
-static bool unpack(AppFile *file, Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
+static bool unpack(AppFile *file, const Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
     if (entry->cost_bytes > file->budget_bytes) {
         return error_set(error, "%s unpacks to more than %d times the archive's size", entry->name,
                          JAR_UNPACKING_FACTOR);
@@ -56,7 +56,7 @@ static bool add_dex(AppFile *file, Bytes bytes, MainClasses *mains, Error *error
     return true;
 }
 
-static bool add_multidex(AppFile *file, Jar *jar, MainClasses *mains, Error *error) {
+static bool add_multidex(AppFile *file, const Jar *jar, MainClasses *mains, Error *error) {
     const JarEntry *entry = jar_find(jar, "classes.dex");
     for (uint32_t number = 2; entry; number++) {
         VECTOR_PUSH(&file->buffers, (Buffer){0});
@@ -78,15 +78,16 @@ static const char *class_file_name(const Jar *jar, const JarEntry *entry, Arena 
 
 static bool is_signed(const Jar *jar) {
     VECTOR_FOR_EACH (entry, &jar->entries) {
-        const char *extension = strrchr((*entry)->name, '.');
-        if (extension && strcasecmp(extension, ".SF") == 0 &&
-            strncasecmp((*entry)->name, "META-INF/", strlen("META-INF/")) == 0)
-            return true;
+        const char *name = (*entry)->name;
+        if (strncasecmp(name, "META-INF/", strlen("META-INF/")) != 0) continue;
+        const char *extension = strrchr(name, '.');
+        if (extension && strcasecmp(extension, ".SF") == 0) return true;
     }
     return false;
 }
 
-static bool translate_entry(AppFile *file, Jar *jar, const JarEntry *entry, const char *name, Multidex *multidex) {
+static bool translate_entry(AppFile *file, const Jar *jar, const JarEntry *entry, const char *name,
+                            Multidex *multidex) {
     SCOPED_BUFFER(contents);
     Error error;
     Bytes own_name;
@@ -96,7 +97,7 @@ static bool translate_entry(AppFile *file, Jar *jar, const JarEntry *entry, cons
            multidex_add_class(multidex, buffer_bytes(&contents), &(TranslateOptions){.expected_name = name}, &error);
 }
 
-static void add_class_files(AppFile *file, Jar *jar, bool translates) {
+static void add_class_files(AppFile *file, const Jar *jar, bool translates) {
     Arena *arena = &file->arena;
     Multidex *multidex = multidex_new();
     VECTOR_FOR_EACH (entry, &jar->entries) {
@@ -111,13 +112,6 @@ static void add_class_files(AppFile *file, Jar *jar, bool translates) {
     VECTOR_FOR_EACH (buffer, &file->buffers) VECTOR_PUSH_IN(arena, &file->dex_files, buffer_bytes(buffer));
 }
 
-static bool has_class_files(const Jar *jar) {
-    VECTOR_FOR_EACH (entry, &jar->entries) {
-        if (text_ends_with((*entry)->name, ".class")) return true;
-    }
-    return false;
-}
-
 static void note_manifest(AppFile *file, const Jar *jar) {
     const Manifest *manifest = &jar->manifest;
     Bytes text = jar->manifest_text;
@@ -129,35 +123,36 @@ static void note_manifest(AppFile *file, const Jar *jar) {
 }
 
 static PlaceKind translate(const AppInput *input, TranslationScope scope, AppFile *file, Error *error) {
-    SCOPED_JAR(jar);
+    SCOPED_JAR(opened);
+    const Jar *jar = input->jar ? input->jar : &opened;
     MainClasses mains = {0};
-    bool is_apk = text_ends_with(input->path, ".apk");
-    file->is_dex = dex_file_has_magic(input->contents) || text_ends_with(input->path, ".dex");
+    file->is_dex = jar_note_is_bare_dex(input->path, input->contents);
     if (file->is_dex) {
         if (!add_dex(file, input->contents, &mains, error)) return PLACE_BROKEN;
-    } else if (!jar_open(input->contents, &jar, error)) {
-        if (is_apk) return PLACE_BROKEN;
-        return jar_has_end_record(input->contents) ? PLACE_OPAQUE : PLACE_CLASSES;
-    } else if (jar_find(&jar, "classes.dex") && (is_apk || !has_class_files(&jar))) {
+    } else if (!input->jar && !jar_open(input->contents, &opened, error)) {
+        if (text_ends_with(input->path, ".apk")) return PLACE_BROKEN;
+        return zip_has_end_record(input->contents) ? PLACE_OPAQUE : PLACE_CLASSES;
+    } else if (jar_note_is_archive_of_dex(input->path, jar)) {
         file->is_dex = true;
-        if (!add_multidex(file, &jar, &mains, error)) return PLACE_BROKEN;
+        if (!add_multidex(file, jar, &mains, error)) return PLACE_BROKEN;
     } else {
-        bool is_opaque = scope == TRANSLATE_ONLY_DEX || jar.manifest.is_irregular;
-        file->is_signed = is_signed(&jar); /* signatures are the class library's to check */
-        add_class_files(file, &jar, !is_opaque && !file->is_signed);
+        bool is_opaque = (scope == TRANSLATE_ONLY_DEX && !input->jar) || jar->manifest.is_irregular;
+        file->is_signed = is_signed(jar); /* signatures are the class library's to check */
+        if (!input->jar) add_class_files(file, jar, !is_opaque && !file->is_signed);
         if (is_opaque) return PLACE_OPAQUE;
     }
     /* In an app with a UI, a main method is some library's. */
     file->has_activity = mains.has_activity;
     if (mains.count == 1 && !mains.has_activity)
         file->main_class = descriptor_to_class_name(&file->arena, mains.descriptor);
-    note_manifest(file, &jar);
+    note_manifest(file, jar);
     return PLACE_CLASSES;
 }
 
 void app_file_translate(const AppInput *input, TranslationScope scope, AppFile *file) {
     Error error;
-    file->budget_bytes = JAR_CODE_ALLOWANCE_BYTES + JAR_UNPACKING_FACTOR * input->contents.size;
+    size_t size_bytes = input->jar ? input->jar->source.size_bytes : input->contents.size;
+    file->budget_bytes = JAR_CODE_ALLOWANCE_BYTES + JAR_UNPACKING_FACTOR * size_bytes;
     file->kind = translate(input, scope, file, &error);
     if (file->kind == PLACE_BROKEN) file->problem = arena_format(&file->arena, "%s", error.message);
 }
@@ -165,11 +160,4 @@ void app_file_translate(const AppInput *input, TranslationScope scope, AppFile *
 void app_file_free(AppFile *file) {
     dex_buffers_free(&file->buffers);
     arena_free(&file->arena);
-}
-
-void app_input_references(const AppInput *input, Buffer *references) {
-    SCOPED_JAR(jar);
-    Error error;
-    if (!jar_open(input->contents, &jar, &error)) return;
-    VECTOR_FOR_EACH (reference, &jar.manifest.class_path) buffer_append(references, *reference, strlen(*reference) + 1);
 }

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "cache/store_lookup.h"
+#include "classfile/jar.h"
 #include "dex/odex.h"
 #include "runtime/types.h"
 
@@ -11,10 +12,9 @@ typedef struct {
     PlaceMark mark;
     const char *path;
     Bytes contents; /* aligned to 8; empty unless place_mark_has_contents; of a source file, what it compiled to */
+    /* In place of the contents: an open jar, whose class files the launch will read for itself. */
+    const Jar *jar;
 } AppInput;
-
-/* Appends the entries of the file's Class-Path, each with its terminator. A file that is no jar has none. */
-void app_input_references(const AppInput *input, Buffer *references);
 
 typedef enum { TRANSLATE_ALL, TRANSLATE_ONLY_DEX } TranslationScope;
 

@@ -9,10 +9,11 @@
 #include "base/hash_table.h"
 
 typedef enum {
-    ENTRY_CLASS,            /* its descriptor */
-    ENTRY_JDK_STRING,       /* u32 the DEX file's offset in the boot odex | u32 string index */
-    ENTRY_APP_STRING,       /* likewise, in the app's odex */
-    ENTRY_CALL_SITE,        /* u32 call site index | u32 the caller's method index | its class's descriptor */
+    ENTRY_CLASS,       /* its descriptor */
+    ENTRY_JDK_STRING,  /* u32 the DEX file's offset in the boot odex | u32 string index */
+    ENTRY_APP_STRING,  /* likewise, in the app's odex */
+    ENTRY_APP_LITERAL, /* from a run with no odex: the string, with its terminator | its class's descriptor */
+    ENTRY_CALL_SITE,   /* u32 the instruction's pc | u32 the method's place in its class | that class's descriptor */
     ENTRY_WATCHED_PACKAGE,  /* the name of one that the app saw to be undefined, and then defined */
     ENTRY_CONTESTED_CLASS,  /* the descriptor of one in the odex that the app tried to define itself */
     ENTRY_CONTESTED_STRING, /* u32 the hash of a literal whose text was interned before the literal was needed */

@@ -65,6 +65,7 @@ static void add_place(Translation *translation, const AppInput *input, AppFile *
         .is_given = input->mark == PLACE_GIVEN_FILE || input->mark == PLACE_GIVEN_AGAIN,
         .has_manifest = file->has_manifest,
         .is_dex = file->is_dex,
+        .is_signed = file->is_signed,
         .has_activity = file->has_activity,
         .dex_end = (uint32_t)translation->inputs.count,
         .manifest_bytes = (uint32_t)file->manifest.size,

@@ -4,7 +4,7 @@
 #include "dex/odex.h"
 
 typedef enum {
-    PLACE_CLASSES, /* all its classes are in the odex, or listed there as excluded */
+    PLACE_CLASSES, /* its classes are all in the odex, or listed there as excluded; or its AppInput had a jar */
     PLACE_FOLDER,
     PLACE_OPAQUE, /* only the class library can say what it holds, or leads to; later jars are left to it too */
     PLACE_BROKEN, /* DEX that cannot be used, and nothing else could read */
@@ -15,6 +15,7 @@ typedef struct {
     uint32_t kind; /* PlaceKind */
     bool is_given, has_manifest;
     bool is_dex;                       /* so the class library cannot read it */
+    bool is_signed;                    /* so its classes are left to the class library */
     bool has_activity;                 /* so it is an app for Android's UI */
     uint32_t dex_end;                  /* its DEX files are those from the place before's dex_end up to this */
     uint32_t path;                     /* as it was given, so perhaps relative */

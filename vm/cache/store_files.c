@@ -29,6 +29,11 @@ void store_hash_identity(SHA2_CTX *hash, const struct stat *status) {
     SHA256Update(hash, (const uint8_t *)identity, sizeof identity);
 }
 
+void store_hash_shape(SHA2_CTX *hash, const char *place, const struct stat *status) {
+    store_hash_text(hash, place);
+    SHA256Update(hash, (const uint8_t *)&status->st_size, sizeof status->st_size);
+}
+
 StoreName store_rename(StoreName name, const char *suffix) {
     snprintf(name.text + STORE_HASH_LENGTH, sizeof name.text - STORE_HASH_LENGTH, "%s", suffix);
     return name;
@@ -53,6 +58,7 @@ bool store_open(Store *store, const char *cache, const char *private_folder, con
         .cache = cache,
         .job_program = arena_format(arena, "%s/roe-cache-job", private_folder),
         .image_job_program = arena_format(arena, "%s/roe-image-job", private_folder),
+        .manifest_job_program = arena_format(arena, "%s/roe-manifest-job", private_folder),
         .java_home = java_home,
     };
     SHA256Init(&store->stamp);
@@ -113,6 +119,10 @@ StoreName store_follow_link(const Store *store, const StoreName *name) {
     AUTO_FREE char *path = path_of(store, name);
     StoreName target = {0};
     return readlink(path, target.text, sizeof target.text - 1) > STORE_HASH_LENGTH ? target : (StoreName){0};
+}
+
+bool store_has_file(const Store *store, const StoreName *name) {
+    return find_status(store, name, &(struct stat){0});
 }
 
 bool store_has_recent_failure(const Store *store, const StoreName *name) {

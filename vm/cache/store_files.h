@@ -1,8 +1,10 @@
 /* The files of one user's cache of class paths. All are in one folder, named by a SHA-256, and appear by rename:
  *
- *   HASH.jar    the Class-Path of one jar's manifest, by that jar's identity
+ *   HASH.jar    the note of one jar (see jar_note.h), by that jar's identity
  *   HASH.path   a link to the odex of a class path, by the identities of its files
  *   HASH.odex   by the contents of those files
+ *   HASH.like   empty: an odex was made of files with these paths and sizes
+ *   HASH.order  what a launch ran without, by the hash of the link that is missing: see store_jobs.h
  *   HASH.fail   empty: a job for those files failed, and is not tried again for a while
  *   lock        empty: jobs lock a byte of it for what they make
  *
@@ -29,6 +31,7 @@ typedef struct {
     const char *folder;                          /* it need not exist yet */
     const char *cache;                           /* its parent */
     const char *job_program, *image_job_program; /* roe-cache-job and roe-image-job */
+    const char *manifest_job_program;
     const char *java_home;
     const char *stored_list; /* of the classes in the boot image that app images are for; NULL for the built-in one */
     SHA2_CTX stamp;          /* has taken in the build and the JDK */
@@ -40,6 +43,7 @@ MUST_CHECK bool store_open(Store *store, const char *cache, const char *private_
 
 void store_hash_text(SHA2_CTX *hash, const char *text);
 void store_hash_identity(SHA2_CTX *hash, const struct stat *status);
+void store_hash_shape(SHA2_CTX *hash, const char *place, const struct stat *status);
 StoreName store_name(SHA2_CTX hash, const char *suffix);
 StoreName store_rename(StoreName name, const char *suffix);
 StoreName store_jar_name(const Store *store, const struct stat *status);
@@ -50,6 +54,7 @@ int store_open_file(const Store *store, const StoreName *name);
 MUST_CHECK bool store_read_file(const Store *store, const StoreName *name, Arena *arena, Bytes *contents);
 /* The name that a link leads to; empty if it is no link. */
 StoreName store_follow_link(const Store *store, const StoreName *name);
+bool store_has_file(const Store *store, const StoreName *name);
 bool store_has_recent_failure(const Store *store, const StoreName *name);
 
 /* Creates the folder, if need be, and waits until no other process is making `name`. The turn ends when the returned

@@ -3,7 +3,9 @@
  * different classes.
  *
  *   KEY.image   the app image, and the profile that it was made from
- *   KEY.N.run   the profile of one run, until a job has merged it */
+ *   KEY.N.run   the profile of one run, until a job has merged it
+ *
+ * A run that did without its odex has the hash of HASH.path in its key, until a job has made that link. */
 #pragma once
 
 #include "base/compile_filter.h"
@@ -27,7 +29,7 @@ StoreName store_run_name(const StoreName *key, unsigned number);
 /* Returns how many were waiting already, or -1. Past the limit, it takes the place of the last. */
 int store_add_run(const Store *store, const StoreName *key, Bytes profile);
 
-/* A job's standard input has these, each followed by a profile. */
+/* A job's standard input has these, each followed by a profile; or by an order, if the key is HASH.order. */
 typedef struct {
     StoreName key;
     uint32_t size_bytes;
@@ -40,7 +42,7 @@ typedef enum {
 } ImageJobPace;
 
 /* It makes an image for each key with runs waiting that starts with `prefix`. With a filter it makes the others again
- * too, unless they were made with that filter. */
+ * too, unless they were made with that filter. With no prefix it first makes each odex that has been ordered. */
 typedef struct {
     const char *prefix;
     CompileFilter filter;

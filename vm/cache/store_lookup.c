@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/program.h"
+#include "cache/jar_note.h"
 #include "cache/store_images.h"
 
 #include <errno.h>
@@ -21,10 +21,16 @@ typedef struct {
     Texts places;   /* each with its PlaceMark */
     Texts unread;   /* the jars whose Class-Path is not known */
     HashTable seen; /* paths, and the device and inode of each file */
-    SHA2_CTX hash, unread_hash;
+    SHA2_CTX hash, unread_hash, shape_hash;
+    uint64_t size_bytes;
     uint32_t reference_count;
-    bool has_folder, is_too_large;
+    bool has_folder, has_dex, is_too_large;
 } Walk;
+
+typedef struct {
+    StoreName name;
+    Bytes text; /* followed by a terminator */
+} Note;
 
 static bool is_same_text(const void *entry, const void *text) {
     return text_equals(entry, text);
@@ -71,56 +77,63 @@ static void add_place(Walk *walk, PlaceMark mark, const char *path) {
 
 static void visit_linked(Walk *walk, const char *path, uint32_t depth);
 
-static bool is_record_named(const void *record, const void *name) {
-    return text_equals(((const ManifestRecord *)record)->name.text, name);
+static bool is_note_named(const void *note, const void *name) {
+    return text_equals(((const Note *)note)->name.text, name);
 }
 
 static void take_job_output(StoreLookup *lookup) {
-    Bytes output;
+    CLEANUP(file_unmap) Bytes output = {0};
     Error error;
-    if (lookup->has_job_output && file_map_descriptor(lookup->job_output, "a job's output", &output, &error)) {
+    if (lookup->has_job_output && file_map_descriptor(lookup->job.output, "a job's output", &output, &error)) {
         Reader reader = reader_over(output);
-        for (const uint8_t *start;
-             reader_remaining(&reader) && (start = reader_take(&reader, sizeof(ManifestRecord)));) {
-            ManifestRecord record;
-            memcpy(&record, start, sizeof record);
-            if (!reader_take(&reader, record.size_bytes)) break;
-            hash_table_add(&lookup->manifests, lookup->arena, hash_text(record.name.text),
-                           arena_copy_text(lookup->arena, (const char *)start, sizeof record + record.size_bytes));
+        VECTOR_FOR_EACH (name, &lookup->unread) {
+            Note note = {.name = *name};
+            if (!store_job_read_note(&reader, &note.text)) break;
+            note.text.bytes = (uint8_t *)arena_copy_text(lookup->arena, (const char *)note.text.bytes, note.text.size);
+            hash_table_add(&lookup->notes, lookup->arena, hash_text(name->text),
+                           arena_copy(lookup->arena, &note, sizeof note));
         }
-        file_unmap(&output);
     }
+    lookup->unread.count = 0;
     store_lookup_cancel(lookup);
 }
 
-static bool find_references(const StoreLookup *lookup, const StoreName *name, Bytes *references) {
-    const ManifestRecord *record =
-        hash_table_find(&lookup->manifests, hash_text(name->text), is_record_named, name->text);
-    if (record) *references = (Bytes){(const uint8_t *)(record + 1), record->size_bytes};
-    return record || store_read_file(lookup->store, name, lookup->arena, references);
+static bool find_note(const StoreLookup *lookup, const StoreName *name, Bytes *text) {
+    const Note *note = hash_table_find(&lookup->notes, hash_text(name->text), is_note_named, name->text);
+    if (note) *text = note->text;
+    return note || store_read_file(lookup->store, name, lookup->arena, text);
+}
+
+static void add_file(Walk *walk, PlaceMark mark, const char *path, const struct stat *status) {
+    add_place(walk, mark, path);
+    store_hash_identity(&walk->hash, status);
+    store_hash_shape(&walk->shape_hash, walk->places.items[walk->places.count - 1], status);
+    walk->size_bytes += (uint64_t)status->st_size;
 }
 
 static void visit_file(Walk *walk, PlaceMark mark, const char *path, const struct stat *status, uint32_t depth) {
     StoreLookup *lookup = walk->lookup;
     bool is_new = is_first_visit(walk, arena_format(lookup->arena, "%lx:%lx", status->st_dev, status->st_ino));
     if (is_new) {
-        add_place(walk, mark, path);
-        store_hash_identity(&walk->hash, status);
+        add_file(walk, mark, path, status);
     } else if (mark == PLACE_GIVEN_FILE) {
         add_place(walk, PLACE_GIVEN_AGAIN, path);
     }
     StoreName name = store_jar_name(lookup->store, status);
-    Bytes references;
-    if (!find_references(lookup, &name, &references)) {
+    Bytes note;
+    if (!find_note(lookup, &name, &note)) {
         if (!is_new) return;
         VECTOR_PUSH_IN(lookup->arena, &walk->unread, walk->places.items[walk->places.count - 1]);
+        VECTOR_PUSH_IN(lookup->arena, &lookup->unread, name);
         store_hash_text(&walk->unread_hash, name.text);
         return;
     }
+    walk->has_dex |= jar_note_says_dex(note);
+    const char *reference = (const char *)note.bytes + jar_note_says_dex(note);
+    const char *end = (const char *)note.bytes + note.size;
     /* The class library resolves links in what it is given, but not in what a manifest names. */
     struct stat unused;
-    const char *base = references.size && mark == PLACE_GIVEN_FILE ? resolve_links(lookup, path, &unused) : path;
-    const char *reference = (const char *)references.bytes, *end = reference + references.size;
+    const char *base = reference < end && mark == PLACE_GIVEN_FILE ? resolve_links(lookup, path, &unused) : path;
     for (; base && reference < end && !walk->is_too_large; reference += strlen(reference) + 1) {
         visit_linked(walk, resolve_reference(lookup->arena, base, reference), depth + 1);
     }
@@ -158,28 +171,16 @@ static void visit_source(Walk *walk) {
         fstatat(walk->lookup->directory, options->app, &status, 0) != 0 || !S_ISREG(status.st_mode)) {
         return;
     }
-    add_place(walk, PLACE_SOURCE_FILE, options->app);
-    store_hash_identity(&walk->hash, &status);
+    add_file(walk, PLACE_SOURCE_FILE, options->app, &status);
 }
 
 static bool plan_job(StoreLookup *lookup, const char *task, const Texts *places, StoreName missing) {
     /* A job that has been tried did not work, and the app can do without. */
-    if (text_equals(missing.text, lookup->last_missing.text) || ++lookup->job_count > JOB_LIMIT ||
+    if (text_equals(missing.text, lookup->job.missing.text) || ++lookup->job_count > JOB_LIMIT ||
         store_has_recent_failure(lookup->store, &missing)) {
         return false;
     }
-    lookup->last_missing = missing;
-    const Store *store = lookup->store;
-    const char *const head[] = {store->job_program,
-                                task,
-                                lookup->confines_jobs ? "confined" : "unconfined",
-                                store->cache,
-                                store->java_home,
-                                lookup->last_missing.text};
-    lookup->job = (Texts){0};
-    for (size_t i = 0; i < COUNT_OF(head); i++) VECTOR_PUSH_IN(lookup->arena, &lookup->job, head[i]);
-    VECTOR_FOR_EACH (place, places) VECTOR_PUSH_IN(lookup->arena, &lookup->job, *place);
-    VECTOR_PUSH_IN(lookup->arena, &lookup->job, NULL);
+    lookup->job = (StoreJob){task, missing, *places, lookup->confines_jobs, lookup->directory, -1, -1};
     return true;
 }
 
@@ -206,7 +207,7 @@ static void name_image(StoreLookup *lookup, StoreName odex, const char *app) {
 }
 
 int store_lookup_open_image(const StoreLookup *lookup) {
-    if (!*lookup->image_key.text) return -1;
+    if (!*lookup->image_key.text || lookup->order.size) return -1;
     StoreName name = store_image_name(&lookup->image_key);
     int own = store_open_file(lookup->store, &name);
     if (own >= 0 || lookup->odex < 0) return own;
@@ -215,8 +216,35 @@ int store_lookup_open_image(const StoreLookup *lookup) {
     return store_open_file(lookup->store, &name);
 }
 
+/* Checking DEX takes the whole of it anyway, and javac does not run in the app. */
+static bool may_do_without_odex(const Walk *walk) {
+    const StoreLookup *lookup = walk->lookup;
+    return lookup->unwaited_bytes && walk->size_bytes <= lookup->unwaited_bytes && !walk->has_dex &&
+           lookup->options->app_kind != JAVA_APP_SOURCE;
+}
+
+/* As store_lookup_step. */
+static bool settle_miss(const Walk *walk, StoreName name) {
+    StoreLookup *lookup = walk->lookup;
+    Bytes order = {0};
+    if (may_do_without_odex(walk)) order = store_order_new(&walk->places, lookup->directory, lookup->arena);
+    if (!order.size) {
+        const char *main = lookup->checked_main;
+        const char *task = main ? arena_format(lookup->arena, CHECKED_TASK_PREFIX "%s", main) : ODEX_TASK;
+        return !plan_job(lookup, task, &walk->places, name);
+    }
+    /* Files that were only touched or copied have an odex, and perhaps an image, which hashing them finds quickly. */
+    lookup->shape = store_name(walk->shape_hash, ".like");
+    if (store_has_file(lookup->store, &lookup->shape) && plan_job(lookup, LINK_TASK, &walk->places, name)) return false;
+    if (store_has_recent_failure(lookup->store, &name)) return true;
+    lookup->order = order;
+    name_image(lookup, name, lookup->options->app);
+    return true;
+}
+
 bool store_lookup_step(StoreLookup *lookup) {
-    Walk walk = {.lookup = lookup, .hash = lookup->store->stamp, .unread_hash = lookup->store->stamp};
+    const Store *store = lookup->store;
+    Walk walk = {.lookup = lookup, .hash = store->stamp, .unread_hash = store->stamp, .shape_hash = store->stamp};
     take_job_output(lookup);
     lookup->odex = -1;
     lookup->followed = lookup->refused = (Texts){0};
@@ -228,30 +256,44 @@ bool store_lookup_step(StoreLookup *lookup) {
     }
     if (lookup->options->app_kind == JAVA_APP_SOURCE) visit_source(&walk);
     lookup->places = walk.places;
+    lookup->knows_all_places = !walk.is_too_large && !walk.unread.count;
     if (walk.places.count == 0) name_image(lookup, store_name_for_no_odex(lookup->store), name_app_in_folder(lookup));
     if (walk.places.count == 0 || walk.is_too_large) return true;
-    if (walk.unread.count) return !plan_job(lookup, "manifests", &walk.unread, store_name(walk.unread_hash, ""));
+    if (walk.unread.count) return !plan_job(lookup, NULL, &walk.unread, store_name(walk.unread_hash, ""));
     if (lookup->wants_only_places) return true;
     StoreName name = store_name(walk.hash, ".path");
-    lookup->odex = store_open_file(lookup->store, &name);
-    if (lookup->odex >= 0) name_image(lookup, store_follow_link(lookup->store, &name), lookup->options->app);
-    const char *task =
-        lookup->checked_main ? arena_format(lookup->arena, CHECKED_TASK_PREFIX "%s", lookup->checked_main) : "odex";
-    return lookup->odex >= 0 || !plan_job(lookup, task, &walk.places, name);
+    int odex = store_open_file(store, &name);
+    if (odex < 0) return settle_miss(&walk, name);
+    /* A note has been lost, which this job stores again. */
+    if (lookup->notes.count && plan_job(lookup, LINK_TASK, &walk.places, name)) {
+        close(odex);
+        return false;
+    }
+    lookup->odex = odex;
+    name_image(lookup, store_follow_link(store, &name), lookup->options->app);
+    return true;
+}
+
+Texts store_lookup_uncached_places(const StoreLookup *lookup) {
+    return lookup->odex < 0 && lookup->knows_all_places ? lookup->places : (Texts){0};
 }
 
 void store_lookup_cancel(StoreLookup *lookup) {
-    if (lookup->has_job_output) close(lookup->job_output);
+    if (lookup->has_job_output) close(lookup->job.output);
     lookup->has_job_output = false;
 }
 
 pid_t store_lookup_start_job(StoreLookup *lookup, int messages) {
-    AUTO_CLOSE int directory = openat(lookup->directory, ".", O_PATH | O_CLOEXEC);
-    lookup->job_output = memfd_create("manifests", MFD_CLOEXEC);
-    lookup->has_job_output = lookup->job_output >= 0;
-    const int descriptors[] = {-1, lookup->job_output, messages, directory};
-    Error error;
-    return program_start(&(Program){lookup->job.items, NULL, descriptors, COUNT_OF(descriptors)}, &error);
+    lookup->job.output = lookup->job.task ? -1 : memfd_create("notes", MFD_CLOEXEC);
+    lookup->job.messages = messages;
+    lookup->has_job_output = lookup->job.output >= 0;
+    return store_start_job(lookup->store, &lookup->job);
+}
+
+pid_t store_lookup_start_order(const StoreLookup *lookup, int messages) {
+    StoreName link = store_rename(lookup->image_key, ".path");
+    StoreJob job = {ODEX_TASK, link, lookup->places, lookup->confines_jobs, lookup->directory, -1, messages};
+    return store_start_job(lookup->store, &job);
 }
 
 void store_lookup_wait(StoreLookup *lookup, int messages) {

@@ -1,12 +1,11 @@
 /* Finding a class path's odex from `stat` alone, for the supervisor and for roevm. It parses none of the app's files.
- * When something is missing it says which job would make it; the caller runs that, and looks again. */
+ * When something is missing it says which job would make it; the caller runs that, and looks again.
+ * A launch that need not wait for the odex gets an order for it instead. */
 #pragma once
 
 #include "base/hash_table.h"
 #include "base/java_options.h"
-#include "cache/store_files.h"
-
-#include <sys/types.h>
+#include "cache/store_jobs.h"
 
 /* How a job's arguments, and an odex's key, say what a path is: by a character in front of it. */
 typedef enum {
@@ -21,18 +20,9 @@ static inline bool place_mark_has_contents(PlaceMark mark) {
     return mark != PLACE_GIVEN_AGAIN && mark != PLACE_LINKED_FOLDER;
 }
 
-/* A job that reads manifests also writes these to its standard output, each followed by the Class-Path, because an
- * app needs what its manifests name even when the store cannot be written. */
-typedef struct {
-    StoreName name;
-    uint32_t size_bytes;
-} ManifestRecord;
-
 /* For StoreLookup.checked_main, in place of a class's name. */
 #define CHECK_OWN_MAIN "/own" /* the one that the first file names */
 #define CHECK_NO_MAIN "/none"
-/* Starts the task of a job that checks, and is followed by checked_main. */
-#define CHECKED_TASK_PREFIX "checked:"
 
 typedef struct {
     const Store *store;
@@ -43,6 +33,7 @@ typedef struct {
     void *context;
     bool confines_jobs;
     bool wants_only_places;
+    uint64_t unwaited_bytes;  /* jars of up to this size together run without waiting for their odex */
     const char *checked_main; /* if not NULL, the job that makes the odex refuses a faulty app: see app_check.h */
     Arena *arena;
 
@@ -51,13 +42,14 @@ typedef struct {
     Texts places;            /* each with its PlaceMark */
     Texts followed, refused; /* the Class-Path entries that exist, with links resolved */
     StoreName image_key;     /* see store_images.h; empty if the class path can have no app image */
+    Bytes order;             /* if the odex is left for later: see store_jobs.h. image_key then has the link's hash */
+    StoreName shape;         /* with an order: the same for any copy of the class path that has its paths and sizes */
 
-    Texts job; /* the lookup's own */
-    StoreName last_missing;
+    StoreJob job;             /* the lookup's own */
+    VECTOR(StoreName) unread; /* the notes that the job is to give */
     uint32_t job_count;
-    bool has_job_output;
-    int job_output;
-    HashTable manifests; /* ManifestRecords */
+    bool has_job_output, knows_all_places;
+    HashTable notes; /* those that jobs have given */
 } StoreLookup;
 
 /* Returns true when the answer is final, and false when store_lookup_start_job should come first. */
@@ -66,6 +58,10 @@ MUST_CHECK bool store_lookup_step(StoreLookup *lookup);
 MUST_CHECK pid_t store_lookup_start_job(StoreLookup *lookup, int messages);
 /* Once the answer is final: a read-only descriptor of the app image, which the caller closes; or -1. */
 int store_lookup_open_image(const StoreLookup *lookup);
+/* Once the answer is final: AppRequest.places. */
+Texts store_lookup_uncached_places(const StoreLookup *lookup);
+/* For an answer with an order: starts making the odex at once. Returns the job's pid, or -1. */
+MUST_CHECK pid_t store_lookup_start_order(const StoreLookup *lookup, int messages);
 /* Ends a lookup whose answer is not final. Its job goes on. */
 void store_lookup_cancel(StoreLookup *lookup);
 /* Steps and waits for each job, until the answer is final. */

@@ -1,42 +1,6 @@
 #include "classfile/jar.h"
 
-#include <minizip/unzip.h>
 #include <strings.h>
-
-#define END_SIGNATURE "PK\5\6"
-
-enum { END_RECORD_BYTES = 22 };
-
-static voidpf source_open(voidpf source, const void *name, int mode) {
-    (void)name, (void)mode;
-    return source;
-}
-
-static uLong source_read(voidpf source, voidpf stream, void *destination, uLong size_bytes) {
-    (void)stream;
-    size_bytes = MIN(size_bytes, reader_remaining(source));
-    if (size_bytes) memcpy(destination, reader_take(source, size_bytes), size_bytes);
-    return size_bytes;
-}
-
-static ZPOS64_T source_tell(voidpf source, voidpf stream) {
-    (void)stream;
-    return ((const Reader *)source)->position;
-}
-
-static long source_seek(voidpf source, voidpf stream, ZPOS64_T offset, int origin) {
-    (void)stream;
-    Reader *reader = source;
-    if (origin != ZLIB_FILEFUNC_SEEK_SET) offset += origin == ZLIB_FILEFUNC_SEEK_END ? reader->size : reader->position;
-    if (offset > reader->size) return -1;
-    reader->position = offset;
-    return 0;
-}
-
-static int source_is_fine(voidpf source, voidpf stream) {
-    (void)source, (void)stream;
-    return 0;
-}
 
 static bool has_name(const void *entry, const void *name) {
     return text_equals(((const JarEntry *)entry)->name, name);
@@ -44,6 +8,15 @@ static bool has_name(const void *entry, const void *name) {
 
 const JarEntry *jar_find(const Jar *jar, const char *name) {
     return hash_table_find(&jar->by_name, hash_text(name), has_name, name);
+}
+
+const JarEntry *jar_find_newest(const Jar *jar, const char *name) {
+    SCOPED_ARENA(arena);
+    for (int release = JAR_NEWEST_RELEASE; jar->manifest.is_multi_release && release >= JAR_OLDEST_RELEASE; release--) {
+        const JarEntry *entry = jar_find(jar, arena_format(&arena, JAR_VERSIONS_FOLDER "%d/%s", release, name));
+        if (entry) return entry;
+    }
+    return jar_find(jar, name);
 }
 
 const char *jar_lookup_name(const Jar *jar, const JarEntry *entry, Arena *arena) {
@@ -64,24 +37,23 @@ const char *jar_lookup_name(const Jar *jar, const JarEntry *entry, Arena *arena)
     return name;
 }
 
-static bool add_current_entry(Jar *jar, char name[UINT16_MAX + 1]) {
-    unz_file_info64 information;
-    unz64_file_pos position;
-    if (unzGetCurrentFileInfo64(jar->archive, &information, name, UINT16_MAX + 1, NULL, 0, NULL, 0) != UNZ_OK ||
-        unzGetFilePos64(jar->archive, &position) != UNZ_OK || strlen(name) != information.size_filename) {
-        return false;
-    }
-    JarEntry *entry = (JarEntry *)jar_find(jar, name);
-    if (!entry) {
-        entry = ARENA_NEW(&jar->arena, JarEntry);
-        entry->name = arena_copy_text(&jar->arena, name, information.size_filename);
-        hash_table_add(&jar->by_name, &jar->arena, hash_text(name), entry);
+/* Returns whether they can all be read. */
+static bool index_entries(Jar *jar, const ZipEntries *listed) {
+    bool are_readable = true;
+    hash_table_reserve(&jar->by_name, &jar->arena, (uint32_t)listed->count);
+    VECTOR_RESERVE_IN(&jar->arena, &jar->entries, listed->count);
+    VECTOR_FOR_EACH (entry, listed) {
+        are_readable &= !entry->is_unreadable;
+        uint32_t hash = hash_text(entry->name);
+        JarEntry *earlier = hash_table_find(&jar->by_name, hash, has_name, entry->name);
+        if (earlier) {
+            *earlier = *entry;
+            continue;
+        }
+        hash_table_add(&jar->by_name, &jar->arena, hash, entry);
         VECTOR_PUSH_IN(&jar->arena, &jar->entries, entry);
     }
-    uint64_t cost_bytes = MAX(information.uncompressed_size, MIN(information.compressed_size, jar->source.size));
-    *entry = (JarEntry){entry->name, information.uncompressed_size, cost_bytes, position.pos_in_zip_directory,
-                        position.num_of_file};
-    return true;
+    return are_readable;
 }
 
 static bool read_manifest(Jar *jar, Error *error) {
@@ -113,57 +85,22 @@ static void read_index(Jar *jar) {
     }
 }
 
-bool jar_has_end_record(Bytes bytes) {
-    size_t tail_bytes = MIN(bytes.size, 2 * (size_t)UINT16_MAX); /* a comment may follow it */
-    return bytes.size >= END_RECORD_BYTES &&
-           memmem(bytes.bytes + bytes.size - tail_bytes, tail_bytes, END_SIGNATURE, strlen(END_SIGNATURE));
-}
-
-/* minizip takes an archive with no entry for a damaged one. */
-static bool is_empty_archive(Bytes bytes) {
-    return bytes.size == END_RECORD_BYTES && jar_has_end_record(bytes);
-}
-
-/* minizip looks for the end record in the last 65,535 bytes, which the longest comments push it out of. */
-static Bytes without_longest_comment(Bytes bytes) {
-    for (size_t length = UINT16_MAX - END_RECORD_BYTES; length <= UINT16_MAX && length + END_RECORD_BYTES <= bytes.size;
-         length++) {
-        const uint8_t *end = bytes.bytes + bytes.size - length;
-        if (memcmp(end - END_RECORD_BYTES, END_SIGNATURE, strlen(END_SIGNATURE)) == 0 &&
-            (size_t)(end[-2] | end[-1] << 8) == length) {
-            return (Bytes){bytes.bytes, bytes.size - length};
-        }
-    }
-    return bytes;
-}
-
-bool jar_open(Bytes bytes, Jar *jar, Error *error) {
-    *jar = (Jar){.source = reader_over(without_longest_comment(bytes))};
-    if (is_empty_archive(bytes)) return true;
-    zlib_filefunc64_def functions = {
-        .zopen64_file = source_open,
-        .zread_file = source_read,
-        .ztell64_file = source_tell,
-        .zseek64_file = source_seek,
-        .zclose_file = source_is_fine,
-        .zerror_file = source_is_fine,
-        .opaque = &jar->source,
-    };
-    jar->archive = unzOpen2_64("", &functions);
-    if (!jar->archive) return error_set(error, "not a ZIP archive, or cut short");
-    char *name = ARENA_ARRAY(&jar->arena, char, UINT16_MAX + 1);
-    int status = unzGoToFirstFile(jar->archive);
-    for (uint32_t count = 0; status == UNZ_OK && add_current_entry(jar, name); status = unzGoToNextFile(jar->archive)) {
-        if (++count > JAR_ENTRY_COUNT_LIMIT) return error_set(error, "more than %d entries", JAR_ENTRY_COUNT_LIMIT);
-    }
-    if (status != UNZ_END_OF_LIST_OF_FILE) return error_set(error, "the ZIP directory is damaged");
+bool jar_open_source(ZipSource source, Jar *jar, Error *error) {
+    *jar = (Jar){.source = source};
+    ZipEntries listed = {0};
+    ZipListing listing = zip_list(&source, JAR_ENTRY_COUNT_LIMIT, &jar->arena, &listed);
+    if (listing == ZIP_HAS_NO_END) return error_set(error, "not a ZIP archive, or cut short");
+    if (listing == ZIP_HAS_TOO_MANY) return error_set(error, "more than %d entries", JAR_ENTRY_COUNT_LIMIT);
+    if (listing != ZIP_LISTED) return error_set(error, "the ZIP directory is damaged");
+    bool are_readable = index_entries(jar, &listed);
     if (!read_manifest(jar, error)) return false;
     read_index(jar);
+    jar->manifest.is_irregular |= !are_readable;
     return true;
 }
 
 bool jar_check_unpacked_size(const Jar *jar, Error *error) {
-    uint64_t share_bytes = (uint64_t)JAR_UNPACKING_FACTOR * jar->source.size, code_bytes = 0, all_bytes = 0;
+    uint64_t share_bytes = (uint64_t)JAR_UNPACKING_FACTOR * jar->source.size_bytes, code_bytes = 0, all_bytes = 0;
     VECTOR_FOR_EACH (place, &jar->entries) {
         const JarEntry *entry = *place;
         if (entry->size_bytes > JAR_ENTRY_LIMIT_BYTES) continue; /* it is never read */
@@ -178,21 +115,19 @@ bool jar_check_unpacked_size(const Jar *jar, Error *error) {
                      (has_too_much_code ? JAR_CODE_ALLOWANCE_BYTES : JAR_ALLOWANCE_BYTES) / MIB, JAR_UNPACKING_FACTOR);
 }
 
+bool jar_open(Bytes bytes, Jar *jar, Error *error) {
+    return jar_open_source((ZipSource){bytes.bytes, -1, bytes.size}, jar, error);
+}
+
 void jar_close(Jar *jar) {
-    if (jar->archive) unzClose(jar->archive);
     arena_free(&jar->arena);
 }
 
-bool jar_read(Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
+bool jar_read(const Jar *jar, const JarEntry *entry, Buffer *contents, Error *error) {
     if (entry->size_bytes > JAR_ENTRY_LIMIT_BYTES) {
         return error_set(error, "%s is larger than %zu MiB", entry->name, JAR_ENTRY_LIMIT_BYTES / MIB);
     }
     contents->count = 0;
-    uint8_t *destination = buffer_extend(contents, entry->size_bytes);
-    bool is_read =
-        unzGoToFilePos64(jar->archive, &(unz64_file_pos){entry->directory_offset, entry->number}) == UNZ_OK &&
-        unzOpenCurrentFile(jar->archive) == UNZ_OK &&
-        unzReadCurrentFile(jar->archive, destination, (unsigned)entry->size_bytes) == (int)entry->size_bytes &&
-        unzCloseCurrentFile(jar->archive) == UNZ_OK;
-    return is_read || error_set(error, "%s is damaged", entry->name);
+    return zip_read(&jar->source, entry, buffer_extend(contents, entry->size_bytes)) ||
+           error_set(error, "%s is damaged", entry->name);
 }

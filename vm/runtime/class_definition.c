@@ -289,7 +289,8 @@ Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, B
     const char *own_descriptor = dex_class_descriptor(&dex, dex.class_defs);
     if (!check_name(self, loader, own_descriptor, name, definition->is_hidden)) return NULL;
     if (!definition->is_hidden) {
-        if (loader == VM->app_loader && app_classes.note_definition) app_classes.note_definition(own_descriptor);
+        if (loader == VM->app_loader && app_classes.note_definition)
+            app_classes.note_definition(own_descriptor, definition->origin);
         Class *earlier = loader_find_class(loader, own_descriptor);
         if (earlier) return yield_to(self, earlier, definition);
     }

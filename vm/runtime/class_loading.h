@@ -27,8 +27,9 @@ Module *jdk_module_of_class(const Loader *loader, const char *descriptor);
 
 /* What supplies the application loader's classes from outside the JDK. Any function may be NULL. */
 typedef struct {
-    Class *(*find)(Thread *self, const char *descriptor);   /* as class_find_without_loader */
-    void (*note_definition)(const char *descriptor);        /* the loader is given a class file to define one from */
+    Class *(*find)(Thread *self, const char *descriptor); /* as class_find_without_loader */
+    /* The loader is given a class file to define one from. `origin` is the ClassDefinition's. */
+    void (*note_definition)(const char *descriptor, const char *origin);
     const char *(*explain_absence)(const char *descriptor); /* for a NoClassDefFoundError's message; may give NULL */
 } AppClasses;
 
@@ -44,7 +45,7 @@ typedef struct {
     Ref *protection_domain; /* root slots, or NULL */
     Ref *class_data;
     const char *source; /* for -verbose:class, or NULL */
-    const char *origin; /* the class-path folder, when the VM found the class itself: a race is then no error */
+    const char *origin; /* the class-path entry, when the VM found the class itself: a race is then no error */
     bool is_from_jdk;   /* it patches one of the boot loader's modules */
     bool is_hidden;
     bool is_strong;   /* a hidden class that lives as long as its loader */

@@ -1,4 +1,4 @@
-/* roe-cache-job manifests|odex|checked:MAIN confined|unconfined CACHE JAVA_HOME MISSING_NAME PLACE...
+/* roe-cache-job odex|patient|link|checked:MAIN confined|unconfined CACHE JAVA_HOME MISSING_NAME PLACE...
  *
  * Makes what cache/store_lookup.h found missing. Descriptor 3 is the directory for relative paths.
  *
@@ -13,7 +13,6 @@
 #include "base/paths.h"
 #include "cache/app_check.h"
 #include "cache/app_odex.h"
-#include "classfile/manifest.h"
 #include "gc/heap.h"
 #include "libcore/launch.h"
 #include "libcore/source_program.h"
@@ -21,17 +20,20 @@
 #include "libcore/system/process.h"
 #include "zygote/limits/oom_score.h"
 #include "zygote/sandbox/job_process.h"
+#include "zygote/sandbox/pure_job.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { DIRECTORY_DESCRIPTOR = 3, FIRST_PLACE_ARGUMENT = 6 };
 /* Many times what real input takes. */
-enum { BASE_CPU_SECONDS = 5, CPU_SECONDS_PER_MIB = 2, JAVAC_CPU_SECONDS = 30 };
+enum { JAVAC_CPU_SECONDS = 30 };
 /* The coarsest times that a file system keeps. */
 enum { COARSEST_TICK_SECONDS = 2 };
 
@@ -40,7 +42,7 @@ enum { COARSEST_TICK_SECONDS = 2 };
 
 typedef struct {
     Store store;
-    bool is_confined;
+    bool is_confined, is_patient, only_links;
     const char *checked_main; /* NULL unless the app is being installed */
     StoreName missing;
     AppInput *inputs;
@@ -48,8 +50,6 @@ typedef struct {
     size_t count, input_bytes;
     bool is_unsettled; /* an input has changed, or could yet do so and keep its identity */
 } Job;
-
-typedef bool Parser(const Job *job, Buffer *output, Error *error);
 
 /* Two writes within one tick of the file system's clock would leave one identity for two contents, so a file is read
  * only once the tick of its last change has passed. Returns false if that would take long. */
@@ -63,19 +63,30 @@ static bool wait_until_settled(const struct stat *status) {
     }
 }
 
-/* What is hashed must be a private copy, but a mapping will do for reading manifests. */
-static bool load_input(Job *job, size_t index, bool is_copied, Error *error) {
-    AppInput *input = &job->inputs[index];
-    struct stat *identity = &job->identities[index];
+static bool survey_inputs(Job *job, Error *error) {
+    for (size_t i = 0; i < job->count; i++) {
+        const AppInput *input = &job->inputs[i];
+        struct stat *identity = &job->identities[i];
+        if (!place_mark_has_contents(input->mark)) continue;
+        if (fstatat(DIRECTORY_DESCRIPTOR, input->path, identity, 0) != 0 || !S_ISREG(identity->st_mode)) {
+            job->is_unsettled = true;
+            return error_set(error, "%s cannot be read", input->path);
+        }
+        job->is_unsettled |= !wait_until_settled(identity);
+    }
+    return true;
+}
+
+/* What is hashed must be a private copy. */
+static bool load_input(Job *job, AppInput *input, const struct stat *identity, Error *error) {
     AUTO_CLOSE int descriptor = openat(DIRECTORY_DESCRIPTOR, input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    /* To the class library, a file that it may not read is an empty place. */
-    if (descriptor < 0 && errno == EACCES && fstatat(DIRECTORY_DESCRIPTOR, input->path, identity, 0) == 0) return true;
-    if (descriptor < 0 || fstat(descriptor, identity) != 0 || !S_ISREG(identity->st_mode)) {
+    if (descriptor < 0 && errno == EACCES) return true; /* to the class library, that is an empty place */
+    struct stat opened;
+    if (descriptor < 0 || fstat(descriptor, &opened) != 0 || opened.st_dev != identity->st_dev ||
+        opened.st_ino != identity->st_ino) {
         job->is_unsettled = true;
         return error_set(error, "%s cannot be read", input->path);
     }
-    job->is_unsettled |= !wait_until_settled(identity);
-    if (!is_copied) return file_map_descriptor(descriptor, input->path, &input->contents, error);
     job->input_bytes += (size_t)identity->st_size;
     if (job->input_bytes > INPUT_LIMIT_BYTES)
         return error_set(error, "%s makes the class path too large to cache", input->path);
@@ -86,9 +97,10 @@ static bool load_input(Job *job, size_t index, bool is_copied, Error *error) {
     return is_read || error_set_errno(error, "%s", input->path);
 }
 
-static bool load_inputs(Job *job, bool is_copied, Error *error) {
+static bool load_inputs(Job *job, Error *error) {
     for (size_t i = 0; i < job->count; i++) {
-        if (place_mark_has_contents(job->inputs[i].mark) && !load_input(job, i, is_copied, error)) return false;
+        AppInput *input = &job->inputs[i];
+        if (place_mark_has_contents(input->mark) && !load_input(job, input, &job->identities[i], error)) return false;
     }
     return true;
 }
@@ -104,22 +116,11 @@ static void notice_changes(Job *job) {
 
 /* `readable` is empty unless the job runs javac. */
 static bool confine(const Job *job, const Texts *readable, Error *error) {
-    unsigned seconds = BASE_CPU_SECONDS + CPU_SECONDS_PER_MIB * (unsigned)(job->input_bytes / MIB);
+    unsigned seconds = job_cpu_seconds_for(job->input_bytes);
     if (readable->count) seconds += JAVAC_CPU_SECONDS;
-    JobLimits limits = {.cpu_seconds = seconds, .is_confined = job->is_confined, .readable = *readable};
+    JobLimits limits = {
+        .cpu_seconds = seconds, .is_confined = job->is_confined, .is_patient = job->is_patient, .readable = *readable};
     return job_process_confine(&job->store, &limits, error);
-}
-
-/* For each input, its size and then its Class-Path. */
-static bool parse_manifests(const Job *job, Buffer *output, Error *error) {
-    if (!confine(job, &(Texts){0}, error)) return false;
-    for (size_t i = 0; i < job->count; i++) {
-        SCOPED_BUFFER(references);
-        app_input_references(&job->inputs[i], &references);
-        buffer_append_u32(output, (uint32_t)references.count);
-        buffer_append(output, references.items, references.count);
-    }
-    return true;
 }
 
 static AppInput *find_source(const Job *job) {
@@ -169,45 +170,47 @@ static bool parse_classes(const Job *job, Buffer *output, Error *error) {
     return true;
 }
 
-typedef struct {
-    const Job *job;
-    Parser *parse;
-} Parsing;
-
-static bool run_parser(const void *context, Error *error) {
-    const Parsing *parsing = context;
+static bool run_parser(const void *job, Error *error) {
     static Buffer output; /* lasts as long as the process */
     if (fchdir(DIRECTORY_DESCRIPTOR) != 0 || close_range(DIRECTORY_DESCRIPTOR, ~0U, 0) != 0)
         return error_set_errno(error, "cannot enter the working directory");
-    return parsing->parse(parsing->job, &output, error) && (file_write_all(STDOUT_FILENO, output.items, output.count) ||
-                                                            error_set_errno(error, "cannot pass on a result"));
+    return parse_classes(job, &output, error) && (file_write_all(STDOUT_FILENO, output.items, output.count) ||
+                                                  error_set_errno(error, "cannot pass on a result"));
 }
 
-static bool parse_in_child(const Job *job, Parser *parse, Bytes *output, Error *error) {
-    return job_process_run(run_parser, &(Parsing){job, parse}, job->inputs[0].path, output, error);
+static const char *place_of(const AppInput *input, Arena *arena) {
+    return arena_format(arena, "%c%s", input->mark, input->path);
 }
 
-static bool make_manifests(Job *job, bool may_store, Error *error) {
-    Bytes output;
-    if (!load_inputs(job, false, error) || !parse_in_child(job, parse_manifests, &output, error)) return false;
+/* The lookup has read them too, but perhaps before the files had settled. */
+static bool store_missing_notes(Job *job, Arena *arena, Error *error) {
+    StoreJob reading = {.is_confined = job->is_confined, .directory = DIRECTORY_DESCRIPTOR, .messages = STDERR_FILENO};
+    VECTOR(StoreName) names = {0};
+    for (size_t i = 0; i < job->count; i++) {
+        const AppInput *input = &job->inputs[i];
+        StoreName name = store_jar_name(&job->store, &job->identities[i]);
+        if (!place_mark_has_contents(input->mark) || input == find_source(job) || store_has_file(&job->store, &name))
+            continue;
+        VECTOR_PUSH_IN(arena, &names, name);
+        VECTOR_PUSH_IN(arena, &reading.places, place_of(input, arena));
+    }
+    if (!names.count) return true;
+    AUTO_CLOSE int descriptor = reading.output = memfd_create("notes", MFD_CLOEXEC);
+    pid_t pid = store_start_job(&job->store, &reading);
+    if (pid > 0) TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+    CLEANUP(file_unmap) Bytes output = {0};
+    if (!file_map_descriptor(descriptor, "the manifest job's output", &output, error)) return false;
     notice_changes(job);
     Reader reader = reader_over(output);
-    for (size_t i = 0; i < job->count; i++) {
-        ManifestRecord record = {store_jar_name(&job->store, &job->identities[i]), reader_u32(&reader)};
-        Bytes references = {reader_take(&reader, record.size_bytes), record.size_bytes};
-        if (reader.failed || references.size > 2 * MANIFEST_CLASS_PATH_LIMIT_BYTES) {
-            return error_set(error, "the cache job's output is malformed");
-        }
-        if (!file_write_all(STDOUT_FILENO, &record, sizeof record) ||
-            !file_write_all(STDOUT_FILENO, references.bytes, references.size)) {
-            return error_set_errno(error, "cannot pass on a manifest");
-        }
-        may_store = may_store && !job->is_unsettled && store_write_file(&job->store, &record.name, references, error);
+    for (size_t i = 0; i < names.count && !job->is_unsettled; i++) {
+        Bytes note;
+        if (!store_job_read_note(&reader, &note)) return error_set(error, "the manifest job failed");
+        if (!store_write_file(&job->store, &names.items[i], note, error)) return false;
     }
     return true;
 }
 
-/* As SHA256Update, whose portable code is several times slower than the CPU's own. A first launch waits for this. */
+/* As SHA256Update, whose portable code is several times slower than the CPU's own. A launch may wait for this. */
 static void hash_contents(SHA2_CTX *hash, Bytes contents) {
     size_t hashed_bytes = hash->bitcount[0] / CHAR_BIT;
     size_t head_bytes = MIN(contents.size, align_up(hashed_bytes, SHA256_BLOCK_LENGTH) - hashed_bytes);
@@ -223,46 +226,67 @@ static void hash_contents(SHA2_CTX *hash, Bytes contents) {
     SHA256Update(hash, contents.bytes + tail_start, contents.size - tail_start);
 }
 
-static void name_odex(const Job *job, Arena *arena, StoreName *by_identity, StoreName *by_content) {
-    SHA2_CTX identities = job->store.stamp, contents = job->store.stamp;
+/* Whether they are still the files that the lookup saw. Others could have a Class-Path that nobody has followed. */
+static bool has_wanted_inputs(const Job *job, Arena *arena) {
+    SHA2_CTX hash = job->store.stamp;
+    for (size_t i = 0; i < job->count; i++) {
+        store_hash_text(&hash, place_of(&job->inputs[i], arena));
+        if (place_mark_has_contents(job->inputs[i].mark)) store_hash_identity(&hash, &job->identities[i]);
+    }
+    return text_equals(store_name(hash, ".path").text, job->missing.text);
+}
+
+static void name_odex(const Job *job, Arena *arena, StoreName *by_shape, StoreName *by_content) {
+    SHA2_CTX shape = job->store.stamp, contents = job->store.stamp;
     for (size_t i = 0; i < job->count; i++) {
         const AppInput *input = &job->inputs[i];
-        const char *place = arena_format(arena, "%c%s", input->mark, input->path);
-        store_hash_text(&identities, place);
+        const char *place = place_of(input, arena);
         store_hash_text(&contents, arena_format(arena, "%zu %s", input->contents.size, place));
         if (!place_mark_has_contents(input->mark)) continue;
-        store_hash_identity(&identities, &job->identities[i]);
+        store_hash_shape(&shape, place, &job->identities[i]);
         hash_contents(&contents, input->contents);
     }
-    *by_identity = store_name(identities, ".path");
+    *by_shape = store_name(shape, ".like");
     *by_content = store_name(contents, ".odex");
 }
 
 static bool make_odex(Job *job, Arena *arena, Error *error) {
-    AUTO_CLOSE int made_meanwhile = store_open_file(&job->store, &job->missing);
-    if (made_meanwhile >= 0) return true;
-    if (!load_inputs(job, true, error)) return false;
+    if (!survey_inputs(job, error)) return false;
+    if (job->is_unsettled || !has_wanted_inputs(job, arena)) return true; /* a later launch will do it */
+    if (!store_missing_notes(job, arena, error)) return false;
+    if (store_has_file(&job->store, &job->missing)) return true;
+    if (!load_inputs(job, error)) return false;
     notice_changes(job);
-    if (job->is_unsettled) return true; /* a later launch will do it */
-    StoreName by_identity, by_content;
-    name_odex(job, arena, &by_identity, &by_content);
-    AUTO_CLOSE int stored = store_open_file(&job->store, &by_content);
+    if (job->is_unsettled) return true;
+    StoreName by_shape, by_content;
+    name_odex(job, arena, &by_shape, &by_content);
+    bool is_stored = store_has_file(&job->store, &by_content);
+    if (!is_stored && job->only_links) return true;
     Bytes odex = {0};
-    if (stored < 0 && !parse_in_child(job, parse_classes, &odex, error)) return false;
+    if (!is_stored && !job_process_run(run_parser, job, job->inputs[0].path, &odex, error)) return false;
     if (find_source(job)) notice_changes(job);
     if (job->is_unsettled) return true;
     if (odex.size > STORE_LIMIT_BYTES / 1024) store_trim(&job->store, STORE_LIMIT_BYTES);
-    return (stored >= 0 || store_write_file(&job->store, &by_content, odex, error)) &&
-           store_link(&job->store, &by_identity, &by_content, error);
+    return (is_stored || store_write_file(&job->store, &by_content, odex, error)) &&
+           (find_source(job) || store_has_file(&job->store, &by_shape) ||
+            store_write_file(&job->store, &by_shape, (Bytes){0}, error)) &&
+           store_link(&job->store, &job->missing, &by_content, error);
 }
 
-static bool make(Job *job, bool is_odex, Arena *arena, Error *error) {
-    /* Many launches of one new app start together. All but one wait here, and then find what it made. */
-    AUTO_CLOSE int turn = store_take_turn(&job->store, &job->missing, true, error);
-    if (turn < 0) return !is_odex && make_manifests(job, false, error);
+static bool make(Job *job, Arena *arena, Error *error) {
+    /* Many launches of one new app start together. All but one wait here, and then find what it made. Those that only
+     * link must not wait for a translation, nor any for one at a low priority, so each kind has its own turns. */
+    StoreName turn_name = store_rename(job->missing, job->only_links ? LINK_TASK : job->is_patient ? PATIENT_TASK : "");
+    if (job->is_patient) {
+        /* It has time to see whether a quicker job is making the same. */
+        StoreName usual = store_rename(job->missing, "");
+        AUTO_CLOSE int awaited = store_take_turn(&job->store, &usual, true, error);
+    }
+    AUTO_CLOSE int turn = store_take_turn(&job->store, &turn_name, true, error);
+    if (turn < 0) return false;
     if (store_has_recent_failure(&job->store, &job->missing)) return true;
     store_trim_sometimes(&job->store, &job->missing);
-    if (is_odex ? make_odex(job, arena, error) : make_manifests(job, true, error)) return true;
+    if (make_odex(job, arena, error)) return true;
     StoreName failure = store_rename(job->missing, ".fail");
     Error later;
     if (!job->is_unsettled && !store_write_file(&job->store, &failure, (Bytes){0}, &later)) report("%s", later.message);
@@ -274,6 +298,8 @@ static bool run(Texts arguments, Arena *arena, Error *error) {
     size_t count = arguments.count - FIRST_PLACE_ARGUMENT;
     Job job = {
         .is_confined = !text_equals(arguments.items[2], "unconfined"),
+        .is_patient = text_equals(arguments.items[1], PATIENT_TASK),
+        .only_links = text_equals(arguments.items[1], LINK_TASK),
         .checked_main = text_after(arguments.items[1], CHECKED_TASK_PREFIX),
         .inputs = ARENA_ARRAY(arena, AppInput, count),
         .identities = ARENA_ARRAY(arena, struct stat, count),
@@ -288,7 +314,7 @@ static bool run(Texts arguments, Arena *arena, Error *error) {
     const char *private_folder = paths_private_folder(arena, error);
     return private_folder &&
            store_open(&job.store, arguments.items[3], private_folder, arguments.items[4], arena, error) &&
-           make(&job, !text_equals(arguments.items[1], "manifests"), arena, error);
+           make(&job, arena, error);
 }
 
 int main(__attribute__((unused)) int argument_count, char **arguments) {

@@ -1,10 +1,12 @@
 /* roe-image-job confined|unconfined CACHE JAVA_HOME PACE FILTER PREFIX [STORED_LIST]
  *
- * Makes app images, as cache/store_images.h describes. This process moves files about in the store, and parses none.
- * For each image, a confined child of it reads the profiles and the odex. */
+ * Makes app images, as cache/store_images.h describes, and first has roe-cache-job make any odex that waits. This
+ * process moves files about in the store, and parses none. For each image, a confined child of it reads the profiles
+ * and the odex. */
 #include "base/file.h"
 #include "base/paths.h"
 #include "cache/store_images.h"
+#include "cache/store_jobs.h"
 #include "libcore/app_image_maker.h"
 #include "libcore/launch.h"
 #include "zygote/limits/oom_score.h"
@@ -28,10 +30,14 @@ enum { BASE_CPU_SECONDS = 120, CPU_SECONDS_PER_MIB = 30 };
 typedef VECTOR(StoreName) Keys;
 
 typedef struct {
+    Keys newcomers, regulars; /* of an app's first run, and of the others */
+} Arrivals;
+
+typedef struct {
     Store store;
     ImageJob order;
     Arena arena;
-    Keys newcomers, regulars; /* of the runs on its input: an app's first, and the others */
+    Arrivals runs, orders; /* those on its input */
 } Job;
 
 /* One image. */
@@ -190,45 +196,104 @@ static bool make(const Job *job, const StoreName *key, Error *error) {
     return is_made;
 }
 
-static bool store_runs_from_input(Job *job, Error *error) {
+/* Gives a key that has a link's hash that of the odex, if there is one by now. */
+static StoreName settle_key(const Store *store, StoreName key) {
+    StoreName link = store_rename(key, ".path"), odex = store_follow_link(store, &link);
+    if (*odex.text) memcpy(key.text, odex.text, STORE_HASH_LENGTH);
+    return key;
+}
+
+static bool store_order(Job *job, const StoreName *name, Bytes order) {
+    Keys *keys = store_has_file(&job->store, name) ? &job->orders.regulars : &job->orders.newcomers;
+    VECTOR_PUSH_IN(&job->arena, keys, *name);
+    store_trim_sometimes(&job->store, name);
+    return store_write_hint(&job->store, name, order);
+}
+
+static bool store_run(Job *job, StoreName key, Bytes profile) {
+    int earlier_count = store_add_run(&job->store, &key, profile);
+    StoreName image = store_image_name(&key);
+    Keys *keys = earlier_count || find_inode(&job->store, &image) ? &job->runs.regulars : &job->runs.newcomers;
+    VECTOR_PUSH_IN(&job->arena, keys, key);
+    return earlier_count >= 0;
+}
+
+static bool store_input(Job *job, Error *error) {
     SCOPED_BUFFER(input);
     if (!file_read_descriptor(STDIN_FILENO, &input)) return error_set_errno(error, "cannot read the profiles");
     Reader reader = reader_over(buffer_bytes(&input));
     for (const uint8_t *start; (start = reader_take(&reader, sizeof(RunRecord)));) {
         RunRecord record;
         memcpy(&record, start, sizeof record);
-        Bytes profile = {reader_take(&reader, record.size_bytes), record.size_bytes};
-        if (!profile.bytes) break;
-        int earlier_count = store_add_run(&job->store, &record.key, profile);
-        if (earlier_count < 0) return error_set_errno(error, "cannot write to the cache in %s", job->store.folder);
-        StoreName image = store_image_name(&record.key);
-        Keys *keys = earlier_count || find_inode(&job->store, &image) ? &job->regulars : &job->newcomers;
-        VECTOR_PUSH_IN(&job->arena, keys, record.key);
+        Bytes body = {reader_take(&reader, record.size_bytes), record.size_bytes};
+        if (!body.bytes) break;
+        if (!(store_is_order(&record.key) ? store_order(job, &record.key, body) : store_run(job, record.key, body)))
+            return error_set_errno(error, "cannot write to the cache in %s", job->store.folder);
     }
     return true;
 }
 
-static Keys choose_keys_from_input(Job *job) {
-    Keys keys = job->regulars;
-    if (job->newcomers.count > NEWCOMER_LIMIT) return keys;
-    VECTOR_FOR_EACH (key, &job->newcomers) VECTOR_PUSH_IN(&job->arena, &keys, *key);
+static Keys choose_keys(Job *job, const Arrivals *arrivals) {
+    Keys keys = {0};
+    VECTOR_FOR_EACH (key, &arrivals->regulars) VECTOR_PUSH_IN(&job->arena, &keys, *key);
+    if (arrivals->newcomers.count > NEWCOMER_LIMIT) return keys;
+    VECTOR_FOR_EACH (key, &arrivals->newcomers) VECTOR_PUSH_IN(&job->arena, &keys, *key);
     return keys;
 }
 
-static Keys list_keys(Job *job) {
-    Keys keys = {0};
+static Keys list_files(Job *job, const char *prefix, const char *suffix) {
+    Keys names = {0};
     DIR *folder = opendir(job->store.folder);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        const char *name = entry->d_name;
-        if (!store_is_image_key(&job->store, name) || !text_after(name, job->order.prefix) ||
-            !(text_ends_with(name, ".run") || job->order.filter)) {
+        StoreName name = {0};
+        size_t length = strlen(entry->d_name);
+        if (length <= STORE_HASH_LENGTH || length >= sizeof name || !text_after(entry->d_name, prefix) ||
+            !text_ends_with(entry->d_name, suffix)) {
             continue;
         }
-        StoreName key = {0};
-        memcpy(key.text, name, strlen(name));
-        VECTOR_PUSH_IN(&job->arena, &keys, key);
+        memcpy(name.text, entry->d_name, length);
+        VECTOR_PUSH_IN(&job->arena, &names, name);
     }
     if (folder) closedir(folder);
+    return names;
+}
+
+static void carry_out_orders(const Job *job, const Keys *names) {
+    const char *task = job->order.pace == IMAGE_JOB_NOW ? ODEX_TASK : PATIENT_TASK;
+    VECTOR_FOR_EACH (name, names) store_carry_out_order(&job->store, name, task, job->order.is_confined);
+}
+
+/* Moves the runs that did without an odex to the keys of the one that they have now. */
+static void settle_runs(Job *job) {
+    Keys runs = list_files(job, "", ".run");
+    VECTOR_FOR_EACH (run, &runs) {
+        StoreName key = settle_key(&job->store, *run);
+        if (!store_is_image_key(&job->store, run->text) || text_equals(key.text, run->text)) continue;
+        CLEANUP(file_unmap) Bytes profile = {0};
+        map_stored(&job->store, run, &profile, NULL);
+        if (!profile.size || store_add_run(&job->store, &key, profile) >= 0) store_remove(&job->store, run);
+    }
+}
+
+/* These two give the keys whose images are to be made. */
+
+static Keys prepare_input(Job *job) {
+    Keys orders = choose_keys(job, &job->orders), keys = choose_keys(job, &job->runs);
+    carry_out_orders(job, &orders);
+    carry_out_orders(job, &keys);
+    settle_runs(job);
+    VECTOR_FOR_EACH (key, &keys) *key = settle_key(&job->store, *key);
+    return keys;
+}
+
+static Keys prepare_prefix(Job *job) {
+    Keys orders = *job->order.prefix ? (Keys){0} : list_files(job, "", ".order");
+    carry_out_orders(job, &orders);
+    settle_runs(job);
+    Keys names = list_files(job, job->order.prefix, job->order.filter ? "" : ".run"), keys = {0};
+    VECTOR_FOR_EACH (name, &names) {
+        if (store_is_image_key(&job->store, name->text)) VECTOR_PUSH_IN(&job->arena, &keys, *name);
+    }
     return keys;
 }
 
@@ -262,13 +327,13 @@ static bool run(Job *job, Texts arguments, Error *error) {
     const char *private_folder = paths_private_folder(&job->arena, error);
     if (!private_folder ||
         !store_open(&job->store, arguments.items[2], private_folder, arguments.items[3], &job->arena, error) ||
-        !store_runs_from_input(job, error)) {
+        !store_input(job, error)) {
         return false;
     }
     job->store.stored_list = arguments.items[ARGUMENT_COUNT];
     give_way(job->order.pace);
     bool is_done = make_common_image(job, error);
-    Keys keys = job->order.pace == IMAGE_JOB_IN_BACKGROUND ? choose_keys_from_input(job) : list_keys(job);
+    Keys keys = job->order.pace == IMAGE_JOB_IN_BACKGROUND ? prepare_input(job) : prepare_prefix(job);
     VECTOR_FOR_EACH (key, &keys) is_done &= make(job, key, error);
     return is_done;
 }

@@ -1,18 +1,13 @@
 #include "zygote/sandbox/job_process.h"
 
 #include "base/file.h"
+#include "zygote/sandbox/pure_job.h"
 #include "zygote/sandbox/sandbox.h"
 
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* The limit by the clock, for a job that is stuck, is a multiple of that on its processor time. */
-enum { CLOCK_FACTOR = 10, PATIENT_CLOCK_FACTOR = 100 };
-
-#define OUTPUT_LIMIT_BYTES (4 * GIB)
 
 static NO_RETURN void run_child(JobWork *work, const void *context, int output) {
     Error error;
@@ -34,16 +29,8 @@ bool job_process_run(JobWork *work, const void *context, const char *subject, By
     return file_map_descriptor(descriptor, "the job's output", output, error);
 }
 
-static bool lower_limit(int resource, rlim_t value) {
-    return setrlimit(resource, &(struct rlimit){value, value}) == 0 || errno == EPERM; /* it is lower already */
-}
-
 bool job_process_confine(const Store *store, const JobLimits *limits, Error *error) {
-    alarm((limits->is_patient ? PATIENT_CLOCK_FACTOR : CLOCK_FACTOR) * limits->cpu_seconds);
-    if (!lower_limit(RLIMIT_CPU, limits->cpu_seconds) || !lower_limit(RLIMIT_FSIZE, OUTPUT_LIMIT_BYTES) ||
-        !lower_limit(RLIMIT_CORE, 0)) {
-        return error_set_errno(error, "cannot limit the job");
-    }
+    if (!job_limit(limits->cpu_seconds, limits->is_patient, error)) return false;
     ZygoteSetup setup = {.jdk = store->java_home, .folders = {store->cache, store->cache, store->cache}};
     return !limits->is_confined || sandbox_confine_job(&setup, &limits->readable, error);
 }

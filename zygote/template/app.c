@@ -109,6 +109,7 @@ static void take_cache_entries(const Assignment *assignment, const Message *mess
     const int *next = message->descriptors + REQUEST_DESCRIPTOR_COUNT,
               *end = message->descriptors + message->descriptor_count;
     app->odex_descriptor = assignment->has_odex && next < end ? *next++ : -1;
+    app->places = assignment->places;
     app->has_app_image = assignment->has_app_image && next < end;
     app->app_image_descriptor = *next;
     if (assignment->is_recorded) app->take_profile = send_profile;

@@ -50,7 +50,7 @@ static bool add_folder(DexSet *set, const char *folder, Error *error) {
 
 static bool add_archive(DexSet *set, const char *path, Bytes bytes, Error *error) {
     SCOPED_JAR(jar);
-    if (!jar_has_end_record(bytes)) return error_set(error, "%s: not a DEX file or a ZIP archive, or cut short", path);
+    if (!zip_has_end_record(bytes)) return error_set(error, "%s: not a DEX file or a ZIP archive, or cut short", path);
     if (!jar_open(bytes, &jar, error) || !jar_check_unpacked_size(&jar, error)) return error_prefix(error, "%s", path);
     size_t total_bytes = 0;
     for (size_t i = 0;; i++) {

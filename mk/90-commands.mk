@@ -35,5 +35,5 @@ $(EXAMPLE_JAR): examples/Tour.java
 build/bench/%: tests/bench/%.c
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(CC) $(CPPFLAGS) -std=gnu11 -O2 -Wall -Wextra -Werror -static $(filter %.c,$^) -lm -o $@
-build/bench/timer: $(wildcard bench/stopwatch.[ch] bench/statistics.[ch])
+	@$(CC) $(CPPFLAGS) -std=gnu11 -O2 -Wall -Wextra -Werror -static $(filter %.c %.a,$^) -lm -o $@
+build/bench/timer: $(wildcard bench/stopwatch.[ch] bench/statistics.[ch]) build/lib/libroe.a

@@ -27,7 +27,7 @@ time_batch() {
     awk -v floor="$(median floor-rates)" -v roe="$(median batch-rates)" -v hotspot="$(median hotspot-rates)" \
         "$VERDICT"'BEGIN {
         printf "%-26s %9.0f %9.0f %9.1f   %10.2f %9.1f%s\n", "batch", floor, roe, hotspot, roe / floor, roe / hotspot,
-            verdict("at least 20 times HotSpot", roe >= 20 * hotspot)
+            verdict("a third of the floor", 3 * roe >= floor) verdict("30 times HotSpot", roe >= 30 * hotspot)
     }'
 }
 

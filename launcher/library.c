@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -125,6 +126,8 @@ int library_connect(const RoeClient *client, Error *error) {
 /* A supervisor sends the receipt before it acts, so without one the app has not run. A refusal stays to be read. */
 static int await_receipt(int connection) {
     uint32_t status;
+    /* Waiting in recv, it would be woken for nothing when the supervisor reads the request. */
+    poll(&(struct pollfd){.fd = connection, .events = POLLIN}, 1, -1);
     ssize_t got = TEMP_FAILURE_RETRY(recv(connection, &status, sizeof status, MSG_PEEK));
     if (got != sizeof status || status == WIRE_STATUS_RETRY) return -ECONNRESET;
     if (status == WIRE_STATUS_ACCEPTED) recv(connection, &status, sizeof status, 0);

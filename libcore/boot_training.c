@@ -84,7 +84,7 @@ static NO_RETURN void train(Thread *self, const TrainingFolders *folders, const 
     profile_note_real_work();
     count_everything();
     launch_boot_in_place(self, folders->java_home);
-    launch_prepare_child(self);
+    launch_prepare_child(self, true);
     launch_run(self, &(AppRequest){.options = &options,
                                    .odex_descriptor = -1,
                                    .temporary_folder = folder,

@@ -20,8 +20,9 @@ typedef struct {
  * thread. The VM keeps no descriptor open. */
 MUST_CHECK Thread *launch_boot(const BootRequest *request, Error *error);
 
-/* In a forked child, before it has a request: renews what must differ between apps, and faults in what all will use. */
-void launch_prepare_child(Thread *self);
+/* In a forked child, before it has a request: renews what must differ between apps. A rehearsal faults in what all
+ * will use, which makes the launch quicker but is more work in all. */
+void launch_prepare_child(Thread *self, bool rehearses);
 
 /* In such a child, whose request will come with these very files or with none: maps them now. Either may be -1. */
 void launch_map_ahead(int odex, int app_image);

@@ -80,9 +80,9 @@ void launch_boot_in_place(Thread *self, const char *home) {
     fits_platform = repairs_fit_platform(self, java_home);
 }
 
-void launch_prepare_child(Thread *self) {
+void launch_prepare_child(Thread *self, bool rehearses) {
     thread_after_fork(self);
-    if (fits_platform) fits_platform = rehearse_launch(self, java_home);
+    if (fits_platform && rehearses) fits_platform = rehearse_launch(self, java_home);
 }
 
 void launch_map_ahead(int odex, int app_image) {

@@ -25,6 +25,8 @@ typedef enum {
 } MessageKind;
 
 enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2 };
+/* The value of MESSAGE_FORK may be this: the child will hardly wait, so a rehearsal would only be more work. */
+enum { FORK_IS_HURRIED = 1 };
 /* The value of MESSAGE_ASSIGN has these. */
 enum { ASSIGN_IS_MEASURED = 1, ASSIGN_IS_TRACED = 2 };
 

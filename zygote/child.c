@@ -58,7 +58,8 @@ static void take_exit(Child *child, int status) {
     child->status = status;
     /* Tearing a VM down takes as long as the rest of a launch, so the caller does not wait for that. */
     if (!child->is_measured &&
-        (!child->temporary_path || (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder)))) {
+        (!child->temporary_path ||
+         (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder, child->assigned)))) {
         announce_end(child);
     }
     if (child->working_set) working_set_note_run(child->working_set, child->process.pid);
@@ -185,13 +186,16 @@ Child *child_adopt(Children *all, pid_t pid, ParkedCall call, Nest *nest, const 
     return child;
 }
 
-Child *child_order(Children *all, int template_channel, bool is_confined, const ChildEvents *events, void *owner,
-                   Error *error) {
+Child *child_order(Children *all, int template_channel, bool is_confined, bool is_hurried, const ChildEvents *events,
+                   void *owner, Error *error) {
     int ends[2];
     if (!channel_new(ends, error)) return NULL;
     AUTO_CLOSE int far_end = ends[1];
     Child *child = child_new(all, ends[0], events, owner);
-    Message order = {.kind = MESSAGE_FORK, .descriptors = {far_end}, .descriptor_count = 1};
+    Message order = {.kind = MESSAGE_FORK,
+                     .value = is_hurried ? FORK_IS_HURRIED : 0,
+                     .descriptors = {far_end},
+                     .descriptor_count = 1};
     if (is_confined) {
         child->temporary_path = temporary_folder_name(all->temporary_root);
         order.payload = (Bytes){(const uint8_t *)child->temporary_path, strlen(child->temporary_path) + 1};
@@ -212,6 +216,7 @@ bool child_prime(Child *child, const Message *order, const ChildEvents *events, 
 
 bool child_assign(Child *child, const Message *assignment, const Grants *grants, const ChildEvents *events,
                   void *owner) {
+    clock_gettime(CLOCK_REALTIME_COARSE, &child->assigned);
     if (!channel_send(child->channel.descriptor, assignment)) {
         child_abandon(child);
         return false;

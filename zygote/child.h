@@ -65,7 +65,8 @@ struct Child {
     ParkedCall parked;       /* where such a child waits */
     WorkingSet *working_set; /* held, if its run is to add to one */
     int temporary_folder;
-    int64_t ready_us; /* when it began to wait */
+    int64_t ready_us;         /* when it began to wait */
+    struct timespec assigned; /* when it got its app, by the clock that stamps files */
     bool is_measured;
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
     int word_count, profile_part_count;
@@ -73,8 +74,8 @@ struct Child {
 };
 
 /* Orders a child from the template at the other end of `template_channel`. */
-MUST_CHECK Child *child_order(Children *all, int template_channel, bool is_confined, const ChildEvents *events,
-                              void *owner, Error *error);
+MUST_CHECK Child *child_order(Children *all, int template_channel, bool is_confined, bool is_hurried,
+                              const ChildEvents *events, void *owner, Error *error);
 /* Takes in a child of an app's own zygote, which is parked in its call of setsid, as a waiting child. The channel goes
  * straight to that process, so the zygote never has it. Returns NULL unless it is the supervisor's child, and new. */
 MUST_CHECK Child *child_adopt(Children *all, pid_t pid, ParkedCall call, Nest *nest, const ChildEvents *events,

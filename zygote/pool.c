@@ -53,7 +53,7 @@ struct Pool {
     Timer refill;
 };
 
-static void supply(Template *template, size_t spare_count);
+static void supply(Template *template, size_t spare_count, bool is_hurried);
 
 void pool_withdraw(Claim *claim) {
     if (!claim->template) return;
@@ -88,6 +88,13 @@ static Child *find_waiting_child(const Template *template) {
     return NULL;
 }
 
+static bool is_any_forking(const Template *template) {
+    VECTOR_FOR_EACH (child, &template->children) {
+        if ((*child)->state == CHILD_FORKING) return true;
+    }
+    return false;
+}
+
 /* Whether the disk was too full for the child's temporary folder, and no longer is. */
 static bool could_be_bettered(const Child *child) {
     return child->temporary_path && child->temporary_folder < 0 && mkdir(child->temporary_path, S_IRWXU) == 0 &&
@@ -114,7 +121,7 @@ static void serve_claims(Template *template) {
     }
     /* Launches are coming too fast for the timer, which each of them puts off. */
     if (template->claim_count || (has_served && template->children.count < waiting_minimum(template->pool))) {
-        supply(template, waiting_minimum(template->pool));
+        supply(template, waiting_minimum(template->pool), template->claim_count || is_any_forking(template));
     }
 }
 
@@ -211,13 +218,13 @@ static bool start_template(Template *template, Error *error) {
 }
 
 /* Sets about having a child for each claim, and some to spare. */
-static void supply(Template *template, size_t spare_count) {
+static void supply(Template *template, size_t spare_count, bool is_hurried) {
     Error error;
     if (template->state == TEMPLATE_ABSENT && !start_template(template, &error)) fail_claims(template, error.message);
     if (template->state != TEMPLATE_READY || !template->channel.is_active) return;
     while (template->children.count < MIN(template->claim_count + spare_count, MAX(spare_count, MAXIMUM_FORKING))) {
         Child *child = child_order(template->pool->children, template->channel.descriptor, template->is_confined,
-                                   &child_events, template, &error);
+                                   is_hurried, &child_events, template, &error);
         if (!child) {
             if (!template->children.count) fail_claims(template, error.message);
             return;
@@ -229,7 +236,7 @@ static void supply(Template *template, size_t spare_count) {
 static void refill(void *context) {
     Pool *pool = context;
     VECTOR_FOR_EACH (template, &pool->templates) {
-        if ((*template)->state == TEMPLATE_READY) supply(*template, (size_t)pool->setup->pool_size);
+        if ((*template)->state == TEMPLATE_READY) supply(*template, (size_t)pool->setup->pool_size, false);
     }
 }
 
@@ -296,7 +303,7 @@ static Template *template_for(Pool *pool, bool is_confined, const Texts *environ
 void pool_expect(Pool *pool, bool is_confined, const Texts *environment) {
     Template *template = template_for(pool, is_confined, environment);
     template->last_use = ++pool->use_count;
-    if (template->state == TEMPLATE_ABSENT) supply(template, 0);
+    if (template->state == TEMPLATE_ABSENT) supply(template, 0, false);
 }
 
 void pool_claim(Pool *pool, bool is_confined, const Texts *environment, Claim *claim) {

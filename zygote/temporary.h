@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <sys/types.h>
+#include <time.h>
 
 /* Whether a folder could not be made because the disk is full, or because its parent could not. */
 static inline bool temporary_lacks_room(int failure) {
@@ -15,8 +16,8 @@ static inline bool temporary_lacks_room(int failure) {
 /* Makes this supervisor's folder, locks it for the life of the process, and removes those that no one has locked.
  * Returns its path, over malloc. On a full disk the folder may not exist: apps run without theirs meanwhile. */
 MUST_CHECK char *temporary_root_new(const char *cache_folder, Error *error);
-/* `folder` is open for reading, at its start. */
-bool temporary_folder_is_empty(int folder);
+/* `folder` is open for reading, at its start. It was empty at `given`, by CLOCK_REALTIME_COARSE. */
+bool temporary_folder_is_empty(int folder, struct timespec given);
 /* Returns 0 if the folder is gone, or else the pid of a child that is removing it. */
 pid_t temporary_folder_discard(const char *path);
 /* Removes a tree of any depth, whatever its permissions. Nothing else may be changing it. */

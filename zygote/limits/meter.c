@@ -21,6 +21,7 @@ enum {
     OWN_THREAD_COUNT = 8,
     LINGERING_THREAD_COUNT = 64,
     LINGERING_US = 50 * US_PER_MS,
+    USUAL_DESCRIPTOR_COUNT = 4, /* the streams and the channel */
     /* A killed process can be stuck in the kernel. */
     LONGEST_SETTLING_US = 2000 * US_PER_MS,
 };
@@ -282,6 +283,12 @@ void meter_note_fork(Meter *meter) {
         start_timer(meter, &meter->look_timer, interval_us(meter));
 }
 
+/* An app that is ending could as well have closed them, so only a limit is worth a look behind its streams. */
+static bool may_hold_files(const Meter *meter) {
+    return meter->plan.given->is_set[LIMIT_DISK] ||
+           usage_descriptor_count(meter->family.leader) != USUAL_DESCRIPTOR_COUNT;
+}
+
 void meter_conclude(Meter *meter) {
     if (meter->state != METER_RUNNING) return;
     stop_watching(meter);
@@ -290,7 +297,7 @@ void meter_conclude(Meter *meter) {
         family_find(&meter->family, true);
         /* What only its descriptors hold is gone when it is. */
         meter->family.live_threads.count = 0;
-        VECTOR_PUSH(&meter->family.live_threads, meter->family.leader);
+        if (may_hold_files(meter)) VECTOR_PUSH(&meter->family.live_threads, meter->family.leader);
         /* Its threads may go on writing until it is killed, which matters only against a limit. */
         meter->is_survey_final = !has_passed(meter) && advance_survey(meter) && !meter->plan.given->is_set[LIMIT_DISK];
         drop_survey(meter);

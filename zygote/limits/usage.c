@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -89,4 +90,11 @@ Writes usage_writes(pid_t pid) {
     uint64_t cancelled_bytes = number_after(counters, "\ncancelled_write_bytes:");
     return (Writes){.kept_bytes = dirtied_bytes - MIN(cancelled_bytes, dirtied_bytes),
                     .all_bytes = MAX(dirtied_bytes, number_after(counters, "\nwchar:"))};
+}
+
+uint64_t usage_descriptor_count(pid_t pid) {
+    char path[PROC_PATH_BYTES];
+    snprintf(path, sizeof path, "/proc/%d/fd", pid);
+    struct stat status;
+    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }

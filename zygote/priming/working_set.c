@@ -3,9 +3,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/vector.h"
+#include "zygote/priming/page_map.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -15,12 +15,7 @@
 #define SCANNED_LIMIT_BYTES GIB
 #define WRITTEN_LIMIT_BYTES (40 * MIB)
 
-/* In an entry of /proc/PID/pagemap. */
-#define PAGE_IS_PRESENT (1ULL << 63)
-#define PAGE_IS_OF_FILE (1ULL << 61)
-#define PAGE_IS_EXCLUSIVE (1ULL << 56)
-
-enum { MAPPING_LIMIT = 512, ENTRIES_PER_READ = 2048, LONGEST_GAP_RUNS = 1024, PROC_PATH_BYTES = 48 };
+enum { LONGEST_GAP_RUNS = 1024 };
 
 typedef struct {
     int pagemap;
@@ -47,7 +42,8 @@ void working_set_release(WorkingSet *set) {
 }
 
 /* An anonymous page that another process maps too is the template's, and came with the fork. */
-static void note_page(Scan *scan, uint64_t address, uint64_t entry) {
+static void note_page(void *context, uintptr_t address, uint64_t entry) {
+    Scan *scan = context;
     bool is_written = !(entry & PAGE_IS_OF_FILE);
     if (is_written && (!(entry & PAGE_IS_EXCLUSIVE) || !scan->writable_bytes)) return;
     if (is_written) scan->writable_bytes -= PAGE_BYTES;
@@ -59,40 +55,18 @@ static void note_page(Scan *scan, uint64_t address, uint64_t entry) {
     }
 }
 
-/* `line` is of /proc/PID/maps: start-end rights offset major:minor inode name. */
-static void scan_mapping(Scan *scan, const char *line) {
-    char *next;
-    uint64_t start = strtoull(line, &next, 16), end = strtoull(next + 1, &next, 16);
-    bool is_readable = next[1] == 'r', is_private = next[4] == 'p';
-    if (!is_readable || !is_private) return;
-    size_t window_bytes = MIN(strchr(next, '/') ? FILE_WINDOW_BYTES : ANONYMOUS_WINDOW_BYTES, scan->scannable_bytes);
-    end = MIN(end, start + window_bytes);
-    scan->scannable_bytes -= end - start;
+static void scan_mapping(void *context, const Mapping *mapping) {
+    Scan *scan = context;
+    size_t window_bytes = MIN(mapping->is_of_file ? FILE_WINDOW_BYTES : ANONYMOUS_WINDOW_BYTES, scan->scannable_bytes);
+    uintptr_t end = MIN(mapping->end, mapping->start + window_bytes);
+    scan->scannable_bytes -= end - mapping->start;
     scan->first_of_mapping = scan->ranges.count;
-    for (uint64_t address = start; address < end;) {
-        uint64_t entries[ENTRIES_PER_READ];
-        size_t wanted_bytes = MIN((end - address) / PAGE_BYTES, ENTRIES_PER_READ) * sizeof *entries;
-        ssize_t got_bytes =
-            pread(scan->pagemap, entries, wanted_bytes, (off_t)(address / PAGE_BYTES * sizeof *entries));
-        if (got_bytes <= 0) return;
-        for (size_t i = 0; i < (size_t)got_bytes / sizeof *entries; i++, address += PAGE_BYTES) {
-            if (entries[i] & PAGE_IS_PRESENT) note_page(scan, address, entries[i]);
-        }
-    }
+    page_map_visit(scan->pagemap, mapping->start, end, note_page, scan);
 }
 
 static void scan_process(Scan *scan, pid_t pid) {
-    char path[PROC_PATH_BYTES];
-    snprintf(path, sizeof path, "/proc/%d/pagemap", pid);
-    AUTO_CLOSE int pagemap = scan->pagemap = open(path, O_RDONLY | O_CLOEXEC);
-    snprintf(path, sizeof path, "/proc/%d/maps", pid);
-    FILE *mappings = pagemap >= 0 ? fopen(path, "re") : NULL;
-    if (!mappings) return;
-    AUTO_FREE char *line = NULL;
-    size_t capacity = 0;
-    for (int count = 0; count < MAPPING_LIMIT && getline(&line, &capacity, mappings) > 0; count++)
-        scan_mapping(scan, line);
-    fclose(mappings);
+    AUTO_CLOSE int pagemap = scan->pagemap = page_map_open(pid);
+    if (pagemap >= 0) page_map_visit_mappings(pid, scan_mapping, scan);
 }
 
 /* A child that was prepared has the pages of the earlier runs, so each record adds to the last. */

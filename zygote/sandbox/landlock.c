@@ -31,11 +31,14 @@ bool ruleset_open(Ruleset *ruleset, int abi, Error *error) {
     return ruleset->descriptor >= 0 || error_set_errno(error, "cannot make the sandbox's rules");
 }
 
-bool ruleset_allow(const Ruleset *ruleset, int target, uint64_t access) {
+uint64_t landlock_fit_access(int target, uint64_t access) {
     struct stat status;
-    if (fstat(target, &status) != 0) return false;
+    bool is_settled = !(access & ~ACCESS_TO_FILES);
+    return is_settled || (fstat(target, &status) == 0 && S_ISDIR(status.st_mode)) ? access : access & ACCESS_TO_FILES;
+}
+
+bool ruleset_allow(const Ruleset *ruleset, int target, uint64_t access) {
     struct landlock_path_beneath_attr rule = {.allowed_access = access & ruleset->handled, .parent_fd = target};
-    if (!S_ISDIR(status.st_mode)) rule.allowed_access &= ACCESS_TO_FILES;
     return syscall(SYS_landlock_add_rule, ruleset->descriptor, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
 }
 

@@ -25,6 +25,8 @@ typedef struct {
 
 /* The kernel's ABI, or `highest` if that is lower and not 0. Fails below the minimum. */
 MUST_CHECK bool landlock_find_abi(int highest, int *abi, Error *error);
+/* The part of `access` that a rule may give to that kind of file, as ruleset_allow wants it. */
+uint64_t landlock_fit_access(int target, uint64_t access);
 MUST_CHECK bool ruleset_open(Ruleset *ruleset, int abi, Error *error);
 /* Allows `access` to an open file, or to all below an open folder. Leaves errno set on failure. */
 MUST_CHECK bool ruleset_allow(const Ruleset *ruleset, int target, uint64_t access);

@@ -11,7 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef enum { FOR_ALL, FOR_NET, FOR_EXEC } Audience;
+#define OWN_ENTRY "/proc/self"
+
+typedef enum { FOR_ALL, FOR_ITSELF, FOR_NET, FOR_EXEC } Audience;
 
 /* A path that this system lacks is passed over. */
 static const struct {
@@ -31,9 +33,9 @@ static const struct {
       "/proc/meminfo", "/proc/stat", "/proc/loadavg", "/proc/cgroups", "/sys/devices/system/cpu", "/sys/fs/cgroup",
       "/dev/random", "/dev/urandom"}},
     /* Its own entry in /proc, piece by piece, since `net` in it has the sockets of the whole machine. */
-    {FOR_ALL, LANDLOCK_ACCESS_FS_READ_DIR, {"/proc/self"}},
-    {FOR_ALL,
-     ACCESS_READ,
+    {FOR_ITSELF, LANDLOCK_ACCESS_FS_READ_DIR, {OWN_ENTRY}},
+    {FOR_ITSELF,
+     LANDLOCK_ACCESS_FS_READ_FILE,
      {"/proc/self/stat", "/proc/self/statm", "/proc/self/status", "/proc/self/maps", "/proc/self/smaps",
       "/proc/self/cmdline", "/proc/self/limits", "/proc/self/cgroup", "/proc/self/mountinfo", "/proc/self/mounts"}},
     {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/full"}},
@@ -58,23 +60,43 @@ typedef struct {
     const Ruleset *ruleset;
     const ZygoteSetup *setup;
     Error *error;
+    OpenRules *kept; /* if set, takes the rules in place of the ruleset */
 } Builder;
 
-static bool is_at(int target, const char *path) {
-    char alias[32], actual[PATH_MAX];
-    snprintf(alias, sizeof alias, "/proc/self/fd/%d", target);
-    size_t length = strlen(path);
-    return readlink(alias, actual, sizeof actual) == (ssize_t)length && memcmp(actual, path, length) == 0;
+/* Since the supervisor checked the path, an app with a write grant could have put a link on the way. That gives
+ * ENOTDIR. openat2 would do this in one call, but the filter refers it. */
+static int open_without_links(const char *path) {
+    int place = AT_FDCWD;
+    for (const char *step = path;;) {
+        char name[NAME_MAX + 2];
+        size_t length = 1 + strcspn(step + 1, "/");
+        snprintf(name, sizeof name, "%.*s", (int)length, step);
+        step += length;
+        AUTO_CLOSE int folder = place;
+        place = openat(folder, name, O_PATH | O_CLOEXEC | O_NOFOLLOW | (*step ? O_DIRECTORY : 0));
+        if (place < 0 || !*step++ || !*step) return place;
+    }
 }
 
-/* What is absent, or closed to the user anyway, needs no rule. O_NOFOLLOW is for a path that has no links. */
-static bool allow_path(const Builder *builder, const char *path, int open_flags, uint64_t access) {
-    AUTO_CLOSE int target = open(path, O_PATH | O_CLOEXEC | open_flags);
+static bool add_rule(const Builder *builder, int *target, uint64_t access) {
+    access = landlock_fit_access(*target, access);
+    if (!builder->kept) return ruleset_allow(builder->ruleset, *target, access);
+    VECTOR_PUSH(builder->kept, (OpenRule){*target, access});
+    *target = -1;
+    return true;
+}
+
+/* What is absent, or closed to the user anyway, needs no rule. O_NOFOLLOW is for an absolute path that has no links. */
+static bool allow_path_at(const Builder *builder, int folder, const char *path, int open_flags, uint64_t access) {
+    AUTO_CLOSE int target =
+        open_flags & O_NOFOLLOW ? open_without_links(path) : openat(folder, path, O_PATH | O_CLOEXEC);
     if (target < 0 && (errno == ENOENT || errno == ENOTDIR || errno == EACCES)) return true;
-    /* Since the supervisor checked the path, an app with a write grant could have put a link on the way. */
-    if (target >= 0 && open_flags & O_NOFOLLOW && !is_at(target, path)) return true;
-    return (target >= 0 && ruleset_allow(builder->ruleset, target, access)) ||
+    return (target >= 0 && add_rule(builder, &target, access)) ||
            error_set_errno(builder->error, "cannot grant %s", path);
+}
+
+static bool allow_path(const Builder *builder, const char *path, int open_flags, uint64_t access) {
+    return allow_path_at(builder, AT_FDCWD, path, open_flags, access);
 }
 
 /* Whoever can open a terminal can read its keys, or its screen. */
@@ -110,22 +132,56 @@ static bool allow_system_paths(const Builder *builder, Audience audience) {
     return true;
 }
 
-bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, Error *error) {
-    Builder builder = {ruleset, setup, error};
-    return allow_system_paths(&builder, FOR_ALL) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ) &&
-           allow_around_own_folders(&builder, setup->private_folder, 0, ACCESS_READ);
+/* The way to that folder costs more than the last step, so it is taken once. */
+static bool allow_own_entry(const Builder *builder) {
+    AUTO_CLOSE int entry = open(OWN_ENTRY, O_PATH | O_CLOEXEC);
+    for (size_t i = 0; i < COUNT_OF(system_paths) && entry >= 0; i++) {
+        if (system_paths[i].audience != FOR_ITSELF) continue;
+        for (const char *const *path = system_paths[i].paths; *path; path++) {
+            const char *name = text_after(*path, OWN_ENTRY "/") ?: ".";
+            if (!allow_path_at(builder, entry, name, 0, system_paths[i].access)) return false;
+        }
+    }
+    return true;
+}
+
+static bool allow_platform(const Builder *builder) {
+    const ZygoteSetup *setup = builder->setup;
+    return allow_system_paths(builder, FOR_ALL) && allow_around_own_folders(builder, setup->jdk, 0, ACCESS_READ) &&
+           allow_around_own_folders(builder, setup->private_folder, 0, ACCESS_READ);
+}
+
+void path_rules_open_common(OpenRules *rules, const ZygoteSetup *setup) {
+    Error error; /* a child will meet it again, and report it */
+    if (!allow_platform(&(Builder){.setup = setup, .error = &error, .kept = rules})) path_rules_close(rules);
+}
+
+void path_rules_close(OpenRules *rules) {
+    while (rules->count) close(rules->items[--rules->count].target);
+}
+
+bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, OpenRules *opened, Error *error) {
+    Builder builder = {ruleset, setup, error, NULL};
+    if (!opened->count && !allow_platform(&builder)) return false;
+    VECTOR_FOR_EACH (rule, opened) {
+        if (!ruleset_allow(ruleset, rule->target, rule->access))
+            return error_set_errno(error, "cannot grant the system's files");
+    }
+    path_rules_close(opened);
+    return allow_own_entry(&builder);
 }
 
 bool path_rules_add_temporary(const Ruleset *ruleset, const char *folder, Error *error) {
-    return allow_path(&(Builder){ruleset, NULL, error}, folder, 0, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
+    return allow_path(&(Builder){ruleset, NULL, error, NULL}, folder, 0, ACCESS_WRITE | LANDLOCK_ACCESS_FS_EXECUTE);
 }
 
 bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *setup, const Texts *files, Error *error) {
-    Builder builder = {ruleset, setup, error};
+    Builder builder = {ruleset, setup, error, NULL};
     VECTOR_FOR_EACH (file, files) {
         if (!allow_path(&builder, *file, 0, LANDLOCK_ACCESS_FS_READ_FILE)) return false;
     }
-    return allow_system_paths(&builder, FOR_ALL) && allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ);
+    return allow_system_paths(&builder, FOR_ALL) && allow_own_entry(&builder) &&
+           allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ);
 }
 
 /* Pipes and sockets have no path, and Landlock leaves them alone. */
@@ -143,7 +199,7 @@ static bool allow_stream(const Builder *builder, int stream) {
 }
 
 bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, const Grants *grants, Error *error) {
-    Builder builder = {ruleset, setup, error};
+    Builder builder = {ruleset, setup, error, NULL};
     /* What an app can read it could copy to its temporary folder and run there. */
     uint64_t run = grants->exec ? LANDLOCK_ACCESS_FS_EXECUTE : 0;
     VECTOR_FOR_EACH (path, &grants->readable) {
@@ -164,7 +220,7 @@ bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, con
 }
 
 static bool is_for(Audience audience, const Grants *grants) {
-    return audience == FOR_ALL || (audience == FOR_NET ? grants->net : grants->exec);
+    return audience == FOR_ALL || audience == FOR_ITSELF || (audience == FOR_NET ? grants->net : grants->exec);
 }
 
 bool path_rules_allow_own_entry(pid_t pid, const Grants *grants, const char *path, bool is_folder) {
@@ -173,7 +229,7 @@ bool path_rules_allow_own_entry(pid_t pid, const Grants *grants, const char *pat
     if (!rest || (*rest && *rest != '/')) return false;
     for (size_t i = 0; i < COUNT_OF(system_paths); i++) {
         for (const char *const *own = system_paths[i].paths; *own && is_for(system_paths[i].audience, grants); own++) {
-            const char *name = text_after(*own, "/proc/self");
+            const char *name = text_after(*own, OWN_ENTRY);
             if (name && (is_folder || text_equals(name, rest))) return true;
         }
     }

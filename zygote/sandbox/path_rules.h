@@ -5,8 +5,20 @@
 #include "zygote/sandbox/grants.h"
 #include "zygote/sandbox/landlock.h"
 
+typedef struct {
+    int target;
+    uint64_t access;
+} OpenRule;
+
+typedef VECTOR(OpenRule) OpenRules;
+
+/* Opens the paths that every app may use, so that several children can share the work. On failure there are none. */
+void path_rules_open_common(OpenRules *rules, const ZygoteSetup *setup);
+void path_rules_close(OpenRules *rules);
+
 /* What every app has. */
-MUST_CHECK bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, Error *error);
+MUST_CHECK bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, OpenRules *opened,
+                                      Error *error);
 MUST_CHECK bool path_rules_add_temporary(const Ruleset *ruleset, const char *folder, Error *error);
 /* For a cache job that runs javac: the system's files, the JDK and these files, to read. */
 MUST_CHECK bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *setup, const Texts *files, Error *error);

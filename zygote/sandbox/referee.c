@@ -14,6 +14,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* Linux 6.6 has these, and Debian 12's headers do not. */
+#define NOTIFY_SET_FLAGS SECCOMP_IOW(4, __u64)
+enum { NOTIFY_SYNCHRONOUS_WAKE_UP = 1 };
+
 typedef struct {
     const Children *children;
     const ZygoteSetup *setup;
@@ -127,5 +131,7 @@ static void on_call(void *context) {
 void referee_start(const Children *children, const ZygoteSetup *setup, int listener, pid_t template) {
     Referee *referee = memory_allocate(1, sizeof *referee);
     *referee = (Referee){children, setup, {.on_readable = on_call, .context = referee}, template};
+    /* The caller only waits meanwhile, so the answer may as well come from its processor. */
+    ioctl(listener, NOTIFY_SET_FLAGS, (uint64_t)NOTIFY_SYNCHRONOUS_WAKE_UP);
     event_loop_watch(children->loop, &referee->listener, listener);
 }

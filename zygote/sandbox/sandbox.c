@@ -25,11 +25,21 @@ bool sandbox_confine_template(const ZygoteSetup *setup, int *listener, Error *er
            filter_install(abi, listener, error);                  /* last: it refuses the calls made above */
 }
 
+static OpenRules common_rules;
+
+void sandbox_open_common_paths(const ZygoteSetup *setup) {
+    path_rules_open_common(&common_rules, setup);
+}
+
+void sandbox_close_common_paths(void) {
+    path_rules_close(&common_rules);
+}
+
 bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, Error *error) {
     int abi;
     sandbox->setup = setup;
     return landlock_find_abi(setup->landlock_abi, &abi, error) && ruleset_open(&sandbox->paths, abi, error) &&
-           path_rules_add_common(&sandbox->paths, setup, error);
+           path_rules_add_common(&sandbox->paths, setup, &common_rules, error);
 }
 
 bool sandbox_add_temporary_folder(Sandbox *sandbox, const char *folder, Error *error) {

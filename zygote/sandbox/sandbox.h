@@ -14,7 +14,10 @@ typedef struct {
 /* 1. In the template, once: gives up privileges and installs the filters, for every child to inherit. `listener`
  * receives the descriptor for the supervisor's referee, which no child may keep. */
 MUST_CHECK bool sandbox_confine_template(const ZygoteSetup *setup, int *listener, Error *error);
-/* 2. In a waiting child: makes the path rules that every app has. */
+/* The template may hold the paths of the next step open, for a burst of forks. */
+void sandbox_open_common_paths(const ZygoteSetup *setup);
+void sandbox_close_common_paths(void);
+/* 2. In a waiting child: makes the path rules that every app has, and closes those paths. */
 MUST_CHECK bool sandbox_prepare(Sandbox *sandbox, const ZygoteSetup *setup, Error *error);
 MUST_CHECK bool sandbox_add_temporary_folder(Sandbox *sandbox, const char *folder, Error *error);
 /* 3. In the child, once it has its caller's standard streams: adds the grants, and enforces the rules. */

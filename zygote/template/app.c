@@ -5,7 +5,6 @@
 #include "libcore/system/process.h"
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
-#include "zygote/limits/oom_score.h"
 #include "zygote/limits/witness.h"
 #include "zygote/priming/working_set.h"
 #include "zygote/sandbox/denials.h"
@@ -134,7 +133,6 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
         return error_set_errno(error, "the zygote's child cannot start a session");
     }
     title_set("roe-app", "roe-app");
-    oom_score_raise();
     if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0 && !temporary_lacks_room(errno)) {
         return error_set_errno(error, "cannot create %s", temporary_folder);
     }
@@ -142,7 +140,6 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
                                    sandbox_add_temporary_folder(sandbox, temporary_folder, error))) {
         return false;
     }
-    launch_prepare_child(heritage->self);
     return true;
 }
 
@@ -300,14 +297,15 @@ static void order_preloading(const Heritage *heritage, Launch *launch) {
     launch->app.memory_limit_bytes = launch->options.limits.amounts[LIMIT_MEMORY];
 }
 
-void app_main(const Heritage *heritage, const char *temporary_folder) {
+void app_main(const Heritage *heritage, const char *temporary_folder, bool rehearses) {
     static SPARSE Launch launch;
     Error error;
     if (!prepare(heritage, temporary_folder, &launch.sandbox, &error)) {
         channel_send_failure(TEMPLATE_CHANNEL, &error);
         _exit(EXIT_ROE_FAILED);
     }
-    rehearse(&launch.space);
+    launch_prepare_child(heritage->self, rehearses);
+    if (rehearses) rehearse(&launch.space);
     if (!await_assignment(&launch.space, &launch.message)) _exit(EXIT_ROE_FAILED);
     become_app(heritage, &launch);
     if (launch.assignment.preload.is_wanted) order_preloading(heritage, &launch);

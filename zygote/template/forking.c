@@ -6,6 +6,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum { SMALLEST_CHUNK_BYTES = 32 };
+
 /* What fork() renews in a child, and we must, since fork() cannot make the child a sibling. With one thread, none of
  * glibc's locks is held. */
 static struct {
@@ -34,4 +36,13 @@ void forking_settle_malloc(void) {
     void *volatile large = malloc(64 * KIB); /* no free chunk is just this size, so it goes through them all */
     free(large);
     malloc_trim(0);
+}
+
+void forking_fill_malloc_gaps(void) {
+    for (size_t size_bytes = 32 * KIB; size_bytes >= SMALLEST_CHUNK_BYTES; size_bytes /= 2) {
+        for (size_t top_bytes = mallinfo2().keepcost; mallinfo2().keepcost == top_bytes;) {
+            void *volatile filler = malloc(size_bytes - sizeof(size_t));
+            if (!filler) return;
+        }
+    }
 }

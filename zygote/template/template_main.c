@@ -1,17 +1,23 @@
 /* roe-template: boots a VM, and forks it whenever the supervisor asks. It never sees a request, so nothing of one
  * caller can reach another's app. It has one thread. */
 #include "libcore/launch.h"
+#include "libcore/system/clock.h"
 #include "zygote/channel.h"
+#include "zygote/limits/oom_score.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/app.h"
 #include "zygote/template/arguments.h"
+#include "zygote/template/common_pages.h"
 #include "zygote/template/forking.h"
 #include "zygote/template/title.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+
+enum { COMMON_PATHS_LIFE_MS = 50 };
 
 static bool boot(char **arguments, Heritage *heritage, Error *error) {
     static Arena arena;
@@ -29,7 +35,9 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
     if (*arguments[TEMPLATE_STORED_LIST]) request.stored_list = arguments[TEMPLATE_STORED_LIST];
     heritage->self = launch_boot(&request, error);
     if (!heritage->self) return false;
+    common_pages_settle(heritage->self);
     dup2(STDOUT_FILENO, STDERR_FILENO); /* to /dev/null: the supervisor reads only what the boot said */
+    oom_score_raise();                  /* for the children to inherit */
     app_record_inheritance(heritage);
 
     Message ready = {.kind = MESSAGE_READY, .descriptor_count = heritage->is_confined};
@@ -39,9 +47,24 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
     return true;
 }
 
+/* The sandbox's common paths stay open only briefly, since a file may be replaced, and a descriptor pins its mount. */
+static bool await_order(const Heritage *heritage, Message *order) {
+    static SPARSE MessageSpace space;
+    static int64_t expiry_ms;
+    int64_t left_ms = expiry_ms - clock_read_ns(CLOCK_MONOTONIC) / NS_PER_MS;
+    bool are_paths_open =
+        left_ms > 0 && poll(&(struct pollfd){.fd = TEMPLATE_CHANNEL, .events = POLLIN}, 1, (int)left_ms) == 1;
+    if (!are_paths_open) sandbox_close_common_paths();
+    if (!channel_receive(TEMPLATE_CHANNEL, &space, order) || order->descriptor_count != 1) return false;
+    if (!are_paths_open && heritage->is_confined) {
+        sandbox_open_common_paths(&heritage->setup);
+        expiry_ms = clock_read_ns(CLOCK_MONOTONIC) / NS_PER_MS + COMMON_PATHS_LIFE_MS;
+    }
+    return true;
+}
+
 int main(int count, char **arguments) {
     static Heritage heritage;
-    static SPARSE MessageSpace space;
     if (count != TEMPLATE_ARGUMENT_COUNT) {
         report("roe-template is for roe-zygote to start");
         return EXIT_ROE_FAILED;
@@ -53,13 +76,15 @@ int main(int count, char **arguments) {
         _exit(EXIT_ROE_FAILED);
     }
     forking_settle_malloc();
-    for (Message order; channel_receive(TEMPLATE_CHANNEL, &space, &order) && order.descriptor_count == 1;) {
+    forking_fill_malloc_gaps();
+    for (Message order; await_order(&heritage, &order);) {
         int channel = order.descriptors[0];
         pid_t pid = forking_make_sibling();
         if (pid == 0) {
             dup3(channel, TEMPLATE_CHANNEL, O_CLOEXEC);
             close(channel);
-            app_main(&heritage, order.payload.size ? (const char *)order.payload.bytes : NULL);
+            app_main(&heritage, order.payload.size ? (const char *)order.payload.bytes : NULL,
+                     order.value != FORK_IS_HURRIED);
         }
         if (pid < 0) {
             error_set_errno(&error, "the zygote cannot fork");

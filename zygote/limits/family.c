@@ -81,8 +81,8 @@ bool family_kill_others(Family *family) {
     find_others(family, true);
     bool is_any_running = false;
     VECTOR_FOR_EACH (other, &family->others) {
+        is_any_running |= usage_footprint(other->pid).thread_count > 0; /* first: it may die at once */
         kill(other->pid, SIGKILL);
-        is_any_running |= usage_footprint(other->pid).thread_count > 0;
     }
     return is_any_running;
 }

@@ -158,7 +158,7 @@ test_another_app_is_out_of_reach() {
     probe ENOSYS "${grants[@]}" -- native memory "$other"
     probe EPERM "${grants[@]}" -- native signal "$other"
     probe EPERM "${grants[@]}" -- native signal "$(zygote_pids)"
-    run "$ROE" run "$WORK/app.jar" exit 0
+    run "$ROE" compile "$WORK/app.jar"
     local entry=$(find "$ROE_HOME/cache" -type f -size +1 -not -path '*/cache/tmp/*' | head -n 1)
     probe ok --allow-all -- native open "$entry"
     probe EACCES "${grants[@]}" -- native open "$entry"

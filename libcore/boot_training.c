@@ -135,6 +135,22 @@ static bool read_report(Thread *self, Bytes report, Error *error) {
     return profile_read(self, VM->app_loader, rest) || error_set(error, "a training program's report is damaged");
 }
 
+bool boot_training_rehearse(Thread *self, const char *java_home, Error *error) {
+    Trainee trainee = {.descriptor = report_descriptor = memfd_create("report", MFD_CLOEXEC)};
+    trainee.pid = report_descriptor < 0 ? -1 : fork();
+    if (trainee.pid == 0) {
+        preload_audit_stop();
+        launch_boot_in_place(self, java_home);
+        launch_prepare_child(self);
+        write_report(EXIT_SUCCESS);
+        _exit(EXIT_SUCCESS);
+    }
+    bool is_done = collect_report(&trainee) ? read_report(self, buffer_bytes(&trainee.report), error)
+                                            : error_set(error, "the rehearsal of a launch failed");
+    buffer_free(&trainee.report);
+    return is_done;
+}
+
 bool boot_training_run(Thread *self, const TrainingFolders *folders, Arena *arena, ProfiledMethods *ran, Error *error) {
     *ran = (ProfiledMethods){0};
     if (access(arena_format(arena, "%s/" JAR_NAME, folders->inputs), F_OK) != 0) return true;

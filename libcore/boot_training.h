@@ -15,3 +15,6 @@ typedef struct {
  * profiles, and lists the methods in the order in which they first ran. A launch's come first. May collect. */
 MUST_CHECK bool boot_training_run(Thread *self, const TrainingFolders *folders, Arena *arena, ProfiledMethods *ran,
                                   Error *error);
+/* In place of that: loads only the classes that a waiting child does. An app image is of no use to a process that has
+ * loaded one of its classes already. May collect. */
+MUST_CHECK bool boot_training_rehearse(Thread *self, const char *java_home, Error *error);

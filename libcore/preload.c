@@ -108,7 +108,10 @@ static bool follow_built_in_list(Thread *self, const PreloadList *list, const ch
 }
 
 static bool finish_java(Thread *self, Preloader *preloader, bool trains, ProfiledMethods *ran, Error *error) {
-    if (trains && !boot_training_run(self, &preloader->folders, &preloader->arena, ran, error)) return false;
+    if (!(trains ? boot_training_run(self, &preloader->folders, &preloader->arena, ran, error)
+                 : boot_training_rehearse(self, preloader->folders.java_home, error))) {
+        return false;
+    }
     boot_code_link(self, *ran);
     return tidy_up(self) || exception_to_error(self, error);
 }

@@ -271,7 +271,7 @@ static void look_at_descriptors(const char *owner) {
 static void judge_class_in_trial(const Class *class) {
     if (preload_list_has(audit.reset, class->descriptor)) FAULT("reads settings that differ between apps");
     for (const Rule *rule = trial_classes; rule < trial_classes + COUNT_OF(trial_classes); rule++) {
-        if (text_after(class->descriptor, rule->class)) FAULT("%s", rule->detail);
+        if (strncmp(class->descriptor, rule->class, strlen(rule->class)) == 0) FAULT("%s", rule->detail);
     }
 }
 

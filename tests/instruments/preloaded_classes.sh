@@ -137,6 +137,8 @@ java.lang.ProcessEnvironment it calls the native method java/lang/ProcessEnviron
 java.nio.file.TempFileHelper it keeps the property java.io.tmpdir
 java.util.logging.LogManager it reads the property java.util.logging.manager, which an app may set
 sun.nio.ch.IOUtil it loads a native library
+java.rmi.server.LogStream its initialiser uses a standard stream
+sun.net.NetProperties it looks at the file system
 sun.management.VMManagementImpl it asks about the running VM
 com.example.Main the JDK's modules have no such class
 java.absent.* the JDK's modules have no such class
@@ -192,7 +194,7 @@ test_each_list_has_its_own_app_images() {
     compile_tour() { "$ROE" run "${TOUR[@]}" sql >"$1" && "$ROE" compile && "$ROE" run "${TOUR[@]}" sql >>"$1"; }
     assert compile_tour before
     assert_equal 1 "$(images image)"
-    start_with <(echo java.sql.JDBCType)
+    start_with <(echo '[replace] java.sql.JDBCType')
     assert compile_tour after
     assert_equal "2 1" "$(images image) $(images odex)"
     assert_same_files before after

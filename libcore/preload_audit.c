@@ -1,6 +1,7 @@
 #include "libcore/preload_audit.h"
 
 #include "base/memory.h"
+#include "dex/descriptor.h"
 #include "jni/binding.h"
 #include "libcore/image_record.h"
 #include "libcore/native_libraries.h"
@@ -58,7 +59,7 @@ static const Rule trial_rules[] = {
 };
 
 static const Rule trial_classes[] = {
-#define TRIAL_CLASS(prefix, deed) {"L" prefix, NULL, NULL, IS_REFUSED, deed},
+#define TRIAL_CLASS(class, deed) {"L" class ";", NULL, NULL, IS_REFUSED, deed},
 #include "libcore/jdk17/preload_rules.def"
 };
 
@@ -268,11 +269,12 @@ static void look_at_descriptors(const char *owner) {
     }
 }
 
-static void judge_class_in_trial(const Class *class) {
-    if (preload_list_has(audit.reset, class->descriptor)) FAULT("reads settings that differ between apps");
+void preload_audit_judge_class(const char *descriptor) {
+    const char *deed = preload_list_has(audit.reset, descriptor) ? "reads settings that differ between apps" : NULL;
     for (const Rule *rule = trial_classes; rule < trial_classes + COUNT_OF(trial_classes); rule++) {
-        if (strncmp(class->descriptor, rule->class, strlen(rule->class)) == 0) FAULT("%s", rule->detail);
+        if (text_equals(descriptor, rule->class)) deed = rule->detail;
     }
+    if (deed) add_fault(descriptor_to_class_name(&audit.arena, descriptor), deed);
 }
 
 static void observe_initializer(Thread *self, Class *class, bool has_ended) {
@@ -280,7 +282,7 @@ static void observe_initializer(Thread *self, Class *class, bool has_ended) {
     look_at_descriptors(culprit());
     if (!has_ended) {
         VECTOR_PUSH_IN(&audit.arena, &audit.initializing, class);
-        if (audit.on_trial_fault) judge_class_in_trial(class);
+        if (audit.on_trial_fault) preload_audit_judge_class(class->descriptor);
         return;
     }
     /* Even if its caller catches that, the class would be broken for every app. */

@@ -18,6 +18,8 @@ typedef void TrialFault(const char *who, const char *deed);
 /* For a fork that tries a user's classes, which nobody has reviewed: from here on the trial's rules apply too. The
  * `reset` classes have been reset, and may not be used. */
 void preload_audit_begin_trial(Thread *self, TrialFault *on_fault);
+/* In a trial: some classes may not be initialised at all, even if they have no initialiser to watch. */
+void preload_audit_judge_class(const char *descriptor);
 /* Descriptors and native memory that are still held are faults. */
 void preload_audit_find_leftovers(void);
 

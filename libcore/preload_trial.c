@@ -83,6 +83,7 @@ static void try_range(Thread *self, size_t start, size_t end) {
         const Candidate *candidate = &trial.candidates->items[i];
         trial.verdicts->current = i;
         alarm(SECONDS_PER_CLASS);
+        if (candidate->initializes) preload_audit_judge_class(candidate->descriptor);
         Error thrown;
         if (!preload_class(self, candidate->descriptor, candidate->initializes) && !exception_to_error(self, &thrown))
             on_fault(LOADING_FAULT " throws", thrown.message);

@@ -27,7 +27,7 @@ start_with() {
 
 # section NAME LIST: its classes, without comments.
 section() { sed -n "/^\[$1\]/,/^\$/p" "$2" | sed 's/ *#.*//' | grep -v '^\[\|^$'; }
-has_class() { section "$1" "$2" | grep -qxF -- "$3"; }
+has_class() { section "$1" "$2" | grep -xF -- "$3" >/dev/null; }
 
 # trace CATEGORY:CLASS...: a trace with those events, the last of which starts first.
 trace() {
@@ -39,7 +39,7 @@ trace() {
 # initializes CLASS PART: a run of the tour has to initialise the class itself.
 initializes() {
     "$ROE" run --allow-net --trace probe.json "${TOUR[@]}" "$2" >/dev/null || fail "the tour failed"
-    grep -F "\"$1\"" probe.json | grep -q class-init
+    grep -qF "\"class-init\",\"name\":\"$1\"" probe.json
 }
 
 assert_tour_is_like_hotspots() {
@@ -74,6 +74,16 @@ test_list_from_traces_serves_a_zygote() {
     assert_stdout_contains "preloaded classes: $PWD/list"
     assert_not initializes javax.xml.parsers.DocumentBuilderFactory xml
     assert_tour_is_like_hotspots
+}
+
+test_every_safe_class_of_the_jdk_can_be_preloaded() {
+    own_home
+    TIMEOUT=240 run "$ROE" preloaded-classes --output list <(echo '*')
+    assert_status 0
+    start_with list
+    assert_tour_is_like_hotspots
+    run "$ROE" install --name tour --preload "${TOUR[@]}"
+    assert_status 0
 }
 
 test_list_from_hotspots_log_can_replace_the_built_in_one() {

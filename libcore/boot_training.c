@@ -141,7 +141,7 @@ bool boot_training_rehearse(Thread *self, const char *java_home, Error *error) {
     if (trainee.pid == 0) {
         preload_audit_stop();
         launch_boot_in_place(self, java_home);
-        launch_prepare_child(self);
+        launch_prepare_child(self, true);
         write_report(EXIT_SUCCESS);
         _exit(EXIT_SUCCESS);
     }

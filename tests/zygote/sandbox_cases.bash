@@ -171,6 +171,25 @@ test_proc_shows_only_the_app() {
     probe EACCES --allow-exec -- native open /proc/$$/cmdline
     probe denied -- list /proc
     probe ok --allow-read /proc -- native open /proc/$$/cmdline
+    probe denied -- read /proc/net/if_inet6
+    probe denied --allow-net -- read /proc/net/tcp
+    probe denied --allow-net -- read /proc/$$/net/if_inet6
+    probe denied --allow-exec -- read /proc/$$/cmdline
+    probe denied --allow-exec -- read "/proc/$(zygote_pids)/maps"
+    probe denied -- read /proc/self/environ
+}
+
+test_fonts_are_those_that_the_system_chooses() {
+    run "$ROE" run --allow-all -Duser.home="$PWD" "${USES[@]}" fonts
+    assert_status 0
+    local unconfined=$(<"$STDOUT")
+    run "$ROE" run "${USES[@]}" fonts
+    assert_stdout "$unconfined"
+}
+
+test_app_sees_its_programs() {
+    run "$ROE" run --allow-exec "${USES[@]}" descendants
+    assert_stdout "2 -c true"
 }
 
 test_app_inherits_only_its_channel() {

@@ -27,6 +27,8 @@ static const char *const unremarkable_paths[] = {
     "/sys/kernel/*",
     "*/.mime.types",
     "*/.accessibility.properties",
+    "*/.java",
+    "*/.java/fonts*",
     "/etc/*-release",
     "/tmp/hsperfdata_*",
 };

@@ -76,10 +76,10 @@ int folders_watch(const ReferredCall *call, void *context) {
 static bool may_open(const FolderRights *rights, const CallTarget *target) {
     struct stat status;
     if (fstat(target->descriptor, &status) != 0 || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode))) return false;
-    if (rights->preloaded_app && text_after(target->path, "/proc/")) {
-        return path_rules_allow_own_entry(rights->preloaded_app, rights->grants, target->path, S_ISDIR(status.st_mode));
+    if (text_after(target->path, "/proc/")) {
+        return path_rules_allow_own_entry(rights->session, rights->grants, target->path, S_ISDIR(status.st_mode));
     }
-    return (rights->preloaded_app || (S_ISDIR(status.st_mode) && own_folder_within(rights->setup, target->path))) &&
+    return (rights->is_preloaded || (S_ISDIR(status.st_mode) && own_folder_within(rights->setup, target->path))) &&
            grants_allow_reading(rights->grants, rights->setup, target->path);
 }
 

@@ -6,6 +6,9 @@
  * Listing a granted folder that holds one of roe's own: a rule for it would cover all that lies below. So there is
  * none, and the app asks for that folder with openat2, which is otherwise unknown to it.
  *
+ * Reading in /proc: the entries of the app's programs do not exist when its rules are made, and a file in `net` is a
+ * new one to Landlock at each lookup. It asks for those in the same way.
+ *
  * A child of an app's own zygote is also under the zygote's rules, which were made before it, or its entry in /proc,
  * existed. It asks in the same way for what its own rules let it read. */
 #pragma once
@@ -23,7 +26,8 @@ typedef struct {
     const ZygoteSetup *setup;
     const Grants *grants;
     Watchers *watchers;
-    pid_t preloaded_app; /* its pid, if it is a child of its own zygote; or 0 */
+    pid_t session;
+    bool is_preloaded; /* it is a child of its own zygote */
 } FolderRights;
 
 /* CallHandlers, whose context is the app's FolderRights: for inotify_init and inotify_init1, for inotify_add_watch,

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,11 +22,12 @@ static const struct {
     uint64_t access;
     const char *paths[20];
 } system_paths[] = {
-    /* Libraries, locales, time zones and fonts. */
+    /* Libraries, locales, time zones and fonts. The rules in /etc/fonts are links into /usr/share/fontconfig. */
     {FOR_ALL,
      ACCESS_READ,
      {"/usr/lib", "/usr/lib64", "/lib", "/lib64", "/usr/local/lib", "/etc/ld.so.cache", "/usr/share/locale",
-      "/usr/share/zoneinfo", "/etc/localtime", "/etc/timezone", "/usr/share/fonts", "/etc/fonts"}},
+      "/usr/share/zoneinfo", "/etc/localtime", "/etc/timezone", "/usr/share/fonts", "/etc/fonts",
+      "/usr/share/fontconfig", "/usr/local/share/fonts", "/var/cache/fontconfig"}},
     /* Debian's JDK configuration; user and group names; what the JDK reads to size itself. */
     {FOR_ALL,
      ACCESS_READ,
@@ -223,10 +225,10 @@ static bool is_for(Audience audience, const Grants *grants) {
     return audience == FOR_ALL || audience == FOR_ITSELF || (audience == FOR_NET ? grants->net : grants->exec);
 }
 
-bool path_rules_allow_own_entry(pid_t pid, const Grants *grants, const char *path, bool is_folder) {
-    AUTO_FREE char *entry = memory_format("/proc/%d", pid);
-    const char *rest = text_after(path, entry);
-    if (!rest || (*rest && *rest != '/')) return false;
+bool path_rules_allow_own_entry(pid_t session, const Grants *grants, const char *path, bool is_folder) {
+    char *rest;
+    pid_t pid = (pid_t)strtol(path + strlen("/proc/"), &rest, 10);
+    if (pid <= 0 || (*rest && *rest != '/') || getsid(pid) != session) return false;
     for (size_t i = 0; i < COUNT_OF(system_paths); i++) {
         for (const char *const *own = system_paths[i].paths; *own && is_for(system_paths[i].audience, grants); own++) {
             const char *name = text_after(*own, OWN_ENTRY);

@@ -26,7 +26,8 @@ MUST_CHECK bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *se
 MUST_CHECK bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, const Grants *grants,
                                       Error *error);
 
-/* Whether the rules of the app with that pid let it read `path` as part of its own entry in /proc. */
-bool path_rules_allow_own_entry(pid_t pid, const Grants *grants, const char *path, bool is_folder);
+/* Whether `path`, in /proc, is about a process of the app's session, and is a part that the app may read of its own.
+ * The caller has it open already, so that a process which has since taken the number cannot vouch for another. */
+bool path_rules_allow_own_entry(pid_t session, const Grants *grants, const char *path, bool is_folder);
 /* A rule is of a file, not of its name. Appends bytes that change when one of the files that may be replaced is. */
 void path_rules_identify(const Grants *grants, Buffer *identities);

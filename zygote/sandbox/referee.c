@@ -77,7 +77,7 @@ static int judge(const Referee *referee, const struct seccomp_notif *call) {
     int listener = referee->listener.descriptor;
     int verdict = app->events->judge ? app->events->judge(app->owner, listener, call) : UNDECIDED;
     if (verdict != UNDECIDED) return verdict;
-    FolderRights rights = {referee->setup, &app->grants, &app->watchers, app->nest ? session : 0};
+    FolderRights rights = {referee->setup, &app->grants, &app->watchers, session, app->nest != NULL};
     switch (call->data.nr) {
     case SYS_ioctl: return app->grants.net ? LET_THROUGH : EACCES;
     case SYS_socket: return judge_socket(&app->grants, (int)arguments[0], (int)arguments[1], (int)arguments[2]);

@@ -33,8 +33,9 @@ static int copy_stream(int folder, const char *path, int flags) {
     return -1;
 }
 
+/* To the supervisor, /proc/self would be its own entry, and /proc/net is a link into that. */
 static int ask_supervisor(int folder, const char *path, int flags) {
-    const char *own = has_outer_rules ? text_after(path, "/proc/self") : NULL;
+    const char *own = text_after(path, text_after(path, "/proc/net/") ? "/proc" : "/proc/self");
     AUTO_FREE char *numbered = own ? memory_format("/proc/%d%s", getpid(), own) : NULL;
     struct open_how how = {.flags = (unsigned)flags & (O_DIRECTORY | O_CLOEXEC)};
     return (int)syscall(SYS_openat2, folder, numbered ? numbered : path, &how, sizeof how);

@@ -28,6 +28,7 @@ static bool check_class_path(const CacheQuery *query, Error *error) {
 }
 
 bool compile_request_understand(const Client *client, const CacheQuery *query, ImageOrder *order, Error *error) {
+    if (!query->options->app) return error_set(error, "no app or main class was given");
     if (!check_class_path(query, error)) return false;
     if (!*query->image_key.text) return error_set(error, "the cache cannot take this class path");
     if (client->request.filter && client->launcher != geteuid() && client->launcher != 0)

@@ -264,6 +264,9 @@ test_wrong_command_lines() {
     run "$ROE" compile steper
     assert_status 125
     assert_stderr "roe: there is no installed app or class named steper"
+    run "$ROE" compile -version
+    assert_status 125
+    assert_stderr "roe: no app or main class was given"
 }
 
 # background_job RUN_FILE...: hands them to a job as a supervisor does. See RunRecord.

@@ -114,6 +114,19 @@ static bool print_version(Thread *self, JavaVersionRequest request) {
     return !exception_is_pending(self);
 }
 
+/* --validate-modules has been answered by the time that the VM has booted. */
+static void answer_about_modules(Thread *self, const JavaOptions *options) {
+    static const char helper[] = "Lsun/launcher/LauncherHelper;";
+    if (options->lists_modules) {
+        Method *list = boot_method_named(self, helper, "listModules", "()V");
+        if (list) invoke_method(self, list);
+    } else if (options->described_module) {
+        Method *describe = boot_method_named(self, helper, "describeModule", "(Ljava/lang/String;)V");
+        Object *name = describe ? platform_string_new(self, options->described_module) : NULL;
+        if (name) invoke_method(self, describe, name);
+    }
+}
+
 static Object *main_arguments(Thread *self, const JavaOptions *options) {
     SCOPED_ARENA(arena);
     Texts words = {0};
@@ -164,7 +177,13 @@ static NO_RETURN void run_to_end(Thread *self, uintptr_t lowest_address) {
     signals_install();
     collector_thread_allow();
     tell(APP_STARTED);
-    if (print_version(self, options->version) && options->app) run_main(self, options);
+    if (print_version(self, options->version)) {
+        if (options->asks_about_modules) {
+            answer_about_modules(self, options);
+        } else if (options->app) {
+            run_main(self, options);
+        }
+    }
 
     trace_phase(PHASE_SHUTDOWN);
     int status = exception_is_pending(self) ? EXIT_FAILURE : EXIT_SUCCESS;

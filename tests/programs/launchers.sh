@@ -60,6 +60,12 @@ test_modular_and_automatic_jars_with_a_service() {
     assert_like_hotspot -p modules -m app
     assert_stdout_contains "plain@1.2"
     assert_like_hotspot -p modules -m absent
+    assert_like_hotspot --list-modules -p modules -m app
+    assert_like_hotspot -p modules -d app
+    assert_like_hotspot -p modules --describe-module=absent
+    assert_like_hotspot -p modules --validate-modules
+    run "$ROEVM" --show-module-resolution -p modules -m app
+    assert grep -q '^root app file:' "$STDOUT"
 }
 
 test_security_manager_with_a_policy_file() {

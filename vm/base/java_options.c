@@ -121,6 +121,19 @@ static bool take_module(Parser *parser, const char *option) {
                            parser->error);
 }
 
+/* The boot image's modules have no finder behind them, so these boot the module system afresh. */
+static bool take_module_query(Parser *parser, const char *option) {
+    JavaOptions *options = parser->options;
+    options->changes_modules = options->asks_about_modules = true;
+    if (text_equals(option, "--list-modules")) return options->lists_modules = true;
+    if (text_equals(option, "--validate-modules")) {
+        vm_option_set_property(options, parser->arena, "jdk.module.validation", "true");
+        return true;
+    }
+    options->described_module = take_value(parser, option);
+    return options->described_module;
+}
+
 static bool take_option(Parser *parser, const char *option) {
     JavaOptions *options = parser->options;
     if (parser->line->take_option) {
@@ -133,6 +146,11 @@ static bool take_option(Parser *parser, const char *option) {
         return options->class_path_text;
     }
     if (text_equals(option, "-m") || option_is(option, "--module")) return take_module(parser, option);
+    if (text_equals(option, "--list-modules") || text_equals(option, "--validate-modules") ||
+        text_equals(option, "-d") || option_is(option, "--describe-module")) {
+        return take_module_query(parser, option);
+    }
+    if (text_equals(option, "--show-module-resolution")) option = "-Djdk.module.showModuleResolution=true";
     if (text_equals(option, "-jar")) return parser->is_jar = true;
     for (size_t i = 0; i < COUNT_OF(version_options); i++) {
         if (!text_equals(option, version_options[i].option)) continue;
@@ -260,7 +278,7 @@ bool java_options_parse(const JavaCommandLine *line, Arena *arena, JavaOptions *
     }
     if (!take_words(&parser, line->arguments)) return false;
     if (line->expanded) *line->expanded = parser.cursor.words;
-    if (!options->app && !parser.is_version_only && !line->needs_no_app)
+    if (!options->app && !parser.is_version_only && !options->asks_about_modules && !line->needs_no_app)
         return error_set(error, "no app or main class was given");
     for (size_t i = parser.cursor.next; i < parser.cursor.words.count; i++) {
         VECTOR_PUSH_IN(arena, &options->app_arguments, parser.cursor.words.items[i]);

@@ -7,7 +7,7 @@
 
 /* What JavaOptions.app names. */
 typedef enum {
-    JAVA_APP_NONE,       /* nothing: only a version was asked for */
+    JAVA_APP_NONE,       /* nothing: only a version, or facts about modules, were asked for */
     JAVA_APP_MAIN_CLASS, /* a class name, as typed */
     JAVA_APP_JAR,        /* `-jar FILE` or FILE.jar; the class path is that file */
     JAVA_APP_DEX,        /* FILE.dex or FILE.apk; the class path is that file */
@@ -43,6 +43,9 @@ typedef struct {
     const char *app;
     Texts app_arguments;
     JavaVersionRequest version; /* printed before the app, if there is one, runs */
+    bool asks_about_modules;    /* to validate, list or describe them, in place of running an app */
+    bool lists_modules;
+    const char *described_module;
 
     const char *class_path_text; /* the value of java.class.path, with wildcards expanded */
     Texts class_path;            /* the places that it names; an empty element is "." here */

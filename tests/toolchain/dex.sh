@@ -169,6 +169,26 @@ test_the_first_of_two_wins_but_services_are_joined() {
     prints new out.dex
 }
 
+test_a_launcher_still_loads_the_classes_in_its_folder() {
+    java_class outer Launcher <<'END'
+import java.net.*;
+
+public class Launcher {
+    public static void main(String[] args) throws Exception {
+        URL folder = new URL("jar:" + Launcher.class.getProtectionDomain().getCodeSource().getLocation() + "!/inner/");
+        ClassLoader loader = new URLClassLoader(new URL[] {folder});
+        System.out.println(loader.loadClass("Which").getClassLoader() == loader);
+    }
+}
+END
+    mkdir outer/inner && cp "$WORK/old/Which.class" outer/inner
+    "$JAR" --create --file app.jar --main-class Launcher -C outer .
+    dex --output app.apk app.jar
+    prints true app.apk
+    dex --output all.dex app.jar
+    prints old -cp all.dex Which
+}
+
 test_a_fault_is_named_and_leaves_the_output_alone() {
     mkdir empty work
     echo before >work/out.jar

@@ -208,7 +208,10 @@ static bool run(const Request *request, Error *error) {
     double start = now_seconds();
     struct stat output;
     bool replaces_file = request->kind != OUTPUT_FOLDER && stat(request->output, &output) == 0;
-    CLEANUP(inputs_free) Inputs inputs = {.is_quiet = request->is_quiet, .output = replaces_file ? &output : NULL};
+    CLEANUP(inputs_free)
+    Inputs inputs = {.is_quiet = request->is_quiet,
+                     .keeps_resources = request->kind == OUTPUT_ARCHIVE,
+                     .output = replaces_file ? &output : NULL};
     CLEANUP(dex_buffers_free) DexBuffers files = {0};
     if ((replaces_file && !spares_inputs(request, &output, error)) || !inputs_read(&inputs, &request->inputs, error) ||
         !translate(request, &inputs, &files, error) || !write_output(request, &inputs, &files, error)) {

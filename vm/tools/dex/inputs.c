@@ -34,6 +34,11 @@ static bool is_resource_to_skip(const char *name) {
     return !*name;
 }
 
+static bool is_in_place(Bytes own_name, const char *lookup_name) {
+    return strlen(lookup_name) == own_name.size + strlen(".class") &&
+           memcmp(lookup_name, own_name.bytes, own_name.size) == 0;
+}
+
 /* `lookup_name` is that of the file within its folder or jar, or NULL for a file given by itself. */
 static bool add_class(Inputs *inputs, const char *place, const char *lookup_name, Bytes contents, Error *error) {
     Arena *arena = &inputs->arena;
@@ -43,8 +48,7 @@ static bool add_class(Inputs *inputs, const char *place, const char *lookup_name
     if (inputs->class_bytes > INPUTS_LIMIT_BYTES) return error_set(error, "%s: more than 1 GiB of class files", place);
     const char *name = arena_copy_text(arena, (const char *)own_name.bytes, own_name.size);
     if (text_equals(name, "module-info")) return true;
-    const char *extension = lookup_name ? text_after(lookup_name, name) : ".class";
-    size_t rank = inputs->classes.count + (extension && text_equals(extension, ".class") ? 0 : RANK_OF_MISPLACED);
+    size_t rank = inputs->classes.count + (!lookup_name || is_in_place(own_name, lookup_name) ? 0 : RANK_OF_MISPLACED);
     Bytes copy = {arena_copy(arena, contents.bytes, contents.size), contents.size};
     VECTOR_PUSH_IN(arena, &inputs->classes, (InputClass){name, place, copy, rank});
     return true;
@@ -61,6 +65,14 @@ static int compare_entries(const void *left, const void *right) {
     return strcmp((*(const JarEntry *const *)left)->name, (*(const JarEntry *const *)right)->name);
 }
 
+/* A launcher such as Spring Boot's keeps the app in a folder of its jar, for a loader that also has the libraries. */
+static bool is_left_to_launcher(const Inputs *inputs, const Jar *jar, const char *name, Bytes contents) {
+    Bytes own_name;
+    Error error;
+    return inputs->keeps_resources && jar->manifest.main_class && translate_peek_name(contents, &own_name, &error) &&
+           !is_in_place(own_name, name);
+}
+
 static bool add_jar(Inputs *inputs, const char *path, Jar *jar, Error *error) {
     Arena *arena = &inputs->arena;
     SCOPED_BUFFER(contents);
@@ -69,10 +81,12 @@ static bool add_jar(Inputs *inputs, const char *path, Jar *jar, Error *error) {
     VECTOR_FOR_EACH (entry, &jar->entries) {
         const char *name = jar_lookup_name(jar, *entry, arena);
         if (!name) continue;
-        if (!text_ends_with(name, ".class")) {
+        bool is_class = text_ends_with(name, ".class");
+        if (is_class && is_class_to_skip(name)) continue;
+        if (is_class && !jar_read(jar, *entry, &contents, error)) return error_prefix(error, "%s", path);
+        if (!is_class || is_left_to_launcher(inputs, jar, name, buffer_bytes(&contents))) {
             add_resource(inputs, (InputResource){.name = name, .path = path, .jar = jar, .entry = *entry});
-        } else if (!is_class_to_skip(name)) {
-            if (!jar_read(jar, *entry, &contents, error)) return error_prefix(error, "%s", path);
+        } else {
             const char *place = arena_format(arena, "%s: %s", path, (*entry)->name);
             if (!add_class(inputs, place, name, buffer_bytes(&contents), error)) return false;
         }

@@ -1,6 +1,6 @@
 /* What `roe dex` is given: class files, folders and jars, as the classes and resources that a class path of them would
- * offer. A class goes by the name that it gives itself, wherever it lies. Neither list depends on the order within a
- * folder or a jar. */
+ * offer. A class goes by the name that it gives itself, wherever it lies, unless it may be one that an executable jar
+ * loads for itself. Neither list depends on the order within a folder or a jar. */
 #pragma once
 
 #include "classfile/jar.h"
@@ -31,9 +31,10 @@ typedef struct {
     Bytes mapping;
 } InputJar;
 
-/* Set the first two fields and zero the rest. */
+/* Set the first three fields and zero the rest. */
 typedef struct {
     bool is_quiet;             /* about classes that hide different ones */
+    bool keeps_resources;      /* the output has room for them */
     const struct stat *output; /* a file that is no input, even in an input folder; or NULL */
 
     Arena arena;

@@ -54,7 +54,7 @@ FUZZ_HELPERS := $(VM_ARCHIVE) $(LAUNCHER_ARCHIVE) $(BASE_ARCHIVE)
 $(FUZZ_PROGRAMS): $(FUZZ)/%: $(FUZZ)/obj/tests/fuzz/%.o $(FUZZ_BASE) | $(FUZZ_HELPERS)
 	@echo "LD $@"
 	@$(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -no-pie $^ $(FUZZ_HELPERS) $(FUZZ_LINK_FLAGS) \
-	    -Wl,--as-needed $(VM_LIBRARIES) -lminizip -ljansson -lcap -o $@
+	    -Wl,--as-needed $(VM_LIBRARIES) -ljansson -lcap -o $@
 
 .PHONY: fuzz fuzz-programs
 fuzz-programs: $(FUZZ_PROGRAMS)

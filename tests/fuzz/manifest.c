@@ -1,8 +1,12 @@
-/* A jar's manifest, alone or in its archive. The ZIP directory is minizip's to parse; this covers what roe makes of
- * the entries: their names, versions and sizes, the index, and the odex of a jar or an APK. */
+/* A jar's manifest, alone or in its archive: the ZIP directory, from memory and from a file; the entries' names,
+ * versions and sizes; the index; and the odex of a jar or an APK. */
+#include "base/file.h"
 #include "cache/app_odex.h"
 #include "classfile/jar.h"
 #include "tests/fuzz/support/fuzz.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Unpacking is zlib's work, and more of it would only slow the search. */
 #define UNPACKED_LIMIT_BYTES (64 * KIB)
@@ -12,12 +16,14 @@ static void check_manifest(const Manifest *manifest) {
     VECTOR_FOR_EACH (path, &manifest->class_path) CHECK(strlen(*path) > 0);
 }
 
-static void read_archive(Bytes input) {
+/* Returns a sum of what could be read. */
+static uint64_t read_archive(ZipSource source) {
     SCOPED_JAR(jar);
     SCOPED_ARENA(arena);
     SCOPED_BUFFER(contents);
     Error error;
-    if (!jar_open(input, &jar, &error)) return;
+    if (!jar_open_source(source, &jar, &error)) return 0;
+    uint64_t sum = 1 + jar.entries.count;
     check_manifest(&jar.manifest);
     VECTOR_FOR_EACH (place, &jar.entries) {
         const JarEntry *entry = *place;
@@ -25,8 +31,17 @@ static void read_archive(Bytes input) {
         const char *name = jar_lookup_name(&jar, entry, &arena);
         CHECK(!name || text_ends_with(entry->name, name));
         if (entry->size_bytes > UNPACKED_LIMIT_BYTES && entry->size_bytes <= JAR_ENTRY_LIMIT_BYTES) continue;
-        if (jar_read(&jar, entry, &contents, &error)) CHECK(contents.count == entry->size_bytes);
+        if (!jar_read(&jar, entry, &contents, &error)) continue;
+        CHECK(contents.count == entry->size_bytes);
+        sum += contents.count;
     }
+    return sum;
+}
+
+static void read_archive_both_ways(Bytes input) {
+    AUTO_CLOSE int file = memfd_create("archive", MFD_CLOEXEC);
+    CHECK(write(file, input.bytes, input.size) == (ssize_t)input.size);
+    CHECK(read_archive((ZipSource){input.bytes, -1, input.size}) == read_archive((ZipSource){NULL, file, input.size}));
 }
 
 static void make_odex(Bytes input, const char *path) {
@@ -40,7 +55,7 @@ static void make_odex(Bytes input, const char *path) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
     Bytes input = {bytes, size_bytes};
     if (zip_has_end_record(input)) {
-        read_archive(input);
+        read_archive_both_ways(input);
         make_odex(input, size_bytes % 2 ? "app.apk" : "app.jar");
     } else {
         SCOPED_ARENA(arena);

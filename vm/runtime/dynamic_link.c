@@ -322,6 +322,10 @@ static bool draft_polymorphic_call(Thread *self, Class *referrer, uint32_t metho
     bool is_static = text_after(dex_method_name(class_dex(referrer), method_index), "linkTo");
     const Method *method = resolve_method(self, referrer, method_index, is_static ? INVOKE_STATIC : INVOKE_VIRTUAL);
     if (!method) return false;
+    if (!method_is_signature_polymorphic(method)) {
+        throw_new(self, CLASS_INCOMPATIBLE_CLASS_CHANGE_ERROR, "%s is not signature-polymorphic", method->name);
+        return false;
+    }
     draft->link.method_index = method_index;
     draft->link.has_receiver = !is_static;
     for (size_t kind = LINK_INVOKE_BASIC; kind < COUNT_OF(intrinsic_names); kind++) {

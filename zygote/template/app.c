@@ -136,8 +136,9 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
     if (temporary_folder && mkdir(temporary_folder, S_IRWXU) != 0 && !temporary_lacks_room(errno)) {
         return error_set_errno(error, "cannot create %s", temporary_folder);
     }
-    if (heritage->is_confined && !(sandbox_prepare(sandbox, &heritage->setup, error) &&
-                                   sandbox_add_temporary_folder(sandbox, temporary_folder, error))) {
+    if (heritage->is_confined &&
+        !(sandbox_prepare(sandbox, &heritage->setup, error) &&
+          (!temporary_folder || sandbox_add_temporary_folder(sandbox, temporary_folder, error)))) {
         return false;
     }
     return true;

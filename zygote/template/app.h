@@ -20,5 +20,5 @@ typedef struct {
 
 /* Notes the template's limits and affinity, and closes each descriptor that no app is to have. */
 void app_record_inheritance(Heritage *heritage);
-/* `temporary_folder` is for the child to create, and NULL if it is not confined. */
+/* `temporary_folder` is for the child to create, and NULL if it has none. */
 NO_RETURN void app_main(const Heritage *heritage, const char *temporary_folder, bool rehearses);

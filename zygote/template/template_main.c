@@ -17,7 +17,10 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-enum { COMMON_PATHS_LIFE_MS = 50 };
+enum {
+    COMMON_PATHS_LIFE_MS = 50,
+    FORKS_BEFORE_SETTLING = 16, /* a template that serves only a launch or two would not earn that work back */
+};
 
 static bool boot(char **arguments, Heritage *heritage, Error *error) {
     static Arena arena;
@@ -35,7 +38,6 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
     if (*arguments[TEMPLATE_STORED_LIST]) request.stored_list = arguments[TEMPLATE_STORED_LIST];
     heritage->self = launch_boot(&request, error);
     if (!heritage->self) return false;
-    common_pages_settle(heritage->self);
     dup2(STDOUT_FILENO, STDERR_FILENO); /* to /dev/null: the supervisor reads only what the boot said */
     oom_score_raise();                  /* for the children to inherit */
     app_record_inheritance(heritage);
@@ -77,6 +79,7 @@ int main(int count, char **arguments) {
     }
     forking_settle_malloc();
     forking_fill_malloc_gaps();
+    size_t fork_count = 0;
     for (Message order; await_order(&heritage, &order);) {
         int channel = order.descriptors[0];
         pid_t pid = forking_make_sibling();
@@ -91,6 +94,7 @@ int main(int count, char **arguments) {
             channel_send_failure(channel, &error);
         }
         close(channel);
+        if (++fork_count == FORKS_BEFORE_SETTLING) common_pages_settle(&heritage);
     }
     _exit(EXIT_SUCCESS);
 }

@@ -47,12 +47,14 @@ static void note_page(void *context, uintptr_t address, uint64_t entry) {
     bool is_written = !(entry & PAGE_IS_OF_FILE);
     if (is_written && (!(entry & PAGE_IS_EXCLUSIVE) || !scan->writable_bytes)) return;
     if (is_written) scan->writable_bytes -= PAGE_BYTES;
-    PageRange *last = scan->ranges.count > scan->first_of_mapping ? &scan->ranges.items[scan->ranges.count - 1] : NULL;
-    if (last && last->is_written == is_written && last->address + last->size_bytes == address) {
-        last->size_bytes += PAGE_BYTES;
-    } else {
-        VECTOR_PUSH(&scan->ranges, (PageRange){address, PAGE_BYTES, is_written});
+    if (scan->ranges.count > scan->first_of_mapping) {
+        PageRange *last = &scan->ranges.items[scan->ranges.count - 1];
+        if (last->is_written == is_written && last->address + last->size_bytes == address) {
+            last->size_bytes += PAGE_BYTES;
+            return;
+        }
     }
+    VECTOR_PUSH(&scan->ranges, (PageRange){address, PAGE_BYTES, is_written});
 }
 
 static void scan_mapping(void *context, const Mapping *mapping) {

@@ -8,6 +8,7 @@
 #include "libcore/android/android_classes.h"
 #include "libcore/app_image.h"
 #include "libcore/app_recording.h"
+#include "libcore/boot_layer.h"
 #include "libcore/class_path_jars.h"
 #include "libcore/class_path_packages.h"
 #include "libcore/odex_classes.h"
@@ -222,7 +223,8 @@ static bool says_what_to_compile(const JavaOptions *options) {
 
 static bool allows_app_image(const JavaOptions *options) {
     return VM->image && !options->shuns_app_image && !says_what_to_compile(options) && !options->verbose_class &&
-           !standard_site_refuses_lambdas && !has_other_modules(options) && !changes_how_jars_are_read(options);
+           !standard_site_refuses_lambdas && !has_other_modules(options) && !boot_layer_has_changed() &&
+           !changes_how_jars_are_read(options);
 }
 
 /* Which of the two a run loads from first would decide what describes the package. */

@@ -120,24 +120,17 @@ bool repair_directory(Thread *self) {
 
 bool repair_class_path(Thread *self) {
     Object *text = saved_property(self, "java.class.path");
-    Object *path = text ? invoke_constructor(self, known_method(METHOD_URL_CLASS_PATH_PARSE), text, false) : NULL;
+    if (!text) return false;
+    /* An empty class path is the working directory, unless the app is a module. */
+    if (!string_length(text))
+        text = saved_property(self, "jdk.module.main") ? NULL : saved_property(self, "java.class.path");
+    if (exception_is_pending(self)) return false;
+    Object *path = invoke_constructor(self, known_method(METHOD_URL_CLASS_PATH_PARSE), text, false);
     if (path) object_set_object(loader_object(VM->app_loader), FIELD_APP_CLASS_LOADER_CLASS_PATH, path);
     return path != NULL;
 }
 
 /* Modules */
-
-/* The launcher of source files asks for the default modules, which are the ones that the image has. */
-bool repair_root_modules(Thread *self) {
-    SCOPED_ARENA(arena);
-    if (saved_property(self, "jdk.module.addmods.1") || exception_is_pending(self)) return false;
-    const char *roots = string_to_utf8(&arena, saved_property(self, "jdk.module.addmods.0"));
-    Object *key = roots && text_equals(roots, "ALL-DEFAULT") ? string_from_utf8(self, "jdk.module.addmods.0") : NULL;
-    if (!key) return false;
-    invoke(self, METHOD_PROPERTIES_REMOVE, object_get_object(known_statics(CLASS_SYSTEM), FIELD_SYSTEM_PROPERTIES),
-           key);
-    return !exception_is_pending(self);
-}
 
 static bool update_boot_layer(Thread *self, KnownMethod method) {
     invoke(self, method, object_get_object(known_statics(CLASS_SYSTEM), FIELD_SYSTEM_BOOT_LAYER));

@@ -8,7 +8,7 @@
 typedef bool RepairStep(Thread *self);
 
 MUST_CHECK RepairStep repair_file_name_charset, repair_charsets, repair_locale, repair_directory, repair_class_path,
-    repair_root_modules, repair_module_graph;
+    repair_module_graph;
 
 /* These follow no property. */
 MUST_CHECK bool repair_assertions(Thread *self, const JavaOptions *options);

@@ -1,6 +1,7 @@
 #include "libcore/repairs.h"
 
 #include "base/memory.h"
+#include "libcore/boot_layer.h"
 #include "libcore/image_record.h"
 #include "libcore/repair_steps.h"
 #include "libcore/system/platform_string.h"
@@ -37,6 +38,8 @@ typedef struct {
         name ".format", FROM_PLATFORM | FROM_OPTION, repair_locale, 0, LOCALE_READERS       \
     }
 
+#define MODULE_READERS " jdk/internal/loader/ClassLoaders jdk/internal/module/ModuleBootstrap "
+
 /* Steps run in this order. A property with no row needs no repair, unless the image's builder saw it being read. */
 static const Repair repairs[] = {
     {"sun.jnu.encoding", FROM_PLATFORM, repair_file_name_charset, 0, " sun/nio/fs/Util "},
@@ -62,7 +65,9 @@ static const Repair repairs[] = {
     {"jdk.serialFilter", FROM_OPTION, NULL, FIELD_STATIC_PROPERTY_SERIAL_FILTER, ""},
     {"jdk.serialFilterFactory", FROM_OPTION, NULL, FIELD_STATIC_PROPERTY_SERIAL_FILTER_FACTORY, ""},
     {"sun.nio.MaxDirectMemorySize", FROM_OPTION | IS_HIDDEN, NULL, 0, ""},
-    {"jdk.module.addmods.", FROM_OPTION | IS_FAMILY, repair_root_modules, 0, ""},
+    {"jdk.module.main", FROM_OPTION, boot_layer_fit, 0, MODULE_READERS},
+    {"jdk.module.path", FROM_OPTION, boot_layer_fit, 0, MODULE_READERS},
+    {"jdk.module.addmods.", FROM_OPTION | IS_FAMILY, boot_layer_fit, 0, ""},
     {"jdk.module.addreads.", FROM_OPTION | IS_FAMILY, repair_module_graph, 0, ""},
     {"jdk.module.addexports.", FROM_OPTION | IS_FAMILY, repair_module_graph, 0, ""},
     {"jdk.module.addopens.", FROM_OPTION | IS_FAMILY, repair_module_graph, 0, ""},

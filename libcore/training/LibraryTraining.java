@@ -21,6 +21,7 @@ public final class LibraryTraining {
             Storage.run();
             Calendars.run();
             Introspection.run();
+            Modules.run();
             Threads.run();
         }
     }

@@ -5,7 +5,7 @@ import java.lang.reflect.Method;
 import jdk.internal.misc.Unsafe;
 
 /** Reaches the private state of the JDK's classes by name, without initialising any of them. */
-final class Internals {
+public final class Internals {
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
     private Internals() {}
@@ -26,13 +26,13 @@ final class Internals {
         return owner == null ? null : field(owner, name).get(null);
     }
 
-    static Field field(Class<?> owner, String name) throws NoSuchFieldException {
+    public static Field field(Class<?> owner, String name) throws NoSuchFieldException {
         Field field = owner.getDeclaredField(name);
         field.setAccessible(true);
         return field;
     }
 
-    static Method method(Class<?> owner, String name, Class<?>... parameters) throws NoSuchMethodException {
+    public static Method method(Class<?> owner, String name, Class<?>... parameters) throws NoSuchMethodException {
         Method method = owner.getDeclaredMethod(name, parameters);
         method.setAccessible(true);
         return method;

@@ -31,6 +31,9 @@ static const struct sock_filter code[] = {
     ALLOW(mremap),
     ALLOW(munmap),
     ALLOW(exit_group),
+#ifdef __SANITIZE_ADDRESS__
+    ALLOW(sigaltstack), /* it asks before any call that does not return */
+#endif
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
 };
 

@@ -134,7 +134,7 @@ bool translate_class(Bytes class_file, const TranslateOptions *options, Buffer *
     if (!class_file_read(&file, class_file, options, &arena, error)) return false;
     DexWriter *writer = dex_writer_new();
     bool is_added = add_first_class(writer, &file, options, error);
-    if (is_added) dex_writer_finish(writer, DEX_FINISH_UNSIGNED, dex);
+    if (is_added) dex_writer_finish(writer, options->omits_checksum ? DEX_FINISH_BARE : DEX_FINISH_UNSIGNED, dex);
     dex_writer_free(writer);
     return is_added;
 }

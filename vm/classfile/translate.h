@@ -14,6 +14,7 @@ typedef struct {
     const char *expected_name; /* such as "java/lang/String", for messages only; may be NULL */
     bool enable_preview;       /* accepts version 61.65535 */
     bool refuse_bad_code; /* makes ill-formed bytecode an ERROR_VERIFY at once, for code that nothing will verify */
+    bool omits_checksum;  /* for translate_class, when the DEX will never be checked */
     bool drops_lines;
     bool keeps_locals;       /* their names and types */
     bool uses_jumbo_strings; /* so that one DEX file can hold more than 65,535 strings */

@@ -3,7 +3,9 @@
 #include <string.h>
 
 static const char *skip_unqualified_name(const char *text) {
-    while (*text && *text != '.' && *text != ';' && *text != '[' && *text != '/') text++;
+    static const bool ends_name[UINT8_MAX + 1] = {
+        ['\0'] = true, ['.'] = true, [';'] = true, ['['] = true, ['/'] = true};
+    while (!ends_name[(uint8_t)*text]) text++;
     return text;
 }
 

@@ -1,5 +1,7 @@
 #include "dex/mutf8.h"
 
+#include <string.h>
+
 static bool is_continuation(uint8_t byte) {
     return (byte & 0xc0) == 0x80;
 }
@@ -37,7 +39,13 @@ static inline size_t encode_unit(uint16_t unit, char *text) {
     return size;
 }
 
+/* Whether each byte stands for itself, as in nearly every name. */
+static bool is_plain(const void *text, size_t size_bytes) {
+    return !size_bytes || (mutf8_is_ascii(text, size_bytes) && !memchr(text, 0, size_bytes));
+}
+
 bool mutf8_is_valid(const char *text, size_t size_bytes) {
+    if (is_plain(text, size_bytes)) return true;
     for (size_t at = 0; at < size_bytes;) {
         uint16_t unit;
         size_t size = decode_unit(text + at, size_bytes - at, &unit);
@@ -79,6 +87,7 @@ size_t mutf8_size_of_utf16(const uint16_t *units, size_t length) {
 }
 
 size_t mutf8_size_of_latin1(const uint8_t *characters, size_t length) {
+    if (is_plain(characters, length)) return length;
     size_t size = 0;
     for (size_t i = 0; i < length; i++) size += unit_size(characters[i]);
     return size;
@@ -92,8 +101,9 @@ size_t mutf8_from_utf16(const uint16_t *units, size_t length, char *text) {
 }
 
 size_t mutf8_from_latin1(const uint8_t *characters, size_t length, char *text) {
-    size_t size = 0;
-    for (size_t i = 0; i < length; i++) size += encode_unit(characters[i], text + size);
+    size_t size = length && is_plain(characters, length) ? length : 0;
+    if (size) memcpy(text, characters, size);
+    for (size_t i = size; i < length; i++) size += encode_unit(characters[i], text + size);
     text[size] = 0;
     return size;
 }

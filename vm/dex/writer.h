@@ -116,7 +116,8 @@ uint32_t dex_writer_class_count(const DexWriter *writer);
 
 typedef enum {
     DEX_FINISH_SIGNED,
-    DEX_FINISH_UNSIGNED, /* leaves the SHA-1 zero, which nothing checks; the Adler-32 is always set */
+    DEX_FINISH_UNSIGNED, /* leaves the SHA-1 zero, which nothing checks */
+    DEX_FINISH_BARE,     /* and the Adler-32 too, so it is fit only for this process */
 } DexFinish;
 
 /* Writes the file into `output`, which is empty, with supertypes before their subclasses. Leaves the writer empty. */

@@ -1,4 +1,5 @@
 /* Finishes a file: sorts the pools, lays out the tables and sections, and patches every index and offset. */
+#include "dex/mutf8.h"
 #include "dex/writer_state.h"
 
 #include <sha1.h>
@@ -35,11 +36,20 @@ static int compare_items(const void *left_item, const void *right_item, void *co
     return writer_compare_entries(order->writer, order->pool, left->entry, right->entry);
 }
 
+/* Its first bytes, up to any U+0000, whose bytes would not sort as it does. */
+static uint64_t string_key(const char *text) {
+    uint64_t key = 0;
+    for (int shift = 56; shift >= 0 && *text && (uint8_t)*text != MUTF8_NUL_LEAD; shift -= 8)
+        key |= (uint64_t)(uint8_t)*text++ << shift;
+    return key;
+}
+
 /* A number that orders most entries without looking at them again. It uses the pools that are already sorted. */
 static uint64_t sort_key(const Output *self, DexPool pool, const PoolEntry *entry) {
     const uint32_t *strings = self->indexes[DEX_STRINGS];
     const uint32_t *types = self->indexes[DEX_TYPES];
     switch (pool) {
+    case DEX_STRINGS: return string_key(entry->bytes);
     case DEX_TYPES: return strings[entry->type.string_id];
     case DEX_PROTOS: {
         TypeIds parameters = writer_type_ids(self->writer, entry->proto.parameters_id);
@@ -278,7 +288,7 @@ static void seal(Buffer *output, DexFinish finish) {
         SHA1Update(&context, (const uint8_t *)&header->file_size, output->count - offsetof(DexHeader, file_size));
         SHA1Final(header->signature, &context);
     }
-    header->checksum = dex_file_checksum(buffer_bytes(output));
+    if (finish != DEX_FINISH_BARE) header->checksum = dex_file_checksum(buffer_bytes(output));
 }
 
 static bool has_space_in_a_name(const DexWriter *writer) {

@@ -278,7 +278,8 @@ Class *class_define_from_bytes(Thread *self, Loader *loader, const char *name, B
                                const ClassDefinition *definition) {
     int64_t start_ns = trace_is_on() ? trace_now_ns() : 0;
     SCOPED_BUFFER(translation);
-    TranslateOptions options = {.expected_name = name, .enable_preview = runtime_options.enable_preview};
+    TranslateOptions options = {
+        .expected_name = name, .enable_preview = runtime_options.enable_preview, .omits_checksum = true};
     Error error;
     if (!translate_class(class_file, &options, &translation, &error)) {
         throw_error(self, &error);

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "cache/app_odex.h"
-#include "cache/jar_note.h"
 #include "classfile/translate.h"
 
 #include <fcntl.h>
@@ -33,26 +32,25 @@ static int open_regular_file(const char *path, struct stat *status) {
     return -1;
 }
 
+static const Jar *open_jar(ZipSource source) {
+    Jar *jar = ARENA_NEW(&arena, Jar);
+    Error error;
+    if (jar_open_source(source, jar, &error)) return jar;
+    jar_close(jar);
+    return NULL;
+}
+
 /* Gives it a jar, or else its contents. Returns false if it cannot be opened. */
 static bool open_input(AppInput *input) {
     struct stat status;
-    AUTO_CLOSE int descriptor = open_regular_file(input->path, &status);
+    int descriptor = open_regular_file(input->path, &status);
     if (descriptor < 0) return false;
-    ZipSource source = {.descriptor = descriptor, .size_bytes = (uint64_t)status.st_size};
-    bool is_read = source.size_bytes <= SMALL_JAR_BYTES;
-    if (is_read) {
-        input->contents = read_whole(descriptor, &arena);
-        source = (ZipSource){input->contents.bytes, -1, input->contents.size};
-    }
-    Jar *jar = ARENA_NEW(&arena, Jar);
-    Error error;
-    if (!jar_note_is_bare_dex(input->path, input->contents) && jar_open_source(source, jar, &error)) {
-        input->jar = jar;
-        if (!is_read) descriptor = -1;
-        return true;
-    }
-    jar_close(jar);
-    if (!is_read) input->contents = read_whole(descriptor, &arena);
+    bool is_small = (size_t)status.st_size <= SMALL_JAR_BYTES;
+    if (!is_small) input->jar = open_jar((ZipSource){NULL, descriptor, (uint64_t)status.st_size});
+    if (input->jar) return true;
+    input->contents = read_whole(descriptor, &arena);
+    close(descriptor);
+    if (is_small) input->jar = open_jar((ZipSource){input->contents.bytes, -1, input->contents.size});
     return true;
 }
 

@@ -15,7 +15,7 @@ const Jar *class_path_jars_take(size_t place_number, const char *origin);
 /* Whether a DexUnit's origin is one of those jars. */
 bool class_path_jars_include(const char *origin);
 bool class_path_jars_have_class(const char *descriptor);
-const char *class_path_jars_name_entry(Arena *arena, const char *descriptor);
+const char *class_path_jars_name_entry(Arena *scratch, const char *descriptor);
 /* Either is false for a class that an odex would leave out. The second costs a translation. */
 MUST_CHECK bool class_path_jars_read(const Jar *jar, const JarEntry *entry, const char *descriptor, Buffer *class_file);
 bool class_path_jars_can_translate(Bytes class_file);

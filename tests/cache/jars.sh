@@ -131,6 +131,8 @@ test_zip64_comment_and_script() {
     assert_finds "edition 2" script.jar
     run "$ROEVM" -verbose:class -cp "$PROBE:script.jar" Probe library.Library
     assert_stdout_contains "library.Library source: script.jar"
+    run "$ROEVM" -verbose:class -cp "$PROBE:wide.jar" Probe library.Library
+    assert_stdout_contains "library.Library source: wide.jar"
     pack app.jar "$PROBE" 'Main-Class: Probe\nClass-Path: wide.jar\n' --force-zip64
     assert_prints "edition 1" -jar app.jar library.Library
 }

@@ -9,6 +9,7 @@
 #include "zygote/template/arguments.h"
 #include "zygote/template/common_pages.h"
 #include "zygote/template/forking.h"
+#include "zygote/template/library_data.h"
 #include "zygote/template/title.h"
 
 #include <fcntl.h>
@@ -40,6 +41,7 @@ static bool boot(char **arguments, Heritage *heritage, Error *error) {
     if (!heritage->self) return false;
     dup2(STDOUT_FILENO, STDERR_FILENO); /* to /dev/null: the supervisor reads only what the boot said */
     oom_score_raise();                  /* for the children to inherit */
+    library_data_freeze();
     app_record_inheritance(heritage);
 
     Message ready = {.kind = MESSAGE_READY, .descriptor_count = heritage->is_confined};

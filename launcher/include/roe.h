@@ -10,7 +10,8 @@
  *
  * Any number of threads may use one client or job at once, until one of them closes or releases it. The library never
  * exits, prints, or touches its host's signal handling, umask or working directory. Its descriptors are close-on-exec.
- * When no zygote is running it starts one, by way of a short-lived child process, which it reaps. */
+ * When no zygote is running it starts one, by way of a short-lived child process, which it reaps.
+ * A job with --trace or --timing starts its trace's writer in the same way. */
 #ifndef ROE_H
 #define ROE_H
 

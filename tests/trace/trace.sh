@@ -186,6 +186,14 @@ test_a_batch_traces_each_job() {
     assert_equal kept "$(<victim)"
 }
 
+test_libroe_completes_the_trace_of_a_job_that_is_released() {
+    gcc -I"$ROOT/build/include" "$HERE/fixtures/releaser.c" "$ROOT/build/lib/libroe.a" -pthread -o releaser
+    run ./releaser --trace trace.json "$APP" hang
+    assert_status 0
+    assert_trace 'client request .* main'
+    assert_equal "cancelled 137" "$(summary)"
+}
+
 test_an_app_keeps_its_own_zygote() {
     own_home
     run "$ROE" install --preload --name traced "$APP"

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "zygote/limits/usage.h"
 #include "zygote/template/arguments.h"
 
 #include <errno.h>
@@ -53,15 +54,22 @@ static void kill_remains(const Child *child) {
     kill(child->temporary_path ? -child->process.pid : child->process.pid, SIGKILL);
 }
 
+static bool has_nothing_to_clean_up(const Child *child) {
+    return !child->temporary_path ||
+           (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder, child->assigned));
+}
+
+/* Its word that it is ending may be false, but such an app has no way left to reach its caller's files or streams. */
+static bool is_bare(const Child *child) {
+    return child->temporary_path && child->grants.writable.count == 1 && has_nothing_to_clean_up(child) &&
+           usage_holds_one_descriptor(child->process.pid);
+}
+
 static void take_exit(Child *child, int status) {
     child->state = CHILD_ENDING;
     child->status = status;
     /* Tearing a VM down takes as long as the rest of a launch, so the caller does not wait for that. */
-    if (!child->is_measured &&
-        (!child->temporary_path ||
-         (!child->grants.exec && temporary_folder_is_empty(child->temporary_folder, child->assigned)))) {
-        announce_end(child);
-    }
+    if (child->is_measured ? child->is_bare : has_nothing_to_clean_up(child)) announce_end(child);
     if (child->working_set) working_set_note_run(child->working_set, child->process.pid);
     kill_remains(child);
 }
@@ -75,6 +83,7 @@ static void hear_from_app(Child *child) {
         if (child->events->on_profile) child->events->on_profile(child->owner, message.payload);
         if (++child->profile_part_count < PROFILE_PART_LIMIT) return;
     } else {
+        child->is_bare = message.kind == MESSAGE_EXIT && child->is_measured && is_bare(child);
         child->events->on_word(child->owner, message.kind);
         if (message.kind == MESSAGE_EXIT) {
             take_exit(child, message.value & UINT8_MAX);

@@ -41,8 +41,8 @@ typedef struct {
     void (*on_fork)(void *owner);
     /* Its process has ended, and is reaped when this returns. The owner calls child_clean_up, now or later. */
     void (*on_gone)(void *owner);
-    /* The app is over, and has left nothing that its caller could notice. One that is not measured may get here without
-     * on_gone. `signal` is the one that ended it, or 0. */
+    /* The app is over, and has left nothing that its caller could notice. One that is bare, or not measured, may get
+     * here without on_gone. `signal` is the one that ended it, or 0. */
     void (*on_end)(void *owner, int status, int signal);
     /* May be NULL. Is shown each call from its session before the referee, and returns a verdict or UNDECIDED. */
     int (*judge)(void *owner, int listener, const struct seccomp_notif *call);
@@ -68,6 +68,7 @@ struct Child {
     int64_t ready_us;         /* when it began to wait */
     struct timespec assigned; /* when it got its app, by the clock that stamps files */
     bool is_measured;
+    bool is_bare; /* at a measured app's MESSAGE_EXIT: it has no write grant, program, file or descriptor of its own */
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
     int word_count, profile_part_count;
     int status, signal; /* the status is -1 until known */

@@ -122,6 +122,16 @@ static void give_dump_file(Run *run) {
     if (path && run->options.limits.is_set[LIMIT_DISK]) VECTOR_PUSH_IN(arena, &run->meter.plan.survey.roots, path);
 }
 
+static void take_last_look(Run *run) {
+    const Child *child = run->child;
+    /* A temporary file that it has deleted may live on in a mapping. */
+    if (child->is_bare && (!run->options.limits.is_set[LIMIT_DISK] ||
+                           temporary_folder_is_unchanged(child->temporary_folder, child->assigned))) {
+        meter_note_bare(&run->meter);
+    }
+    meter_conclude(&run->meter);
+}
+
 static void on_word(void *context, MessageKind kind) {
     Run *run = context;
     switch (kind) {
@@ -133,7 +143,7 @@ static void on_word(void *context, MessageKind kind) {
         break;
     case MESSAGE_PASSED_THREAD_LIMIT: end_by_limit(run, LIMIT_THREADS); break;
     case MESSAGE_WANTS_DUMP_FILE: give_dump_file(run); break;
-    case MESSAGE_EXIT: meter_conclude(&run->meter); break;
+    case MESSAGE_EXIT: take_last_look(run); break;
     default: break;
     }
 }

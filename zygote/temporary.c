@@ -47,7 +47,7 @@ char *temporary_root_new(const char *cache_folder, Error *error) {
 }
 
 /* Listing a folder takes ten times as long as this. A file system may keep only whole seconds. */
-static bool is_unchanged_since(int folder, struct timespec then) {
+bool temporary_folder_is_unchanged(int folder, struct timespec then) {
     struct stat status;
     if (fstat(folder, &status) != 0 || !status.st_ctim.tv_nsec) return false;
     return status.st_ctim.tv_sec != then.tv_sec ? status.st_ctim.tv_sec < then.tv_sec
@@ -55,7 +55,7 @@ static bool is_unchanged_since(int folder, struct timespec then) {
 }
 
 bool temporary_folder_is_empty(int folder, struct timespec given) {
-    if (is_unchanged_since(folder, given)) return true;
+    if (temporary_folder_is_unchanged(folder, given)) return true;
     struct dirent64 entries[2];
     ssize_t size_bytes = getdents64(folder, entries, sizeof entries);
     for (ssize_t at = 0; at < size_bytes;) {

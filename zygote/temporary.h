@@ -16,6 +16,8 @@ static inline bool temporary_lacks_room(int failure) {
 /* Makes this supervisor's folder, locks it for the life of the process, and removes those that no one has locked.
  * Returns its path, over malloc. On a full disk the folder may not exist: apps run without theirs meanwhile. */
 MUST_CHECK char *temporary_root_new(const char *cache_folder, Error *error);
+/* Whether no entry has come or gone since then, by CLOCK_REALTIME_COARSE. It may err towards false. */
+bool temporary_folder_is_unchanged(int folder, struct timespec then);
 /* `folder` is open for reading, at its start. It was empty at `given`, by CLOCK_REALTIME_COARSE. */
 bool temporary_folder_is_empty(int folder, struct timespec given);
 /* Returns 0 if the folder is gone, or else the pid of a child that is removing it. */

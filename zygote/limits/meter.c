@@ -21,7 +21,6 @@ enum {
     OWN_THREAD_COUNT = 8,
     LINGERING_THREAD_COUNT = 64,
     LINGERING_US = 50 * US_PER_MS,
-    USUAL_DESCRIPTOR_COUNT = 4, /* the streams and the channel */
     /* A killed process can be stuck in the kernel. */
     LONGEST_SETTLING_US = 2000 * US_PER_MS,
 };
@@ -283,10 +282,20 @@ void meter_note_fork(Meter *meter) {
         start_timer(meter, &meter->look_timer, interval_us(meter));
 }
 
-/* An app that is ending could as well have closed them, so only a limit is worth a look behind its streams. */
-static bool may_hold_files(const Meter *meter) {
-    return meter->plan.given->is_set[LIMIT_DISK] ||
-           usage_descriptor_count(meter->family.leader) != USUAL_DESCRIPTOR_COUNT;
+static void survey_ending_app(Meter *meter) {
+    bool has_disk_limit = meter->plan.given->is_set[LIMIT_DISK];
+    /* What only its descriptors hold is gone when it is. One of them is its channel. */
+    meter->family.live_threads.count = 0;
+    if (has_disk_limit || !usage_holds_one_descriptor(meter->family.leader))
+        VECTOR_PUSH(&meter->family.live_threads, meter->family.leader);
+    /* Its threads may go on writing until it is killed, which matters only against a limit. */
+    meter->is_survey_final = !has_passed(meter) && advance_survey(meter) && !has_disk_limit;
+    drop_survey(meter);
+}
+
+void meter_note_bare(Meter *meter) {
+    meter->surveyed = (SurveyTotals){0};
+    meter->is_survey_final = true;
 }
 
 void meter_conclude(Meter *meter) {
@@ -295,12 +304,7 @@ void meter_conclude(Meter *meter) {
     int64_t now_us = event_loop_now_us();
     if (meter->plan.is_measured) {
         family_find(&meter->family, true);
-        /* What only its descriptors hold is gone when it is. */
-        meter->family.live_threads.count = 0;
-        if (may_hold_files(meter)) VECTOR_PUSH(&meter->family.live_threads, meter->family.leader);
-        /* Its threads may go on writing until it is killed, which matters only against a limit. */
-        meter->is_survey_final = !has_passed(meter) && advance_survey(meter) && !meter->plan.given->is_set[LIMIT_DISK];
-        drop_survey(meter);
+        if (!meter->is_survey_final) survey_ending_app(meter);
         measure(meter, now_us);
     }
     check_time(meter, now_us);

@@ -69,6 +69,8 @@ void meter_start(Meter *meter, pid_t pid);
 void meter_note_fork(Meter *meter);
 /* Records a limit that someone else saw passed, unless another was passed first. */
 void meter_note_passed(Meter *meter, Limit limit);
+/* The app is ending, and a survey would find nothing. */
+void meter_note_bare(Meter *meter);
 /* Takes the last look: just before the app is killed, or else before it is reaped. Further calls do nothing. */
 void meter_conclude(Meter *meter);
 /* The app's process is gone. Waits for the end of its programs, counts what they all left, and then calls `on_done`,

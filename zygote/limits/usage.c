@@ -92,9 +92,9 @@ Writes usage_writes(pid_t pid) {
                     .all_bytes = MAX(dirtied_bytes, number_after(counters, "\nwchar:"))};
 }
 
-uint64_t usage_descriptor_count(pid_t pid) {
+bool usage_holds_one_descriptor(pid_t pid) {
     char path[PROC_PATH_BYTES];
     snprintf(path, sizeof path, "/proc/%d/fd", pid);
     struct stat status;
-    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+    return stat(path, &status) == 0 && status.st_size == 1;
 }

@@ -31,5 +31,5 @@ Lineage usage_lineage(pid_t pid);
 uint64_t usage_share_bytes(pid_t pid);
 /* With those of the children that it has waited for. */
 Writes usage_writes(pid_t pid);
-/* 0 before Linux 6.2. */
-uint64_t usage_descriptor_count(pid_t pid);
+/* Never true before Linux 6.2. */
+bool usage_holds_one_descriptor(pid_t pid);

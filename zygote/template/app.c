@@ -65,10 +65,11 @@ void app_record_inheritance(Heritage *heritage) {
 }
 
 /* Lets the caller go on before the kernel has torn the VM down. The app's files, locks and ports must be released
- * first, and that is safe only if no other thread could still use their descriptors. A measured app stays as it is, for
- * the supervisor's last look. */
+ * first, and that is safe only if no other thread could still use their descriptors. A measured app keeps all but its
+ * streams, for the supervisor's last look. */
 static void announce_exit(int status) {
     if (is_measured) {
+        if (process_has_one_thread()) close_range(0, TEMPLATE_CHANNEL - 1, 0);
         /* While it runs, the supervisor would otherwise see its processor time as of the last tick. */
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     } else {

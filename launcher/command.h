@@ -18,6 +18,7 @@ typedef struct {
 enum { FAILED = -1 };
 
 int run_command(Invocation *invocation);
+int finish_report_command(Invocation *invocation); /* see quick_report.h */
 int batch_command(Invocation *invocation);
 int compile_command(Invocation *invocation);
 int doctor_command(Invocation *invocation);

@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "launcher/command.h"
 #include "launcher/library.h"
+#include "launcher/quick_report.h"
 #include "launcher/zygote_sockets.h"
 #include "launcher/zygote_start.h"
 
@@ -121,6 +122,7 @@ static int dispatch(char **arguments, Invocation *invocation) {
     invocation->private_folder = paths_private_folder(&invocation->arena, &invocation->error);
     if (!invocation->private_folder) return FAILED;
     if (text_equals(command, ZYGOTE_START_COMMAND)) return zygote_start_command(invocation);
+    if (text_equals(command, QUICK_REPORT_COMMAND)) return finish_report_command(invocation);
     const char *page = find_page(command, invocation);
     if (page && help_is_wanted(page, invocation->arguments)) return help_print(page, stdout);
     if (text_equals(command, "help")) return help_command(invocation);

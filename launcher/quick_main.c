@@ -1,22 +1,28 @@
 /* The program `roe`. It does one thing itself: `roe run` when the zygote is there. It has no libc, whose start-up
  * would cost half as much as the whole launch. For anything else it becomes roe-command, which has. */
 #include "launcher/job_control.h"
+#include "launcher/quick_report.h"
 #include "launcher/trace_link.h"
 #include "launcher/x86_64/system_call.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
+#define COMMAND_PROGRAM "/roe-command"
+
 NO_RETURN void quick_main(char **arguments, char **environment);
 
+static void say(const char *message) {
+    if (!*message) return;
+    ShortText line;
+    short_text_set(&line, "roe: ");
+    short_text_add(&line, message);
+    short_text_add(&line, "\n");
+    SYSTEM_CALL(write, STDERR_FILENO, line.text, line.length);
+}
+
 static NO_RETURN void finish(const char *message, int status) {
-    if (*message) {
-        ShortText line;
-        short_text_set(&line, "roe: ");
-        short_text_add(&line, message);
-        short_text_add(&line, "\n");
-        SYSTEM_CALL(write, STDERR_FILENO, line.text, line.length);
-    }
+    say(message);
     for (;;) SYSTEM_CALL(exit_group, status);
 }
 
@@ -39,37 +45,66 @@ static void find_private_folder(ShortText *folder) {
     short_text_add(folder, "/lib/roe");
 }
 
-static bool is_plain_run(char **arguments) {
-    const char *rest = arguments[0] && arguments[1] ? text_after(arguments[1], "run") : NULL;
-    if (!rest || *rest || !arguments[2] || text_after(arguments[2], "--help") || text_after(arguments[2], "-h")) {
-        return false;
-    }
-    for (; *arguments; arguments++) {
-        if (**arguments == '@' || text_after(*arguments, "--report")) return false;
-    }
-    return true;
+static bool has_word_that_starts(char **words, const char *start) {
+    while (*words && !text_after(*words, start)) words++;
+    return *words != NULL;
 }
 
-/* Returns only if the app has not been run. */
-static void try_run(RunRequest request, const char *private_folder) {
+static bool is_plain_run(char **arguments) {
+    const char *rest = arguments[0] && arguments[1] ? text_after(arguments[1], "run") : NULL;
+    return rest && !*rest && arguments[2] && !text_after(arguments[2], "--help") && !text_after(arguments[2], "-h") &&
+           !has_word_that_starts(arguments, "@");
+}
+
+/* Returns false if the app has not been run. */
+static bool try_run(RunRequest request, const char *private_folder, Reply *reply) {
     Caller caller;
     caller_describe(&caller, &request.environment, private_folder);
     caller_read_umask(&caller);
     request.caller = &caller;
     TraceLink trace;
     /* The writer opens its file, and a FIFO should be opened once. */
-    if (trace_link_may_be_wanted(&request.arguments) && SYSTEM_CALL(access, caller.socket.text, F_OK) != 0) return;
+    if (trace_link_may_be_wanted(&request.arguments) && SYSTEM_CALL(access, caller.socket.text, F_OK) != 0)
+        return false;
     if (!trace_link_open(&trace, private_folder, &request, true)) finish(trace.answer.failure, EXIT_ROE_FAILED);
     int connection = connection_open(caller.socket.text);
     Terminal terminal;
-    Reply reply;
     if (connection >= 0 && terminal_open(&terminal, request.descriptors) == 0 &&
-        connection_send_run(connection, &request) == 0 && job_control_attend(connection, &terminal, &reply) == 0) {
+        connection_send_run(connection, &request) == 0 && job_control_attend(connection, &terminal, reply) == 0) {
         trace_link_mark(&trace, PHASE_END);
-        trace_link_finish(&trace, &reply);
-        finish(reply.message, (int)reply.status);
+        trace_link_finish(&trace, reply);
+        return true;
     }
     trace_link_dismiss(&trace);
+    return false;
+}
+
+static NO_RETURN void miss_command(ShortText *program) {
+    short_text_add(program, " cannot be run: roe is not completely built or installed");
+    finish(program->text, EXIT_ROE_FAILED);
+}
+
+/* Returns only if the app has not been run. Inlined, its buffers would cost every launch more pages of stack. */
+__attribute__((noinline)) static void try_reported_run(RunRequest request, char **words, ShortText *private_folder) {
+    const char *path;
+    size_t own_count = quick_report_take_option(words, &path);
+    request.arguments = texts_over(words + own_count);
+    request.wants_result = true;
+    QuickReport report;
+    if (!own_count || !request.arguments.count || trace_link_may_be_wanted(&request.arguments) ||
+        !quick_report_open(&report, path)) {
+        return;
+    }
+    Reply reply;
+    if (!try_run(request, private_folder->text, &reply)) {
+        SYSTEM_CALL(close, report.descriptor);
+        return;
+    }
+    say(reply.message);
+    if (quick_report_write(&report, &reply)) finish("", (int)reply.status);
+    short_text_add(private_folder, COMMAND_PROGRAM);
+    quick_report_hand_over(&report, &reply, path, private_folder->text);
+    miss_command(private_folder);
 }
 
 void quick_main(char **arguments, char **environment) {
@@ -77,14 +112,18 @@ void quick_main(char **arguments, char **environment) {
     ShortText path;
     find_private_folder(&path);
     if (is_plain_run(arguments)) {
-        try_run((RunRequest){.arguments = texts_over(arguments + 2),
-                             .environment = texts_over(environment),
-                             .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory}},
-                path.text);
+        RunRequest request = {.arguments = texts_over(arguments + 2),
+                              .environment = texts_over(environment),
+                              .descriptors = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, directory}};
+        Reply reply;
+        if (has_word_that_starts(arguments, "--report")) {
+            try_reported_run(request, arguments + 2, &path);
+        } else if (try_run(request, path.text, &reply)) {
+            finish(reply.message, (int)reply.status);
+        }
     }
     SYSTEM_CALL(close, directory);
-    short_text_add(&path, "/roe-command");
+    short_text_add(&path, COMMAND_PROGRAM);
     SYSTEM_CALL(execve, path.text, arguments, environment);
-    short_text_add(&path, " cannot be run: roe is not completely built or installed");
-    finish(path.text, EXIT_ROE_FAILED);
+    miss_command(&path);
 }

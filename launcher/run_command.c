@@ -3,6 +3,7 @@
 #include "launcher/command.h"
 #include "launcher/job_control.h"
 #include "launcher/library.h"
+#include "launcher/quick_report.h"
 #include "launcher/result_file.h"
 #include "launcher/run_options.h"
 #include "launcher/run_report.h"
@@ -10,6 +11,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 /* The report is the launcher's to write, so the supervisor does not hear of it. */
@@ -53,6 +55,11 @@ static int run_app(Invocation *invocation, const RunOptions *options, Reply *rep
     return (int)reply->status;
 }
 
+static bool write_report(ResultFile *file, const RunResult *result, const char *message, Error *error) {
+    json_auto_t *object = run_report_new(result, message);
+    return result_file_close(file, result_file_reclaim(file) && run_report_write(object, file->descriptor), error);
+}
+
 int run_command(Invocation *invocation) {
     RunOptions options;
     Reply reply;
@@ -67,7 +74,20 @@ int run_command(Invocation *invocation) {
         return FAILED;
     int status = is_valid ? run_app(invocation, &options, &reply) : FAILED;
     if (status == FAILED) reply.result = (RunResult){.verdict = VERDICT_ERROR, .exit_code = EXIT_ROE_FAILED};
-    json_auto_t *object = run_report_new(&reply.result, status == FAILED ? error->message : reply.message);
-    bool is_written = result_file_reclaim(&file) && run_report_write(object, file.descriptor);
-    return result_file_close(&file, is_written, error) ? status : FAILED;
+    return write_report(&file, &reply.result, status == FAILED ? error->message : reply.message, error) ? status
+                                                                                                        : FAILED;
+}
+
+int finish_report_command(Invocation *invocation) {
+    static QuickReport quick;
+    static Reply reply;
+    const Texts *words = &invocation->arguments;
+    AUTO_CLOSE int source = words->count == 2 ? (int)strtol(words->items[1], NULL, 10) : -1;
+    if (recv(source, &quick, sizeof quick, MSG_TRUNC) != sizeof quick ||
+        recv(source, &reply, sizeof reply, MSG_TRUNC) != sizeof reply) {
+        error_set(&invocation->error, "cannot write the report: roe was replaced while the app was running");
+        return FAILED;
+    }
+    ResultFile file = {"report", words->items[0], quick.descriptor, quick.path.text, quick.status};
+    return write_report(&file, &reply.result, reply.message, &invocation->error) ? (int)reply.status : FAILED;
 }

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/texts.h"
+#include "launcher/report_line.h"
 
 /* Enough for milliseconds with three decimals, and few enough that none is printed as 0.30000000000000004. */
 enum { SIGNIFICANT_DIGITS = 15 };
@@ -18,29 +18,12 @@ json_t *run_report_text(const char *message) {
     return json_string(plain);
 }
 
-static json_t *mechanisms_of(const RunResult *result) {
-    SCOPED_ARENA(arena);
-    Texts names = {0};
-    const char *all = arena_copy_text(&arena, result->enforced, strnlen(result->enforced, sizeof result->enforced));
-    texts_split(&names, &arena, all, ' ');
-    json_t *list = json_array();
-    VECTOR_FOR_EACH (name, &names) {
-        if (**name) json_array_append_new(list, run_report_text(*name));
-    }
-    return list;
-}
-
 json_t *run_report_new(const RunResult *result, const char *message) {
-    json_t *report = json_object();
-    json_object_set_new(report, "verdict", json_string(verdict_name(result->verdict)));
-    json_object_set_new(report, "exit_code", json_integer(result->exit_code));
-    if (result->signal) json_object_set_new(report, "signal", json_integer(result->signal));
-    json_object_set_new(report, "cpu_ms", json_real((double)result->cpu_us / 1000));
-    json_object_set_new(report, "wall_ms", json_real((double)result->wall_us / 1000));
-    json_object_set_new(report, "peak_memory_bytes", json_integer((json_int_t)result->peak_memory_bytes));
-    json_object_set_new(report, "peak_disk_bytes", json_integer((json_int_t)result->peak_disk_bytes));
-    json_object_set_new(report, "peak_threads", json_integer(result->peak_threads));
-    json_object_set_new(report, "enforced", mechanisms_of(result));
+    ShortText line;
+    report_line_begin(&line, result);
+    short_text_add(&line, "}");
+    json_t *report = json_loads(line.text, 0, NULL);
+    if (!report) memory_exhausted("a report");
     if (message && *message) json_object_set_new(report, "message", run_report_text(message));
     return report;
 }

@@ -32,7 +32,7 @@ enum {
     WIRE_STATUS_ACCEPTED = 257,
     WIRE_STATUS_STARTED = 258,
     WIRE_SIGNAL_TO_GROUP = 128,
-    WIRE_WANTS_RESULT = 1 << 16, /* measure the run, and so reply only when the process is gone */
+    WIRE_WANTS_RESULT = 1 << 16, /* measure the run */
     WIRE_WANTS_RECEIPT = 1 << 17,
     WIRE_WANTS_PID = 1 << 18,
     WIRE_ONLY_COMPILES =

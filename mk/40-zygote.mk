@@ -4,7 +4,8 @@ $(BUILD)/obj/vm/base/paths.o: CPPFLAGS += -DROE_BUILD_JDK='"$(JDK)"'
 
 # `roe` has no libc, so the compiler must not call one for it.
 QUICK_OBJECTS := $(call objects_of,launcher/quick_main.c launcher/caller.c launcher/connection.c launcher/job_control.c \
-                                   launcher/trace_link.c $(wildcard launcher/terminal*.c) launcher/x86_64/entry.S)
+                                   launcher/quick_report.c launcher/report_line.c launcher/trace_link.c \
+                                   $(wildcard launcher/terminal*.c) launcher/x86_64/entry.S)
 $(QUICK_OBJECTS): CFLAGS += -O2 -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
                             -fno-sanitize=all -U_FORTIFY_SOURCE
 

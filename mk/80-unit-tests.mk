@@ -21,7 +21,7 @@ $(RUNTIME_TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT_A
 $(BUILD)/tests/event_loop_test: $(BUILD)/obj/zygote/event_loop.o
 
 $(BUILD)/tests/launch_history_test: private UNIT_LIBRARIES += -ljansson
-$(BUILD)/tests/launch_history_test: $(call objects_of,launcher/run_report.c launcher/trace/chrome_trace.c \
+$(BUILD)/tests/launch_history_test: $(call objects_of,launcher/report_line.c launcher/run_report.c launcher/trace/chrome_trace.c \
                                                       launcher/trace/launch_history.c)
 
 $(BUILD)/tests/jar_test: private UNIT_LIBRARIES += -lminizip

@@ -95,6 +95,22 @@ test_an_apps_own_arguments_are_not_options() {
     assert_equal ok "$(jq -r .verdict from-file)"
 }
 
+# `roe` writes an ordinary file by itself, and leaves one behind a link to roe-command.
+test_the_report_is_the_same_whoever_writes_it() {
+    local words path
+    ln -s . link
+    for words in "exit=3" "spin=5000"; do
+        for path in direct.json link/linked.json; do
+            run "$ROE" run -Xss1m --cpu-limit=200ms --allow-env NONE --report $path "${HOG[@]}" $words
+            sed -E 's/(_ms": )[0-9]+\.[0-9]{1,3},/\1TIME,/g; s/("peak_[a-z_]+": )[0-9]+/\1COUNT/g' $path >$path.shape
+        done
+        assert_same_files direct.json.shape linked.json.shape
+    done
+    run "$ROE" run --report=direct.json --allow-read '"é\' "${HOG[@]}"
+    assert_status 125
+    assert_equal "$(<"$STDERR")" "roe: $(jq --raw-output .message direct.json)"
+}
+
 test_an_app_cannot_forge_or_redirect_its_report() {
     local script
     mkdir elsewhere && echo precious >elsewhere/report

@@ -4,7 +4,7 @@ source "$(dirname "$0")/../lib.sh"
 
 HELP=$ROE_BIN/../lib/roe/help
 # The options that only roe's own processes give each other.
-INTERNAL_OPTIONS=(--complete --start-zygote --remove --role --socket-folder --store --stored-list)
+INTERNAL_OPTIONS=(--complete --finish-report --start-zygote --remove --role --socket-folder --store --stored-list)
 
 # for_each_page FUNCTION: calls it with the page's path, less its ending, and the words that run its command.
 for_each_page() {

@@ -34,6 +34,7 @@ typedef struct {
     int64_t patience_ms; /* what is left of it: only waiting for the app uses it up */
     uint64_t size_bytes;
     uint8_t *buffer;
+    size_t held_bytes, taken_bytes; /* of the buffer: what has been read, and what of that belongs in the file */
     Error *error;
 } Copy;
 
@@ -110,40 +111,52 @@ static bool await_bytes(Copy *copy) {
     return has_come || error_set(copy->error, "app %s does not answer", copy->subject);
 }
 
-/* If they fit, the bytes are still in the buffer afterwards. */
-static bool copy_bytes(Copy *copy, uint64_t size_bytes) {
+static bool write_taken(Copy *copy) {
+    bool is_written = file_write_all(copy->file, copy->buffer, copy->taken_bytes);
+    copy->taken_bytes = copy->held_bytes = 0;
+    return is_written || error_set_errno(copy->error, "cannot write the dump");
+}
+
+/* A dump has a small record for each name, so it is read in large pieces whatever is wanted next. */
+static bool refill(Copy *copy) {
+    if (!write_taken(copy)) return false;
+    ssize_t got;
+    while ((got = read(copy->pipe, copy->buffer, PIPE_BYTES)) < 0) {
+        if (!await_bytes(copy)) return false;
+    }
+    copy->held_bytes = (size_t)got;
+    copy->patience_ms = MIN(copy->patience_ms + got / SLOWEST_BYTES_PER_MS, COLLECTION_PATIENCE_MS);
+    return got || error_set(copy->error, "app %s ended, or gave up, before its dump was whole", copy->subject);
+}
+
+/* `seen` gets the bytes too, unless it is NULL. */
+static bool copy_bytes(Copy *copy, uint64_t size_bytes, uint8_t *seen) {
     copy->size_bytes += size_bytes;
     if (copy->size_bytes > LARGEST_DUMP_BYTES)
         return error_set(copy->error, "app %s sends more than a heap", copy->subject);
-    for (size_t held = 0; size_bytes;) {
-        ssize_t got = read(copy->pipe, copy->buffer + held, MIN(size_bytes, PIPE_BYTES - held));
-        if (got == 0)
-            return error_set(copy->error, "app %s ended, or gave up, before its dump was whole", copy->subject);
-        if (got < 0 && !await_bytes(copy)) return false;
-        if (got < 0) continue;
-        held += (size_t)got;
-        size_bytes -= (size_t)got;
-        copy->patience_ms = MIN(copy->patience_ms + got / SLOWEST_BYTES_PER_MS, COLLECTION_PATIENCE_MS);
-        if (size_bytes && held < PIPE_BYTES) continue;
-        if (!file_write_all(copy->file, copy->buffer, held))
-            return error_set_errno(copy->error, "cannot write the dump");
-        held = 0;
+    while (size_bytes) {
+        if (copy->taken_bytes == copy->held_bytes && !refill(copy)) return false;
+        size_t step_bytes = MIN(size_bytes, copy->held_bytes - copy->taken_bytes);
+        if (seen) seen = mempcpy(seen, copy->buffer + copy->taken_bytes, step_bytes);
+        copy->taken_bytes += step_bytes;
+        size_bytes -= step_bytes;
     }
     return true;
 }
 
 static bool copy_dump(Copy *copy) {
-    if (!copy_bytes(copy, HPROF_FILE_HEADER_BYTES)) return false;
-    if (memcmp(copy->buffer, HPROF_MAGIC, sizeof HPROF_MAGIC) != 0) {
+    uint8_t file_header[HPROF_FILE_HEADER_BYTES], header[HPROF_RECORD_HEADER_BYTES];
+    if (!copy_bytes(copy, sizeof file_header, file_header)) return false;
+    if (memcmp(file_header, HPROF_MAGIC, sizeof HPROF_MAGIC) != 0) {
         return error_set(copy->error, "what app %s sends is no heap dump", copy->subject);
     }
     copy->patience_ms = COLLECTION_PATIENCE_MS;
     for (;;) {
-        if (!copy_bytes(copy, HPROF_RECORD_HEADER_BYTES)) return false;
-        if (copy->buffer[0] == HPROF_END) return true;
+        if (!copy_bytes(copy, sizeof header, header)) return false;
+        if (header[0] == HPROF_END) return write_taken(copy);
         uint32_t body_bytes;
-        memcpy(&body_bytes, copy->buffer + HPROF_RECORD_HEADER_BYTES - sizeof body_bytes, sizeof body_bytes);
-        if (!copy_bytes(copy, be32toh(body_bytes))) return false;
+        memcpy(&body_bytes, header + sizeof header - sizeof body_bytes, sizeof body_bytes);
+        if (!copy_bytes(copy, be32toh(body_bytes), NULL)) return false;
     }
 }
 

@@ -171,9 +171,23 @@ bool repairs_fit_platform(Thread *self, const char *java_home) {
 
 /* The app */
 
+/* Scripts and build tools often spell out what a boot would have found, or done, without the option. */
+static bool restates_default(Thread *self, const JavaProperty *option, const Repair *row) {
+    if (text_equals(option->name, "java.security.manager")) return text_equals(option->value, "allow");
+    if (text_equals(option->name, "user.dir")) {
+        AUTO_FREE char *directory = getcwd(NULL, 0);
+        return directory && text_equals(option->value, directory);
+    }
+    if (row && row->flags & FROM_OPTION) return false;
+    SCOPED_ARENA(arena);
+    const char *usual = string_to_utf8(&arena, saved_property(self, option->name));
+    return usual && platform_text_is_ascii(usual) && text_equals(option->value, usual);
+}
+
 static bool can_repair_option(Thread *self, const JavaProperty *option) {
-    if (image_consumed_property(VM->image, option->name)) return false;
     const Repair *row = find_repair(option->name);
+    if (restates_default(self, option, row)) return true;
+    if (exception_is_pending(self) || image_consumed_property(VM->image, option->name)) return false;
     if (row && !(row->flags & FROM_OPTION)) return false;
     /* The boot may overrule an option that names one of its own properties, and a part of the locale that is given
      * hides the platform's variations of that part. */

@@ -25,6 +25,12 @@ test_common_options_are_repaired() {
         --add-exports java.base/jdk.internal.misc=ALL-UNNAMED --add-modules ALL-DEFAULT
 }
 
+test_options_that_restate_a_default_are_repaired() {
+    assert_boot repaired -Djava.security.manager=allow -Duser.dir="$(pwd -P)" -Dsun.jnu.encoding=UTF-8 -Dos.name=Linux \
+        -Dline.separator=$'\n'
+    assert_boot anew -Djava.security.manager=disallow
+}
+
 test_very_many_properties_are_all_set_and_the_last_wins() {
     java_class classes Count <<<'class Count { public static void main(String[] args) {
         long count = System.getProperties().stringPropertyNames().stream().filter(n -> n.startsWith("many.")).count();

@@ -1,4 +1,5 @@
 /* `roe meminfo`. The zygote says which apps there are, and the kernel what they hold. */
+#include "base/parallel.h"
 #include "installer/commands.h"
 #include "installer/footprint.h"
 #include "installer/listing.h"
@@ -33,6 +34,7 @@ static const char *const area_names[AREA_COUNT] = {
 typedef struct {
     RunningApp *app;
     Footprint footprint;
+    int failure; /* an errno, or 0 */
 } Measurement;
 
 typedef struct {
@@ -108,18 +110,28 @@ static void print_tables(const Survey *survey, Arena *arena) {
            in_kibibytes(arena, footprint_saved_bytes(&survey->sum)));
 }
 
-/* An app that has ended meanwhile is left out. Returns false if it is there and cannot be measured. */
-static bool measure(Survey *survey, RunningApp *app, Arena *arena) {
-    Measurement measured = {.app = app};
+static void measure(void *all, size_t index) {
+    Measurement *measured = (Measurement *)all + index;
     Error error;
-    if (!footprint_measure((pid_t)app->pid, &measured.footprint, &error)) {
-        if (errno == ESRCH) return true;
-        report("cannot measure app %u: %s", app->pid, error.message);
-        return false;
+    measured->failure = footprint_measure((pid_t)measured->app->pid, &measured->footprint, &error) ? 0 : errno;
+    if (measured->failure && measured->failure != ESRCH)
+        report("cannot measure app %u: %s", measured->app->pid, error.message);
+}
+
+/* Drops the apps that have ended meanwhile. Returns false if one is there and cannot be measured. */
+static bool measure_all(Survey *survey) {
+    /* The kernel walks all of an app's page tables, which is nearly the whole cost. */
+    parallel_for(survey->apps.count, measure, survey->apps.items);
+    bool is_measured = true;
+    size_t kept_count = 0;
+    VECTOR_FOR_EACH (measured, &survey->apps) {
+        is_measured &= !measured->failure || measured->failure == ESRCH;
+        if (measured->failure) continue;
+        footprint_add(&survey->sum, &measured->footprint);
+        survey->apps.items[kept_count++] = *measured;
     }
-    VECTOR_PUSH_IN(arena, &survey->apps, measured);
-    footprint_add(&survey->sum, &measured.footprint);
-    return true;
+    survey->apps.count = kept_count;
+    return is_measured;
 }
 
 int meminfo_command(Invocation *invocation) {
@@ -129,12 +141,13 @@ int meminfo_command(Invocation *invocation) {
         return invocation_show_usage(invocation, "meminfo");
     }
     RunningApps apps = {0};
-    bool is_whole = running_apps_list(invocation, &apps, &invocation->error), is_measured = true;
+    bool is_whole = running_apps_list(invocation, &apps, &invocation->error);
     const RunningApp *wanted = subject ? running_apps_find(&apps, subject) : NULL;
     Survey survey = {0};
     VECTOR_FOR_EACH (app, &apps) {
-        if (!subject || app == wanted) is_measured &= measure(&survey, app, &invocation->arena);
+        if (!subject || app == wanted) VECTOR_PUSH_IN(&invocation->arena, &survey.apps, (Measurement){.app = app});
     }
+    bool is_measured = measure_all(&survey);
     if (!is_whole && !survey.apps.count) return FAILED;
     if (subject && !survey.apps.count) {
         if (is_measured) report("no running app that you may see has the pid %s", subject);

@@ -2,13 +2,12 @@
 # job 30 times. The zygotes warm up on other inputs, in warm_ups/.
 
 NAILGUN_WARM_UP_ROUNDS=30
-declare -A WARM_UPS=([javac]=JavacWarmUp [rhino]=RhinoWarmUp [h2]=H2WarmUp)
-declare -A NAILS=([rhino]=RhinoNail)
-LIBRARIES=/usr/share/java/rhino.jar:/usr/share/java/h2.jar
 
 prepare_warm_ups() {
-    compile_java warm-ups -cp $LIBRARIES "$HERE"/warm_ups/*{WarmUp,Nail}.java
-    cp "$HERE"/warm_ups/{Library.java,inventory.js,school.sql} warm-ups
+    local job libraries=
+    for job in "${TOOL_JOBS[@]}"; do choose_job "$job" && libraries+=:${ARGUMENTS[1]}; done
+    compile_java warm-ups -cp "${libraries#:}" "$HERE"/warm_ups/*{WarmUp,Nail}.java
+    cp "$HERE"/warm_ups/* warm-ups
     "$JAR" --create --file warm-ups.jar -C warm-ups .
 }
 
@@ -24,24 +23,24 @@ start_nailgun() {
 time_preloaded_job() {
     choose_job "$1"
     local class_path=${ARGUMENTS[1]} main=${ARGUMENTS[2]} words=("${ARGUMENTS[@]:3}") start=${EPOCHREALTIME/./} times
-    run "$ROE" install --name "$1" --warm-up "${WARM_UPS[$1]}.run" "${GRANTS[@]}" -cp "$class_path:warm-ups.jar" "$main"
+    run "$ROE" install --name "$1" --preload ${WARM_UP:+--warm-up "$WARM_UP.run"} "${GRANTS[@]}" \
+        -cp "$class_path:warm-ups.jar" "$main"
     assert_status 0
     local installed=${EPOCHREALTIME/./}
     run "$ROE" run "$1" "${words[@]}"
     assert_status 0
     local first=$((${EPOCHREALTIME/./} - installed))
-    run "$ROE" run "${GRANTS[@]}" "${ARGUMENTS[@]}"
-    TIMEOUT=600 run "$ROE" compile # or a job in the background would still be at it
+    train_job
     start_nailgun "$class_path:warm-ups.jar"
     trap 'kill $NAILGUN' EXIT
     times=$("$TIMER" $NAILGUN_WARM_UP_ROUNDS "${ROUNDS:-21}" /dev/null --run "$ROE" run "$1" "${words[@]}" \
         --run "$ROE" run "${GRANTS[@]}" "${ARGUMENTS[@]}" \
         --run "$(command -v ng-nailgun)" --nailgun-server 127.0.0.1 --nailgun-port "$NAILGUN_PORT" \
-        "${NAILS[$1]:-$main}" "${words[@]}") || exit
+        "${NAIL:-$main}" "${words[@]}") || exit
     echo "$times" >>preload-times
-    awk -v job="$1" -v install=$((installed - start)) -v first="$first" "$VERDICT"'{
-        printf "%-9s %9.1f %9.1f %9.1f %11.2f %10.1f %10.1f%s\n", job, $1 / 1000, $2 / 1000, $3 / 1000, $1 / $3,
-            install / 1e6, first / 1e6, verdict("at most 1", $1 <= $3)
+    awk -v job="$1" -v install=$((installed - start)) -v first="$first" '{
+        printf "%-9s %9.1f %9.1f %9.1f %11.2f %10.1f %10.1f\n", job, $1 / 1000, $2 / 1000, $3 / 1000, $1 / $3,
+            install / 1e6, first / 1e6
     }' <<<"$times"
 }
 
@@ -50,6 +49,9 @@ time_preloaded() {
     prepare_warm_ups
     printf '\n%-9s %29s %11s %21s\n' Preloaded "median milliseconds" "" "seconds"
     printf '%-9s %9s %9s %9s %11s %10s %10s\n' "" --preload without nailgun "/ nailgun" install "1st launch"
-    for job in javac rhino h2; do (time_preloaded_job "$job") || return; done
-    awk '{ sum += log($1 / $3) } END { printf "%-39s %11.2f\n", "geometric mean", exp(sum / NR) }' preload-times
+    for job in $(printf '%s\n' "${TOOL_JOBS[@]}" | grep -E "${PROGRAMS:-.}"); do (time_preloaded_job "$job") || return; done
+    awk "$VERDICT"'{ sum += log($1 / $3) } END {
+        mean = exp(sum / NR)
+        printf "%-39s %11.2f%s\n", "geometric mean", mean, verdict("1.5 times as fast as nailgun", 1.5 * mean <= 1)
+    }' preload-times
 }

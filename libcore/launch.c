@@ -10,6 +10,7 @@
 #include "libcore/app_zygote/app_zygote.h"
 #include "libcore/class_path.h"
 #include "libcore/heap_dump.h"
+#include "libcore/native_libraries.h"
 #include "libcore/reflect/assertions.h"
 #include "libcore/specialize.h"
 #include "libcore/system/by_name.h"
@@ -151,6 +152,11 @@ static bool has_shutdown_hooks(void) {
     return false;
 }
 
+/* The VM's own threads cannot tell, nor can those that have ended. */
+static bool may_have_company(void) {
+    return native_libraries_may_have_threads() ? !process_has_one_thread() : thread_counts().live > 1;
+}
+
 static void see_threads_out(Thread *self) {
     HANDLE_SCOPE(self);
     Handle name = handle_new(self, self->peer ? NULL : string_from_utf8(self, "DestroyJavaVM"));
@@ -162,14 +168,14 @@ static void see_threads_out(Thread *self) {
 }
 
 /* The main thread ends, for those who join it, and another takes its place to see the rest out. */
-static void shut_down(Thread *main_thread, uintptr_t lowest_address) {
+static Thread *shut_down(Thread *main_thread, uintptr_t lowest_address) {
     thread_detach(main_thread);
     Error error;
     Thread *self = thread_attach(&error);
     if (!self) fail(&error, EXIT_ROE_FAILED);
     thread_set_stack(self, lowest_address);
     see_threads_out(self);
-    thread_leave_vm(self);
+    return self;
 }
 
 static NO_RETURN void run_to_end(Thread *self, uintptr_t lowest_address) {
@@ -189,8 +195,9 @@ static NO_RETURN void run_to_end(Thread *self, uintptr_t lowest_address) {
     int status = exception_is_pending(self) ? EXIT_FAILURE : EXIT_SUCCESS;
     if (status != EXIT_SUCCESS) tell(APP_THREW);
     /* Most short apps leave nothing that could tell an orderly end from an abrupt one. */
-    if (status != EXIT_SUCCESS || !process_has_one_thread() || has_shutdown_hooks()) shut_down(self, lowest_address);
-    process_exit(status);
+    if (status != EXIT_SUCCESS || may_have_company() || has_shutdown_hooks()) self = shut_down(self, lowest_address);
+    thread_leave_vm(self);
+    process_exit_from(self, status);
 }
 
 static NO_RETURN void begin(const AppRequest *request, MainFunction *function) {

@@ -39,6 +39,7 @@ static size_t begun_count; /* the same, with the one that the lock's holder is s
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static char *library_folder; /* with its last slash */
 static size_t modules_bytes;
+static _Atomic bool may_have_threads;
 
 static void take_lock(Thread *self) {
     thread_leave_vm(self);
@@ -121,10 +122,26 @@ static bool is_of_jdk(const char *path) {
     return resolved && text_equals(resolved, path);
 }
 
+static bool is_threadless(const char *path) {
+    static const char *const names[] = {"libjava.so", "libnio.so", "libnet.so", "libzip.so", "libextnet.so"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_equals(basename(path), names[i])) return true;
+    }
+    return false;
+}
+
+bool native_libraries_may_have_threads(void) {
+    return may_have_threads;
+}
+
 void *native_library_open(Thread *self, const char *path, Error *error) {
     /* A new library may call into any of the image's. */
     if (!native_libraries_open_all(self)) return NULL;
-    if (!is_of_jdk(path)) return open_outside_vm(self, path, error);
+    if (!is_of_jdk(path)) {
+        may_have_threads = true;
+        return open_outside_vm(self, path, error);
+    }
+    may_have_threads |= !is_threadless(path);
     take_lock(self);
     size_t index = find_library(path);
     bool is_open = index < VM->jni->count || add_library(self, path, error);

@@ -25,3 +25,6 @@ void native_libraries_remember_setup(Method *method, const void *function);
 MUST_CHECK bool native_libraries_open_all(Thread *self);
 /* Unloads the libraries, so that the next VM of this process finds their variables fresh. */
 void native_libraries_stop(void);
+
+/* Whether one has been opened that could start threads of which the VM knows nothing. */
+bool native_libraries_may_have_threads(void);

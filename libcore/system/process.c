@@ -2,9 +2,11 @@
 
 #include "base/trace_log.h"
 #include "libcore/app_recording.h"
+#include "libcore/native_libraries.h"
 #include "libcore/system/clock.h"
 #include "libcore/system/processors.h"
 #include "runtime/code/perf_map.h"
+#include "runtime/object.h"
 
 #include <stdio.h>
 #include <sys/single_threaded.h>
@@ -13,6 +15,7 @@
 
 static const JavaOptions default_options;
 static AppRequest app = {.options = &default_options, .odex_descriptor = -1};
+static __thread Thread *exiting_thread;
 static int64_t start_time_ms, start_ticks_ns;
 
 void process_begin(const AppRequest *request) {
@@ -56,6 +59,29 @@ bool process_has_one_thread(void) {
     struct stat threads;
     return __libc_single_threaded ||
            (stat("/proc/self/task", &threads) == 0 && threads.st_nlink == LINKS_WITH_ONE_THREAD);
+}
+
+/* One that Java takes to be running may be in a native method. One with no peer is the VM's own. */
+static bool stop_other_threads(Thread *self) {
+    thread_enter_vm(self);
+    world_stop(self);
+    for (const Thread *thread = world_threads(); thread; thread = thread->next) {
+        if (thread != self && thread->peer &&
+            OBJECT_FIELD(int32_t, ref_decode(thread->peer), FIELD_THREAD_STATUS) == JAVA_THREAD_RUNNABLE)
+            return false;
+    }
+    return true;
+}
+
+bool process_silence(void) {
+    if (__libc_single_threaded) return true;
+    if (!exiting_thread || native_libraries_may_have_threads()) return process_has_one_thread();
+    return stop_other_threads(exiting_thread);
+}
+
+void process_exit_from(Thread *self, int status) {
+    exiting_thread = self;
+    process_exit(status);
 }
 
 void process_exit(int status) {

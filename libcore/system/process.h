@@ -21,3 +21,8 @@ bool process_has_one_thread(void);
 /* The one way out: flushes C's streams, tells the request's on_exit, and ends the process without waiting for other
  * threads. It runs no Java. Any thread may call it, in the VM or out of it; the first caller's status wins. */
 NO_RETURN void process_exit(int status);
+/* The same, by a thread that has left the VM and holds none of its locks. */
+NO_RETURN void process_exit_from(Thread *self, int status);
+/* For AppRequest.on_exit. Returns whether no other thread can use a descriptor any more, having stopped them for good
+ * if it could. */
+bool process_silence(void);

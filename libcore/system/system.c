@@ -64,7 +64,7 @@ NATIVE(collect) {
 
 NATIVE(halt) {
     thread_leave_vm(self);
-    process_exit(argument_int(arguments, 0));
+    process_exit_from(self, argument_int(arguments, 0));
 }
 
 NATIVE(runtime_arguments) {

@@ -12,6 +12,7 @@
 #include "runtime/dex_unit.h"
 #include "runtime/link_log.h"
 #include "runtime/loader.h"
+#include "runtime/profile/record.h"
 #include "runtime/profile_file.h"
 #include "runtime/string.h"
 
@@ -19,11 +20,12 @@
 
 /* Mapping an image costs as much as loading about this many classes. The bar doubles with each generation, since some
  * of what a run finds may never fit in an image. */
-enum { WORTHWHILE_CLASS_COUNT = 8, STRINGS_PER_CLASS = 16, METHOD_WEIGHT = 4 };
+enum { WORTHWHILE_CLASS_COUNT = 8, STRINGS_PER_CLASS = 16, METHOD_WEIGHT = 4, FULL_PROFILE_GENERATIONS = 4 };
 
 static pthread_mutex_t sending = PTHREAD_MUTEX_INITIALIZER;
 static Bytes app_odex;
 static size_t needed_novelty, sent_novelty;
+static bool wants_everything;
 /* These are under the runtime lock. */
 static Arena arena;
 static Texts contested;
@@ -46,6 +48,8 @@ void app_recording_start(const Odex *odex, uint32_t generation) {
     interned_strings_visit_hashes(note_early_string);
     link_log.is_on = true;
     profile_start_recording();
+    wants_everything = process_request()->wants_full_profile && generation < FULL_PROFILE_GENERATIONS;
+    if (wants_everything) profile_note_real_work();
     profile_on_idle = send_while_running;
 }
 
@@ -89,7 +93,8 @@ static size_t measure_novelty(void) {
     VECTOR_FOR_EACH (event, &link_log.events) {
         if (could_be_in_image(event)) weight += event->kind == LINKED_STRING ? 1 : STRINGS_PER_CLASS;
     }
-    return weight / STRINGS_PER_CLASS + (is_image_unfit ? needed_novelty : 0);
+    bool is_anything_new = wants_everything && (weight || profile_count_uncompiled());
+    return weight / STRINGS_PER_CLASS + (is_image_unfit || is_anything_new ? needed_novelty : 0);
 }
 
 /* The literal is then the very string that the app made, which one from an image could not be. */

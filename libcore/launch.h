@@ -60,6 +60,7 @@ struct AppRequest {
     int app_image_descriptor; /* likewise */
     /* If set, the run is recorded. This is given its profile when a new app image would be worth making. */
     void (*take_profile)(Bytes profile, bool is_exiting);
+    bool wants_full_profile;      /* of every method that is interpreted, and even if an image would gain little */
     const char *temporary_folder; /* java.io.tmpdir, or NULL for the default */
     /* If set, it is called once when the app has ended and its hooks have run, just before the process exits. */
     void (*on_exit)(int status);

@@ -34,6 +34,7 @@ void assignment_encode(const Assignment *assignment, Buffer *buffer) {
     buffer_append_u8(buffer, assignment->has_app_image);
     buffer_append_u8(buffer, assignment->is_recorded);
     request_write_texts(buffer, &assignment->places);
+    buffer_append_u8(buffer, assignment->wants_full_profile);
     request_write_texts(buffer, &assignment->notes);
     write_optional_text(buffer, assignment->temporary_folder);
     buffer_append_u8(buffer, assignment->preload.is_wanted);
@@ -55,6 +56,7 @@ bool assignment_decode(Bytes bytes, Arena *arena, Assignment *assignment) {
     assignment->has_app_image = reader_u8(&reader);
     assignment->is_recorded = reader_u8(&reader);
     assignment->places = request_read_texts(&reader, arena);
+    assignment->wants_full_profile = reader_u8(&reader);
     assignment->notes = request_read_texts(&reader, arena);
     assignment->temporary_folder = read_optional_text(&reader);
     assignment->preload.is_wanted = reader_u8(&reader);

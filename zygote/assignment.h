@@ -16,7 +16,7 @@ typedef struct {
     Request request;
     Grants grants;
     bool relays_to_terminal; /* standard error is the relay's pipe, and the caller's own is a terminal */
-    bool has_odex, has_app_image, is_recorded;
+    bool has_odex, has_app_image, is_recorded, wants_full_profile;
     Texts places;                 /* as in AppRequest */
     Texts notes;                  /* for the child to print, since writing to a caller's terminal may block */
     const char *temporary_folder; /* of a child of such a zygote, which learns it only now */

@@ -213,12 +213,16 @@ static Child *take_primed_child(Run *run) {
                    .odex = run->query.entry,
                    .app_image = run->query.app_image};
     working_set_release(run->working_set);
-    return regulars_take_child(run->runs->regulars, &visit, &run->working_set);
+    Welcome welcome = regulars_receive(run->runs->regulars, &visit);
+    run->working_set = welcome.working_set;
+    run->assignment.wants_full_profile |= welcome.wants_full_profile;
+    return welcome.child;
 }
 
 static void claim_child(void *context) {
     Run *run = context;
     meter_close(&run->meter);
+    run->zygote_claim.is_measured = run->meter.plan.is_measured;
     if (is_preloaded(run) && app_zygotes_claim(run->runs->app_zygotes, &run->launch.app, &run->assignment.grants,
                                                &run->client->request.environment, &run->zygote_claim)) {
         return;
@@ -293,7 +297,7 @@ static void on_child(void *context, Child *child, const char *remark) {
     Error error;
     if (child_assign(child, &message, &run->assignment.grants, &events, run)) {
         run->child = child;
-        if (run->working_set) child->working_set = working_set_hold(run->working_set);
+        if (run->working_set && !child->nest) child->working_set = working_set_hold(run->working_set);
         client_send_pid(run->client, child->process.pid);
         run->entry.pid = child->process.pid;
         if (run->is_stopped) child_signal(child, SIGSTOP, true);

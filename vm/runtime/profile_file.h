@@ -7,6 +7,8 @@
 
 /* Once this run has done real work, each method that it interprets is noted. Until then this costs nothing. */
 void profile_start_recording(void);
+/* How many of those have no ahead-of-time code, but could have. The caller holds the runtime lock. */
+uint32_t profile_count_uncompiled(void);
 /* About how many methods this run interpreted for long, or found wrongly compiled, for want of ahead-of-time code. */
 uint32_t profile_novelty(void);
 /* Appends all that this process knows. Any thread may call it, with or without a Thread. */

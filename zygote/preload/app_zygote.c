@@ -5,6 +5,7 @@
 #include "zygote/installed/command_line.h"
 #include "zygote/preload/inspection.h"
 #include "zygote/preload/last_words.h"
+#include "zygote/template/arguments.h"
 #include "zygote/template/forking.h"
 
 #include <errno.h>
@@ -38,6 +39,8 @@ struct AppZygote {
     uint64_t footprint_bytes;
     VECTOR(Child *) waiting;
     size_t wanted_count;
+    WorkingSet *working_set;
+    bool is_fork_unwanted; /* the child that is expected has the working set of before */
     Timer fork_deadline, end;
 };
 
@@ -45,9 +48,13 @@ static const char *time_limit_of(const InstalledApp *app) {
     return app->preload.time_limit ? app->preload.time_limit : DEFAULT_TIME_LIMIT;
 }
 
-static void dismiss_children(AppZygote *zygote) {
+static void abandon_waiting(AppZygote *zygote) {
     VECTOR_FOR_EACH (child, &zygote->waiting) child_abandon(*child);
     VECTOR_FREE(&zygote->waiting);
+}
+
+static void dismiss_children(AppZygote *zygote) {
+    abandon_waiting(zygote);
     event_loop_stop_timer(zygote->children->loop, &zygote->fork_deadline);
     zygote->is_killed = true;
 }
@@ -67,6 +74,14 @@ static int condemn(AppZygote *zygote, const char *fault) {
 
 /* Forking */
 
+/* The child inherits it, where it will later have its channel. */
+static void give_working_set(AppZygote *zygote) {
+    int file = zygote->working_set->file;
+    AUTO_CLOSE int empty = file < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1;
+    bool is_given = parked_call_give(&zygote->fork, file < 0 ? empty : file, TEMPLATE_CHANNEL);
+    (void)is_given; /* a zygote that has left its call will not fork */
+}
+
 static void fork_if_wanted(AppZygote *zygote) {
     if (zygote->is_killed || !zygote->fork.is_parked || zygote->expects_child) return;
     if (zygote->waiting.count >= zygote->wanted_count) {
@@ -75,6 +90,8 @@ static void fork_if_wanted(AppZygote *zygote) {
     }
     zygote->expects_child = true;
     zygote->is_fork_late = false;
+    zygote->is_fork_unwanted = false;
+    give_working_set(zygote);
     parked_call_resume(&zygote->fork);
     event_loop_start_timer(zygote->children->loop, &zygote->fork_deadline, USUAL_FORK_MS);
 }
@@ -101,8 +118,22 @@ static Child *remove_waiting(AppZygote *zygote, size_t index) {
     return child;
 }
 
-Child *app_zygote_take_child(AppZygote *zygote) {
-    return zygote->waiting.count ? remove_waiting(zygote, 0) : NULL;
+/* A launch is not charged for what its child had before, so one that is measured must fault in what it writes. */
+static void stop_priming_writes(AppZygote *zygote) {
+    if (zygote->working_set->file >= 0) {
+        abandon_waiting(zygote);
+        zygote->is_fork_unwanted = true;
+    }
+    working_set_release(zygote->working_set);
+    zygote->working_set = working_set_new(true);
+    fork_if_wanted(zygote);
+}
+
+Child *app_zygote_take_child(AppZygote *zygote, bool is_measured) {
+    if (is_measured && !zygote->working_set->omits_writes) stop_priming_writes(zygote);
+    Child *child = zygote->waiting.count ? remove_waiting(zygote, 0) : NULL;
+    if (child) child->working_set = working_set_hold(zygote->working_set);
+    return child;
 }
 
 static void on_child_lost(void *context, Child *child, const char *cause) {
@@ -142,7 +173,11 @@ static int park_child(AppZygote *zygote, pid_t pid, ParkedCall call) {
         return EPERM;
     }
     zygote->expects_child = false;
-    VECTOR_PUSH(&zygote->waiting, child);
+    if (zygote->is_fork_unwanted) {
+        child_abandon(child);
+    } else {
+        VECTOR_PUSH(&zygote->waiting, child);
+    }
     zygote->events->on_change(zygote->owner);
     fork_if_wanted(zygote);
     return ANSWERED;
@@ -163,6 +198,7 @@ static int judge(void *context, Child *process, int listener, const struct secco
 void app_zygote_free(AppZygote *zygote) {
     event_loop_stop_timer(zygote->children->loop, &zygote->end);
     last_words_close(&zygote->words);
+    working_set_release(zygote->working_set);
     nest_release(zygote->nest);
     free(zygote);
 }
@@ -221,6 +257,7 @@ AppZygote *app_zygote_start(Runs *runs, Children *children, const InstalledApp *
                           .owner = owner,
                           .role = {app, nest->path, limits.amounts[LIMIT_TIME], judge, zygote},
                           .nest = nest,
+                          .working_set = working_set_new(false),
                           .fork_deadline = {.on_time = on_fork_deadline, .context = zygote},
                           .end = {.on_time = announce_end, .context = zygote}};
     Client *client = client_new_own();

@@ -1,7 +1,7 @@
 /* One app's own zygote, as the supervisor sees it: a run that preloads the app and then forks.
  *
- * It has run the app's code, so nothing that it says is believed, and it is sent nothing. All goes by two calls that
- * its filter refers to the supervisor, of which the kernel names the caller:
+ * It has run the app's code, so nothing that it says is believed, and it is sent nothing but the working set of its
+ * launches. All goes by two calls that its filter refers to the supervisor, of which the kernel names the caller:
  *
  *   the zygote calls clone    it is parked there, and let through whenever a child is wanted
  *   the child calls setsid    it is parked there and given a channel, and let through when it has a launch
@@ -27,7 +27,7 @@ AppZygote *app_zygote_start(Runs *runs, Children *children, const InstalledApp *
 /* It forks, one child at a time, until so many wait. */
 void app_zygote_want(AppZygote *zygote, size_t count);
 /* The caller's from now on; or NULL if none waits. */
-Child *app_zygote_take_child(AppZygote *zygote);
+Child *app_zygote_take_child(AppZygote *zygote, bool is_measured);
 /* Its running children go on. */
 void app_zygote_kill(AppZygote *zygote);
 /* Its run is over, and the owner is to hear nothing. */

@@ -54,7 +54,8 @@ static void answer_first_claim(Slot *slot, Child *child, const char *message) {
 static void serve_claims(void *context) {
     Slot *slot = context;
     AppZygotes *all = slot->all;
-    for (Child *child; !TAILQ_EMPTY(&slot->claims) && (child = app_zygote_take_child(slot->zygote));) {
+    for (Child *child; !TAILQ_EMPTY(&slot->claims) &&
+                       (child = app_zygote_take_child(slot->zygote, TAILQ_FIRST(&slot->claims)->is_measured));) {
         slot->loss_count = 0;
         slot->launch_count++;
         app_zygote_want(slot->zygote, 0);

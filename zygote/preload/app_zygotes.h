@@ -12,6 +12,7 @@ typedef struct AppZygotes AppZygotes;
 typedef struct ZygoteClaim {
     void (*on_child)(void *context, Child *child, const char *message);
     void *context;
+    bool is_measured;
     struct ZygoteSlot *slot; /* while queued */
     TAILQ_ENTRY(ZygoteClaim) link;
 } ZygoteClaim;

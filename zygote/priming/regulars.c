@@ -9,6 +9,7 @@
 
 enum {
     REGULAR_LIMIT = 8,
+    FULL_PROFILE_VISITS = 8,
     /* As for the pool's forking: the last caller has had time to exit, and launches are not coming back to back. */
     PRIME_AFTER_END_MS = 1,
     FORGET_AFTER_MS = 60 * 1000,
@@ -31,6 +32,7 @@ typedef struct {
     Arena arena;
     FileMark marks[2]; /* of the odex and the image */
     int64_t last_visit_us;
+    uint64_t visit_count;
     Timer expiry; /* active unless the place is free */
 
     /* From its second launch on. */
@@ -38,7 +40,7 @@ typedef struct {
     int files[2];
     Claim claim;
     Child *child;
-    bool wants_child;
+    bool wants_child, has_given_profile;
 } Regular;
 
 struct Regulars {
@@ -53,7 +55,7 @@ static void drop_files(Regular *regular) {
     pool_withdraw(&regular->claim);
     if (regular->child) child_abandon(regular->child);
     regular->child = NULL;
-    regular->wants_child = false;
+    regular->wants_child = regular->has_given_profile = false;
     working_set_release(regular->working_set);
     regular->working_set = NULL;
     for (size_t i = 0; i < COUNT_OF(regular->files); i++) file_close(&regular->files[i]);
@@ -151,10 +153,9 @@ static void keep_files(Regular *regular, const Visit *visit) {
     if (!has_all) drop_files(regular);
 }
 
-Child *regulars_take_child(Regulars *regulars, const Visit *visit, WorkingSet **working_set) {
+Welcome regulars_receive(Regulars *regulars, const Visit *visit) {
     event_loop_stop_timer(regulars->loop, &regulars->priming);
-    *working_set = NULL;
-    if (!*visit->image_key->text) return NULL;
+    if (!*visit->image_key->text) return (Welcome){0};
     Regular *regular = regulars->places, *end = regular + REGULAR_LIMIT;
     while (regular < end && !is_visited_by(regular, visit)) regular++;
     if (regular == end) {
@@ -164,12 +165,14 @@ Child *regulars_take_child(Regulars *regulars, const Visit *visit, WorkingSet **
     }
     regular->last_visit_us = event_loop_now_us();
     event_loop_start_timer(regulars->loop, &regular->expiry, FORGET_AFTER_MS);
-    if (!regular->working_set) return NULL;
-    *working_set = working_set_hold(regular->working_set);
+    regular->visit_count++;
+    if (!regular->working_set) return (Welcome){0};
+    Welcome welcome = {regular->child, working_set_hold(regular->working_set),
+                       regular->visit_count >= FULL_PROFILE_VISITS && !regular->has_given_profile};
+    regular->has_given_profile |= welcome.wants_full_profile;
     regular->wants_child = !regular->claim.template;
-    Child *child = regular->child;
     regular->child = NULL;
-    return child;
+    return welcome;
 }
 
 Regulars *regulars_new(EventLoop *loop, Pool *pool) {

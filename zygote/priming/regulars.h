@@ -17,10 +17,15 @@ typedef struct {
     int odex, app_image; /* or -1 */
 } Visit;
 
+/* All zero for an app that is no regular. */
+typedef struct {
+    Child *child;            /* primed, and the caller's from now on; or NULL if none waits */
+    WorkingSet *working_set; /* held for the caller */
+    bool wants_full_profile; /* it comes so often that even a small gain is worth a new image */
+} Welcome;
+
 Regulars *regulars_new(EventLoop *loop, Pool *pool);
-/* Notes a launch, and returns its primed child, which is the caller's from now on; or NULL if none waits.
- * `*working_set` is for the run's child to hold, and is NULL unless the app is a regular. */
-Child *regulars_take_child(Regulars *regulars, const Visit *visit, WorkingSet **working_set);
+Welcome regulars_receive(Regulars *regulars, const Visit *visit);
 /* A launch has ended, so this is a good time to prime. */
 void regulars_prime_soon(Regulars *regulars);
 size_t regulars_count_children(const Regulars *regulars);

@@ -73,7 +73,7 @@ static void announce_exit(int status) {
         /* While it runs, the supervisor would otherwise see its processor time as of the last tick. */
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     } else {
-        if (!process_has_one_thread()) return;
+        if (!process_silence()) return;
         close_range(0, TEMPLATE_CHANNEL - 1, 0);
         close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
     }
@@ -113,6 +113,7 @@ static void take_cache_entries(const Assignment *assignment, const Message *mess
     app->has_app_image = assignment->has_app_image && next < end;
     app->app_image_descriptor = *next;
     if (assignment->is_recorded) app->take_profile = send_profile;
+    app->wants_full_profile = assignment->wants_full_profile;
 }
 
 /* Each first touch of a page costs a fault, so do now the ones that a request would cause. */
@@ -285,6 +286,7 @@ static const AppRequest *await_preloaded_launch(void) {
     if (!sandbox_prepare(&launch.sandbox, &zygotes_heritage.setup, &error)) fail(&error);
     second_try_expect_outer_rules();
     rehearse(&launch.space);
+    working_set_fault_in(TEMPLATE_CHANNEL);
     if (setsid() < 0 || !channel_receive(TEMPLATE_CHANNEL, &launch.space, &launch.message)) _exit(EXIT_ROE_FAILED);
     become_app(&zygotes_heritage, &launch);
     return &launch.app;

@@ -61,15 +61,19 @@ static bool could_be_compiled(const Method *method) {
     return !method->ahead_of_time_code && !(method->access_flags & ACC_CONSTRUCTOR && method_is_static(method));
 }
 
+uint32_t profile_count_uncompiled(void) {
+    uint32_t count = 0;
+    VECTOR_FOR_EACH (id, &ran) count += could_be_compiled(metadata_at(*id));
+    return count;
+}
+
 uint32_t profile_novelty(void) {
     if (!profiles.table) return 0;
     RUNTIME_LOCK_SCOPE();
     uint32_t count = 0;
     PROFILES_FOR_EACH (profile) count += profile->is_novel && can_be_named(profile->method->class);
-    uint32_t uncompiled_count = 0;
-    VECTOR_FOR_EACH (id, &ran) uncompiled_count += could_be_compiled(metadata_at(*id));
     /* A method that has merely run counts for little. */
-    return count + uncompiled_count / 32;
+    return count + profile_count_uncompiled() / 32;
 }
 
 /* Takes the runtime lock. */

@@ -24,7 +24,10 @@ const AppImage *app_image_map(int descriptor, const AppImageHeader *header, cons
         (odex && odex->bytes.bytes != (const uint8_t *)APP_ODEX_BASE)) {
         return NULL;
     }
-    if (!is_mapped) is_mapped = map_parts(descriptor, header);
+    if (!is_mapped && map_parts(descriptor, header)) {
+        is_mapped = true;
+        image_patches_prepare(&header->record->patches);
+    }
     return is_mapped ? header->record : NULL;
 }
 

@@ -18,7 +18,7 @@ test_it_starts_on_demand_and_is_listed() {
 test_it_holds_no_channel_and_is_replaced_when_it_dies() {
     succeeds install --name mortal --preload "$WARM"
     local zygote=$("$ROE" run mortal zygote)
-    assert_equal /dev/null "$(readlink "/proc/$zygote"/fd/[0-3] | sort -u)"
+    assert_equal /dev/null "$(readlink "/proc/$zygote"/fd/[0-3] | grep -v memfd:roe-working-set | sort -u)"
     "$ROE" run mortal folder "await=$PWD/signal" temporary >output &
     eventually test -s output
     kill -KILL "$zygote"

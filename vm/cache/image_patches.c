@@ -71,11 +71,14 @@ static void apply_if_unchanged(const Patch *patch) {
     if (holds(patch, patch->before)) *word_of(patch) ^= patch->before ^ patch->after;
 }
 
-bool image_patches_apply(const ImagePatches *patches) {
+void image_patches_prepare(const ImagePatches *patches) {
     /* One call copies a run of pages in half the time of a fault for each. */
     VECTOR_FOR_EACH (run, &patches->runs) {
         madvise((void *)(METADATA_BASE + run->offset_bytes), run->size_bytes, MADV_POPULATE_WRITE);
     }
+}
+
+bool image_patches_apply(const ImagePatches *patches) {
     VECTOR_FOR_EACH (patch, &patches->required) {
         if (!holds(patch, patch->before) && !holds(patch, patch->after)) return false;
     }

@@ -38,3 +38,5 @@ void metadata_copy_mark_slots(MetadataCopy *copy, const void *slots, size_t size
 ImagePatches image_patches_find(MetadataCopy *copy, Arena *arena);
 /* Changes nothing if there is a conflict. */
 MUST_CHECK bool image_patches_apply(const ImagePatches *patches);
+/* Faults in the pages that that will write. */
+void image_patches_prepare(const ImagePatches *patches);

@@ -139,6 +139,13 @@ void heap_prefault(size_t size_bytes) {
     madvise(cards, (size_t)(card_of(start + size_bytes) - cards), MADV_POPULATE_WRITE);
 }
 
+void heap_expect_writes_until(uintptr_t end) {
+    size_t size_bytes = end - (uintptr_t)spaces.nursery_base;
+    if (size_bytes > EDEN_LIMIT_BYTES) return;
+    policy_expect_allocation(&heap.policy, size_bytes);
+    heap_consider_huge_pages(size_bytes);
+}
+
 void heap_visit_objects(void (*visit)(Object *object, void *context), void *context) {
     const Space *all[] = {&spaces.image, &spaces.app_image, &spaces.zygote, &spaces.survivor, &spaces.old};
     for (size_t i = 0; i < COUNT_OF(all); i++) {

@@ -131,6 +131,9 @@ void heap_move_zygote_space(int descriptor);
 void heap_discard(void);
 /* Faults in the first `size_bytes` of the nursery and the side tables for them, for a child that waits for work. */
 void heap_prefault(size_t size_bytes);
+/* Before heap_configure: pages that end there are about to be faulted in for the app. If they are eden's, it will start
+ * large enough to use them. */
+void heap_expect_writes_until(uintptr_t end);
 
 /* Seeing it */
 

@@ -46,6 +46,11 @@ void policy_reset_eden(Policy *policy) {
     policy->eden_bytes = MIN(FIRST_EDEN_BYTES, largest_eden_bytes(policy));
 }
 
+/* A run that filled eden may have done so many times over. */
+void policy_expect_allocation(Policy *policy, size_t size_bytes) {
+    if (size_bytes >= FIRST_EDEN_BYTES) policy->expected_eden_bytes = MAX(policy->expected_eden_bytes, 4 * size_bytes);
+}
+
 /* Room in proportion to the live data keeps the cost for each promoted byte flat. Near the maximum, marking starts
  * early enough to end in time. Where that would have it run without a break, it is left to compaction. */
 static void set_tenured_limits(Policy *policy, size_t needed_bytes) {
@@ -60,12 +65,13 @@ static void set_tenured_limits(Policy *policy, size_t needed_bytes) {
 static void set_limits(Policy *policy, size_t initial_bytes, size_t maximum_bytes, size_t process_limit_bytes) {
     *policy = (Policy){
         .memory_bytes = policy->memory_bytes,
+        .expected_eden_bytes = policy->expected_eden_bytes,
         .initial_bytes = initial_bytes,
         .maximum_bytes = align_down(maximum_bytes, PAGE_BYTES),
         .spare_bytes = process_limit_bytes ? process_limit_bytes - MIN(maximum_bytes, process_limit_bytes) : SIZE_MAX,
         .headroom_bytes = HEADROOM_BYTES,
     };
-    policy_reset_eden(policy);
+    policy->eden_bytes = MIN(MAX(FIRST_EDEN_BYTES, policy->expected_eden_bytes), largest_eden_bytes(policy));
     set_tenured_limits(policy, 0);
 }
 

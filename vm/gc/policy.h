@@ -11,6 +11,7 @@ typedef struct {
     size_t spare_bytes;    /* what the process may have beside a full heap */
     size_t headroom_bytes; /* kept back from the maximum, for the handler of an OutOfMemoryError */
 
+    size_t expected_eden_bytes;  /* what it starts at, if its pages were supplied before the app came; or 0 */
     size_t eden_bytes;           /* a sticky collection is due when eden holds this much */
     uint64_t costly_nanoseconds; /* spent in sticky collections that a larger eden would have made rarer */
     unsigned hasty_collections;  /* so many more promote at once, since ageing has been freeing little */
@@ -32,6 +33,9 @@ typedef struct {
 
 void policy_start(Policy *policy);
 MUST_CHECK bool policy_configure(Policy *policy, const HeapOptions *options, Error *error);
+
+/* Before it is configured: an earlier run of the app has used so much of eden. */
+void policy_expect_allocation(Policy *policy, size_t size_bytes);
 
 /* What may still be allocated before the heap is at its limit. Gaps are no room until they are compacted away. */
 size_t policy_room_bytes(const Policy *policy);

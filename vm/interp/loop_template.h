@@ -418,7 +418,7 @@ Value LOOP_NAME(Thread *self, Frame *frame, uintptr_t chunk_start) {
     FLOATING_FORMS(MUL, a * b)
     FLOATING_FORMS(DIV, a / b)
     REGISTER_FORMS(REM, FLOAT, FLOAT, false, fmodf(a, b))
-    REGISTER_FORMS(REM, DOUBLE, DOUBLE, false, fmod(a, b))
+    REGISTER_FORMS(REM, DOUBLE, DOUBLE, false, double_remainder(a, b))
 
     ACCESSES(, int32_t, INT, -1)
     ACCESSES(_WIDE, int64_t, LONG, -1)

@@ -3,6 +3,8 @@
 
 #include "base/macros.h"
 
+#include <math.h>
+
 /* The divisor is not 0. Dividing the least value by -1 would trap. */
 #define DIVIDE(a, b) ((b) == -1 ? -(a) : (a) / (b))
 #define REMAINDER(a, b) ((b) == -1 ? 0 : (a) % (b))
@@ -20,4 +22,12 @@ static inline int64_t long_from_floating(double value) {
     if (LIKELY(value > -0x1p63 && value < 0x1p63)) return (int64_t)value;
     if (__builtin_isnan(value)) return 0;
     return value < 0 ? INT64_MIN : INT64_MAX;
+}
+
+/* Scripting languages keep integers in doubles, and libm's fmod takes a step for each bit of the quotient. */
+static inline double double_remainder(double dividend, double divisor) {
+    if (!(dividend > 0 && dividend < 0x1p63 && divisor >= 1 && divisor < 0x1p63)) return fmod(dividend, divisor);
+    int64_t whole_dividend = (int64_t)dividend, whole_divisor = (int64_t)divisor;
+    bool are_whole = (double)whole_dividend == dividend && (double)whole_divisor == divisor;
+    return are_whole ? (double)(whole_dividend % whole_divisor) : fmod(dividend, divisor);
 }

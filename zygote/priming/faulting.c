@@ -3,6 +3,7 @@
 #include "zygote/priming/working_set.h"
 
 #include "base/file.h"
+#include "gc/heap.h"
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -13,7 +14,7 @@
 #define HEAP_STEP_BYTES (64 * KIB)
 #define STACK_GROWTH_LIMIT_BYTES (128 * KIB)
 
-static void grow_heap(uintptr_t end) {
+static void grow_malloc_heap(uintptr_t end) {
     uintptr_t now = (uintptr_t)sbrk(0);
     if (end <= now || end - now > HEAP_GROWTH_LIMIT_BYTES) return;
     mallopt(M_TRIM_THRESHOLD, 2 * HEAP_GROWTH_LIMIT_BYTES);
@@ -39,7 +40,8 @@ void working_set_fault_in(int file) {
     for (size_t i = 0; i < contents.size / sizeof *ranges; i++) {
         PageRange range = ranges[i];
         if (range.is_written) {
-            grow_heap(range.address + range.size_bytes);
+            heap_expect_writes_until(range.address + range.size_bytes);
+            grow_malloc_heap(range.address + range.size_bytes);
             grow_stack(range.address, range.address + range.size_bytes);
         }
         madvise((void *)range.address, range.size_bytes, range.is_written ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/vector.h"
 #include "zygote/priming/page_map.h"
+#include "zygote/limits/usage.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,9 +14,11 @@
 #define FILE_WINDOW_BYTES (128 * MIB)
 #define ANONYMOUS_WINDOW_BYTES (32 * MIB) /* the VM fills each of its reservations from the start */
 #define SCANNED_LIMIT_BYTES GIB
-#define WRITTEN_LIMIT_BYTES (40 * MIB)
+#define WRITTEN_LIMIT_BYTES (48 * MIB)
 
 enum { LONGEST_GAP_RUNS = 1024 };
+/* A longer run would gain too little for the memory that its child holds. */
+enum { LONGEST_RUN_US = 500 * 1000 };
 
 typedef struct {
     int pagemap;
@@ -73,6 +76,7 @@ static void scan_process(Scan *scan, pid_t pid) {
 
 /* A child that was prepared has the pages of the earlier runs, so each record adds to the last. */
 void working_set_note_run(WorkingSet *set, pid_t pid) {
+    if (usage_cpu_us(pid) > LONGEST_RUN_US) return;
     uint64_t number = ++set->run_count;
     if (number & (number - 1) && number % LONGEST_GAP_RUNS) return;
     Scan scan = {.scannable_bytes = SCANNED_LIMIT_BYTES, .writable_bytes = set->omits_writes ? 0 : WRITTEN_LIMIT_BYTES};

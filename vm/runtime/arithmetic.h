@@ -3,8 +3,6 @@
 
 #include "base/macros.h"
 
-#include <math.h>
-
 /* The divisor is not 0. Dividing the least value by -1 would trap. */
 #define DIVIDE(a, b) ((b) == -1 ? -(a) : (a) / (b))
 #define REMAINDER(a, b) ((b) == -1 ? 0 : (a) % (b))
@@ -24,10 +22,4 @@ static inline int64_t long_from_floating(double value) {
     return value < 0 ? INT64_MIN : INT64_MAX;
 }
 
-/* Scripting languages keep integers in doubles, and libm's fmod takes a step for each bit of the quotient. */
-static inline double double_remainder(double dividend, double divisor) {
-    if (!(dividend > 0 && dividend < 0x1p63 && divisor >= 1 && divisor < 0x1p63)) return fmod(dividend, divisor);
-    int64_t whole_dividend = (int64_t)dividend, whole_divisor = (int64_t)divisor;
-    bool are_whole = (double)whole_dividend == dividend && (double)whole_divisor == divisor;
-    return are_whole ? (double)(whole_dividend % whole_divisor) : fmod(dividend, divisor);
-}
+double double_remainder(double dividend, double divisor);

@@ -79,4 +79,23 @@ test_a_dead_primed_child_is_replaced() {
     eventually says "one primed" -cp app.jar
 }
 
+test_a_thread_that_reads_is_gone_before_the_caller_goes_on() {
+    java_class classes Main <<'EOF'
+public class Main {
+    public static void main(String[] arguments) throws InterruptedException {
+        Thread reader = new Thread(() -> new java.util.Scanner(System.in).hasNext());
+        reader.setDaemon(true);
+        reader.start();
+        Thread.sleep(50);
+    }
+}
+EOF
+    mkfifo input && exec 5<>input
+    for _ in {1..5}; do
+        assert "$ROE" run -cp classes Main <&5
+        echo line >&5
+        assert read -r -t 5 <&5
+    done
+}
+
 run_tests "$@"

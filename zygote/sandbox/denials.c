@@ -125,6 +125,10 @@ void denials_explain_path(PathUse use, int folder, const char *path) {
     }
 }
 
+bool denials_include_sockets(void) {
+    return app.setup && !app.grants.net;
+}
+
 void denials_explain_network(void) {
     KEEP_ERRNO();
     if (!app.grants.net && is_watched()) tell("the network", NULL, "--allow-net", NULL);

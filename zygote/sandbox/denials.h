@@ -15,6 +15,9 @@ typedef enum {
 /* In a confined child, before its app runs. The setup, and what the assignment points to, must outlive the app. */
 void denials_start(const ZygoteSetup *setup, const Assignment *assignment);
 
+/* Whether the app is confined, and has no --allow-net. */
+bool denials_include_sockets(void);
+
 /* `path` is relative to the descriptor `folder`, as for openat; if it is NULL, `folder` is the file itself. */
 COLD void denials_explain_path(PathUse use, int folder, const char *path);
 COLD void denials_explain_network(void);

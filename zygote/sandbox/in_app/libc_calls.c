@@ -9,6 +9,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <netdb.h>
 #include <spawn.h>
 #include <stdarg.h>
@@ -157,13 +158,19 @@ WRAPPER(int, futimens, int descriptor, const struct timespec times[2]) {
 
 /* These two make sockets to learn what the kernel supports, even for an app that uses only files. */
 static bool is_probing(const void *caller) {
-    Dl_info owner;
-    return dladdr(caller, &owner) &&
-           (text_ends_with(owner.dli_fname, "/libnet.so") || text_ends_with(owner.dli_fname, "/libextnet.so"));
+    struct dl_find_object owner;
+    if (_dl_find_object((void *)caller, &owner) != 0) return false;
+    const char *library = owner.dlfo_link_map->l_name;
+    return text_ends_with(library, "/libnet.so") || text_ends_with(library, "/libextnet.so");
 }
 
 WRAPPER(int, socket, int family, int type, int protocol) {
-    int descriptor = libc()->socket(family, type, protocol);
+    int descriptor = -1;
+    if (denials_include_sockets()) {
+        errno = EACCES; /* what the supervisor would answer, after a round trip */
+    } else {
+        descriptor = libc()->socket(family, type, protocol);
+    }
     if (descriptor < 0 && errno == EACCES && (family == AF_INET || family == AF_INET6)) {
         if (!is_probing(__builtin_return_address(0))) denials_explain_network();
         errno = EACCES;

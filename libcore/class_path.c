@@ -13,6 +13,7 @@
 #include "libcore/class_path_packages.h"
 #include "libcore/odex_classes.h"
 #include "libcore/system/platform_string.h"
+#include "libcore/system/process.h"
 #include "runtime/class_loading.h"
 #include "runtime/class_trace.h"
 #include "runtime/exception.h"
@@ -333,4 +334,17 @@ bool class_path_has_activity(void) {
 Bytes class_path_compiled_source(void) {
     if (!table) return (Bytes){0};
     return (Bytes){(const uint8_t *)class_path_text(table, table->compiled_source), table->compiled_source_bytes};
+}
+
+bool class_path_may_have_services(void) {
+    SCOPED_ARENA(scratch);
+    VECTOR_FOR_EACH (source, &sources) {
+        const Place *place = source->place;
+        if (!is_folder(source)) {
+            if (place->kind != PLACE_CLASSES || place->has_services) return true;
+        } else if (access(arena_format(&scratch, "%s/META-INF/services", source->path), F_OK) == 0 || errno != ENOENT) {
+            return true;
+        }
+    }
+    return !sources.count || has_other_modules(process_options());
 }

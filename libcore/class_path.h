@@ -18,3 +18,5 @@ bool class_path_has_manifest(void);
 bool class_path_has_activity(void);
 /* What the cache made of the app's source file; empty if nothing. */
 Bytes class_path_compiled_source(void);
+/* False only if it is certain that no place on the class path has anything under META-INF/services. */
+bool class_path_may_have_services(void);

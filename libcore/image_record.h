@@ -15,13 +15,14 @@ struct ImageRecord {
     const char *charset;           /* of the standard streams */
     HashTable consumed_properties; /* names that preloaded classes have read, and that no repair covers */
     VECTOR(AssertionSwitch) assertion_switches;
-    size_t first_boot_switch;      /* those of the boot loader's classes come last */
-    VECTOR(Method *) jni_methods;  /* of the initialised classes */
-    VECTOR(Ref *) default_locales; /* in the image: copies of the default locale for formatting */
-    size_t hot_heap_bytes;         /* the objects that every launch writes lie in this much of the image's start */
-    Method *real_properties_put;   /* see late_properties.c */
-    Method *real_package_views;    /* see class_path_packages.c */
-    Ref warm_up;                   /* keeps alive the method types whose forms the warm-up made */
+    size_t first_boot_switch;         /* those of the boot loader's classes come last */
+    VECTOR(Method *) jni_methods;     /* those that a template binds */
+    VECTOR(Ref *) default_locales;    /* in the image: copies of the default locale for formatting */
+    size_t hot_heap_bytes;            /* the objects that every launch writes lie in this much of the image's start */
+    Method *real_properties_put;      /* see late_properties.c */
+    Method *real_package_views;       /* see class_path_packages.c */
+    struct KeptStatics *kept_statics; /* see kept_statics.c; NULL if a list has replaced the built-in one */
+    Ref warm_up;                      /* keeps alive the method types whose forms the warm-up made */
 };
 
 static inline bool is_same_text(const void *entry, const void *key) {

@@ -118,6 +118,7 @@ static bool add_library(Thread *self, const char *path, Error *error) {
 /* Java has resolved the links in `path`, and some systems build a JDK's folder out of links. */
 static bool is_of_jdk(const char *path) {
     AUTO_FREE char *namesake = memory_format("%s%s", library_folder, basename(path));
+    if (text_equals(namesake, path)) return true;
     AUTO_FREE char *resolved = realpath(namesake, NULL);
     return resolved && text_equals(resolved, path);
 }

@@ -6,6 +6,7 @@
 #include "libcore/boot_code.h"
 #include "libcore/class_path_packages.h"
 #include "libcore/image_record.h"
+#include "libcore/kept_statics.h"
 #include "libcore/late_properties.h"
 #include "libcore/launch_trace.h"
 #include "libcore/preload_audit.h"
@@ -91,23 +92,33 @@ static bool warm_up(Thread *self, const char *inputs) {
     return !exception_is_pending(self);
 }
 
+/* Looking one up drops the entries of those that have died, which would otherwise fall to each app's first lookup. */
+static bool expunge_method_types(Thread *self) {
+    Method *find = boot_method_named(self, "Ljava/lang/invoke/MethodType;", "methodType",
+                                     "(Ljava/lang/Class;)Ljava/lang/invoke/MethodType;");
+    if (find) invoke_method(self, find, class_mirror(known_class(CLASS_OBJECT)));
+    return !exception_is_pending(self);
+}
+
 /* Frees the main thread's native buffers, and does what the reference handler would have done by now. */
 static bool tidy_up(Thread *self) {
     if (!call_static(self, "Ljdk/internal/misc/TerminatingThreadLocal;", "threadTerminated")) return false;
     Field *locals = class_find_field(known_class(CLASS_THREAD), "threadLocals", NULL);
     field_set(locals, ref_decode(self->peer), NO_VALUE);
     for (collect_garbage(self); VM->pending_references; collect_garbage(self)) {
-        if (!call_static(self, "Ljava/lang/ref/Reference;", "processPendingReferences")) return false;
+        if (!call_static(self, "Ljava/lang/ref/Reference;", "processPendingReferences") || !expunge_method_types(self))
+            return false;
     }
     return true;
 }
 
-static bool follow_built_in_list(Thread *self, const PreloadList *list, const char *inputs) {
-    return preload_list_load(self, &list->initialized, true) && warm_up(self, inputs) &&
-           preload_list_load(self, &list->loaded, false);
+static bool follow_built_in_list(Thread *self, const PreloadList *list, const TrainingFolders *folders) {
+    return kept_statics_take(self, folders->java_home) && preload_list_load(self, &list->initialized, true) &&
+           warm_up(self, folders->inputs) && preload_list_load(self, &list->loaded, false);
 }
 
 static bool finish_java(Thread *self, Preloader *preloader, bool trains, ProfiledMethods *ran, Error *error) {
+    preload_reset(&preloader->built_in.reset); /* the training should find them as an app does */
     if (!(trains ? boot_training_run(self, &preloader->folders, &preloader->arena, ran, error)
                  : boot_training_rehearse(self, preloader->folders.java_home, error))) {
         return false;
@@ -132,9 +143,12 @@ static void record_assertion_switch(const Class *class) {
 }
 
 static void record_class(const Class *class) {
-    record_assertion_switch(class);
+    /* File channels cannot be initialised ahead, but their library is one of the image's. */
+    bool is_bound_ahead = class_is_initialized(class) || text_after(class->descriptor, "Lsun/nio/");
+    if (class_is_initialized(class)) record_assertion_switch(class);
     for (Method *method = class->methods; method < class->methods + class->method_count; method++) {
-        if (method->kind == METHOD_IS_JNI) VECTOR_PUSH_IN(&VM->image->arena, &VM->image->jni_methods, method);
+        if (method->kind == METHOD_IS_JNI && is_bound_ahead)
+            VECTOR_PUSH_IN(&VM->image->arena, &VM->image->jni_methods, method);
     }
 }
 
@@ -208,13 +222,12 @@ static HotSet find_hot_objects(Thread *self) {
 
 static Bytes freeze(Thread *self, const char *java_home, const Texts *reset) {
     preload_reset(reset);
+    kept_statics_offer();
     for (uint32_t number = 0; number < VM->boot_odex.dex_count; number++) {
         if (VM->boot_units[number]) resolve_loaded_entries(VM->boot_units[number]);
     }
     Classes classes = jdk_classes();
-    VECTOR_FOR_EACH (class, &classes) {
-        if (class_is_initialized(*class)) record_class(*class);
-    }
+    VECTOR_FOR_EACH (class, &classes) record_class(*class);
     VECTOR_FREE(&classes);
     /* As after a boot, these two are worked out when they are first wanted. */
     object_set_object(known_statics(CLASS_LOCALE), FIELD_LOCALE_FORMAT_DEFAULT, NULL);
@@ -243,7 +256,7 @@ Thread *preload_begin(Preloader *preloader, const char *odex_path, bool omits_bu
     if (!self) return NULL;
     preload_audit_begin(java_home, inputs, &list->reset);
     if (!boot_without_terminal(self, java_home, error)) return NULL;
-    if (omits_built_in || follow_built_in_list(self, list, inputs)) {
+    if (omits_built_in || follow_built_in_list(self, list, &preloader->folders)) {
         invoke(self, METHOD_NIO_DEFAULTS_FILE_SYSTEM); /* freezing asks for it, when the audit is over */
     }
     if (!exception_is_pending(self)) return self;

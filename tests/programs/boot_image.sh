@@ -155,13 +155,14 @@ test_builder_refuses_per_process_state() {
     cat >>lib/roe/preloaded-classes <<'END'
 [initialize]
 java.lang.Math$RandomNumberGeneratorHolder java.lang.ProcessEnvironment java.util.UUID$Holder
-java.util.concurrent.ForkJoinPool java.nio.file.TempFileHelper sun.nio.ch.FileDispatcherImpl
+java.util.concurrent.ForkJoinPool java.nio.file.TempFileHelper sun.nio.ch.FileDispatcherImpl sun.net.NetProperties
 END
     run lib/roe/roe-build-image "$JDK" lib/roe/boot.odex refused.image
     assert_status 125
     assert_stderr_contains 'java.lang.Math$RandomNumberGeneratorHolder calls java/lang/System.nanoTime'
     assert_stderr_contains 'java.lang.ProcessEnvironment calls the native method java/lang/ProcessEnvironment.environ'
-    assert_stderr_contains 'reads the file /dev/urandom'
+    assert_stderr_contains 'sun.net.NetProperties reads the file'
+    assert_stderr_contains 'sun.security.jca.Providers calls java/security/Security.getProperty'
     assert_stderr_contains 'java.util.concurrent.ForkJoinPool calls java/lang/Runtime.availableProcessors'
     assert_stderr_contains 'java.nio.file.TempFileHelper keeps the property java.io.tmpdir'
     assert_stderr_contains 'sun.nio.ch.FileDispatcherImpl keeps a file open'

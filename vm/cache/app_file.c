@@ -116,6 +116,8 @@ static void note_manifest(AppFile *file, const Jar *jar) {
     const Manifest *manifest = &jar->manifest;
     Bytes text = jar->manifest_text;
     file->has_manifest = text.bytes != NULL;
+    VECTOR_FOR_EACH (entry, &jar->entries)
+        file->has_services |= text_after((*entry)->name, "META-INF/services/") != NULL;
     if (manifest->main_class) file->main_class = arena_format(&file->arena, "%s", manifest->main_class);
     if (manifest->instructs_launcher) file->main_class = NULL;
     if (manifest->describes_packages)

@@ -14,7 +14,7 @@ typedef struct {
     PlaceKind kind;
     VECTOR(Bytes) dex_files; /* one may be the input itself */
     Texts excluded;          /* descriptors */
-    bool is_dex, is_signed, has_manifest, has_activity;
+    bool is_dex, is_signed, has_manifest, has_services, has_activity;
     const char *main_class, *problem; /* these three are as in Place */
     Bytes manifest;
 } AppFile;

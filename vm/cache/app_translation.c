@@ -64,6 +64,7 @@ static void add_place(Translation *translation, const AppInput *input, AppFile *
         .kind = file->kind,
         .is_given = input->mark == PLACE_GIVEN_FILE || input->mark == PLACE_GIVEN_AGAIN,
         .has_manifest = file->has_manifest,
+        .has_services = file->has_services,
         .is_dex = file->is_dex,
         .is_signed = file->is_signed,
         .has_activity = file->has_activity,

@@ -13,7 +13,7 @@ typedef enum {
 /* Texts are offsets from the start of the table, to terminated bytes; 0 is none. */
 typedef struct {
     uint32_t kind; /* PlaceKind */
-    bool is_given, has_manifest;
+    bool is_given, has_manifest, has_services;
     bool is_dex;                       /* so the class library cannot read it */
     bool is_signed;                    /* so its classes are left to the class library */
     bool has_activity;                 /* so it is an app for Android's UI */

@@ -38,11 +38,14 @@ void forking_settle_malloc(void) {
     malloc_trim(0);
 }
 
+/* An allocator that has taken libc's place, such as ASan's, shows no gaps. */
 void forking_fill_malloc_gaps(void) {
+    struct mallinfo2 heap = mallinfo2();
+    size_t gap_bytes = heap.fordblks - MIN(heap.keepcost, heap.fordblks);
     for (size_t size_bytes = 32 * KIB; size_bytes >= SMALLEST_CHUNK_BYTES; size_bytes /= 2) {
-        for (size_t top_bytes = mallinfo2().keepcost; mallinfo2().keepcost == top_bytes;) {
+        for (size_t top_bytes = mallinfo2().keepcost; gap_bytes >= size_bytes; gap_bytes -= size_bytes) {
             void *volatile filler = malloc(size_bytes - sizeof(size_t));
-            if (!filler) return;
+            if (!filler || mallinfo2().keepcost != top_bytes) break;
         }
     }
 }

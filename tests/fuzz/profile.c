@@ -1,15 +1,22 @@
-/* An app's profile, read into a VM that has booted. Only the profile's own sources are instrumented.
- * `profile --seed=FILE` writes a true one, since it must agree with the JDK's methods. */
+/* What apps and their users say about past runs. The first byte tells them apart:
+ *
+ *   T or t   a trace log, of a forked app or a cold one
+ *   #        a list of classes to preload
+ *   else     an app's profile, read into a VM that has booted
+ *
+ * `profile --seeds=FOLDER` writes a trace and a profile, since that must agree with the JDK's methods. */
 #include "base/file.h"
 #include "base/paths.h"
 #include "cache/app_profile.h"
 #include "dex/instruction.h"
 #include "libcore/boot.h"
+#include "libcore/preload_list.h"
 #include "libcore/system/by_name.h"
 #include "runtime/loader.h"
 #include "runtime/profile/record.h"
 #include "runtime/profile_file.h"
 #include "tests/fuzz/support/fuzz.h"
+#include "tests/fuzz/support/trace_use.h"
 
 #include <sanitizer/lsan_interface.h>
 
@@ -36,7 +43,7 @@ static void make_up_profile(const char *class, const char *name, const char *des
     }
 }
 
-static bool write_seed(const char *path, Error *error) {
+static bool write_seeds(const char *folder, Error *error) {
     make_up_profile("Ljava/util/Objects;", "equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z");
     make_up_profile("Ljava/util/HashMap;", "getNode", "(Ljava/lang/Object;)Ljava/util/HashMap$Node;");
     make_up_profile("Ljava/lang/CharacterDataLatin1;", "getNumericValue", "(I)I");
@@ -46,16 +53,21 @@ static bool write_seed(const char *path, Error *error) {
     app_profile_write_entry(&seed, ENTRY_CLASS, NULL, 0, "[Ljava/lang/String;");
     app_profile_write_entry(&seed, ENTRY_CONTESTED_STRING, (uint32_t[]){7}, 1, NULL);
     app_profile_write_bytes(&seed, ENTRY_METHODS, buffer_bytes(&methods));
-    return file_replace(path, buffer_bytes(&seed), error);
+    SCOPED_BUFFER(trace);
+    buffer_append_text(&trace, "T");
+    trace_append_sample(&trace);
+    SCOPED_ARENA(arena);
+    return file_replace(arena_format(&arena, "%s/methods", folder), buffer_bytes(&seed), error) &&
+           file_replace(arena_format(&arena, "%s/trace", folder), buffer_bytes(&trace), error);
 }
 
 int LLVMFuzzerInitialize(int *count, char ***arguments) {
-    const char *seed_path = *count == 2 ? text_after((*arguments)[1], "--seed=") : NULL;
+    const char *seed_folder = *count == 2 ? text_after((*arguments)[1], "--seeds=") : NULL;
     Error error;
     __lsan_disable(); /* the VM keeps pointers where the leak checker does not look */
-    if (!boot(&error) || (seed_path && !write_seed(seed_path, &error))) fatal("%s", error.message);
+    if (!boot(&error) || (seed_folder && !write_seeds(seed_folder, &error))) fatal("%s", error.message);
     __lsan_enable();
-    if (seed_path) exit(EXIT_SUCCESS);
+    if (seed_folder) exit(EXIT_SUCCESS);
     return 0;
 }
 
@@ -88,9 +100,9 @@ static void clear(Profile *profile) {
     *profile = (Profile){.method = profile->method};
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
+static void read_profile(Bytes input) {
     AppProfile app = {0};
-    app_profile_merge(&app, (Bytes){bytes, size_bytes});
+    app_profile_merge(&app, input);
     VECTOR_FOR_EACH (place, &app.entries) {
         const ProfileEntry *entry = *place;
         /* A copy of its own, so that ASan knows where it ends. */
@@ -104,6 +116,36 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
     PROFILES_FOR_EACH (profile) {
         question(profile);
         clear(profile);
+    }
+}
+
+static bool reformat_list(Buffer *text, Buffer *formatted) {
+    SCOPED_ARENA(arena);
+    PreloadList list = {0};
+    Error error;
+    if (!preload_list_parse(text, "list", &arena, &list, &error)) return false;
+    preload_list_format(&list, formatted);
+    return true;
+}
+
+/* The cache stores a list as it is formatted, and reads it again. */
+static void read_list(Bytes input) {
+    SCOPED_BUFFER(text);
+    SCOPED_BUFFER(stored);
+    SCOPED_BUFFER(again);
+    buffer_append(&text, input.bytes, input.size);
+    if (!reformat_list(&text, &stored)) return;
+    CHECK(reformat_list(&stored, &again) && text_equals(buffer_text(&stored), buffer_text(&again)));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
+    Bytes input = {bytes, size_bytes};
+    if (fuzz_starts_with(input, "T") || fuzz_starts_with(input, "t")) {
+        trace_use((Bytes){bytes + 1, size_bytes - 1}, *bytes == 't');
+    } else if (fuzz_starts_with(input, "#")) {
+        read_list(input);
+    } else {
+        read_profile(input);
     }
     return 0;
 }

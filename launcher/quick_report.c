@@ -1,5 +1,6 @@
 #include "launcher/quick_report.h"
 
+#include "base/app_files.h"
 #include "launcher/report_line.h"
 #include "launcher/x86_64/system_call.h"
 
@@ -60,6 +61,7 @@ static int open_regular(const char *path, uint64_t flags, struct stat *status) {
 }
 
 bool quick_report_open(QuickReport *report, const char *path) {
+    if (app_file_kind(path) != JAVA_APP_MAIN_CLASS) return false;
     ShortText *whole = &report->path;
     short_text_set(whole, "");
     if (*path != '/') {

@@ -1,5 +1,7 @@
 #include "launcher/run_options.h"
 
+#include "base/app_files.h"
+
 typedef struct {
     RunOptions *options;
     Arena *arena;
@@ -22,7 +24,7 @@ static OptionResult take_limit(Parser *parser, Limit limit, const char *option, 
 
 static OptionResult take_report(Parser *parser, const char *option, ArgumentCursor *cursor, Error *error) {
     RunOptions *options = parser->options;
-    options->report_path = argument_cursor_value(cursor, option, error);
+    options->report_path = argument_cursor_result_path(cursor, option, error);
     if (!options->report_path) return OPTION_FAILED;
     VECTOR_PUSH_IN(parser->arena, &options->report_words, option);
     VECTOR_PUSH_IN(parser->arena, &options->report_words, options->report_path);

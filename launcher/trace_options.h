@@ -1,7 +1,7 @@
 /* --trace and --timing, which `roe run` and `roevm` share. */
 #pragma once
 
-#include "base/java_options.h"
+#include "base/app_files.h"
 
 typedef struct {
     const char *path;
@@ -20,6 +20,6 @@ static inline OptionResult trace_options_take(void *context, const char *option,
         return OPTION_TAKEN;
     }
     if (!option_is(option, "--trace")) return OPTION_UNKNOWN;
-    options->path = argument_cursor_value(cursor, option, error);
+    options->path = argument_cursor_result_path(cursor, option, error);
     return options->path ? OPTION_TAKEN : OPTION_FAILED;
 }

@@ -1,5 +1,6 @@
 #include "base/java_options.h"
 
+#include "base/app_files.h"
 #include "base/argument_file.h"
 #include "base/dalvik_option.h"
 #include "base/vm_option.h"
@@ -18,14 +19,6 @@ typedef struct {
     size_t expanded_bytes; /* of those that came out of one */
     bool owns_words, is_jar, is_version_only;
 } Parser;
-
-static const struct {
-    const char *suffix;
-    JavaAppKind kind;
-} app_files[] = {
-    {".jar", JAVA_APP_JAR},          {".dex", JAVA_APP_DEX},     {".apk", JAVA_APP_DEX},
-    {".class", JAVA_APP_CLASS_FILE}, {".java", JAVA_APP_SOURCE},
-};
 
 static const struct {
     const char *option;
@@ -173,13 +166,11 @@ static bool take_option(Parser *parser, const char *option) {
 static void take_app(Parser *parser, const char *word) {
     JavaOptions *options = parser->options;
     options->app = word;
-    options->app_kind = parser->is_jar ? JAVA_APP_JAR : JAVA_APP_MAIN_CLASS;
-    for (size_t i = 0; i < COUNT_OF(app_files); i++) {
-        if (!text_ends_with(word, app_files[i].suffix)) continue;
-        JavaAppKind kind = app_files[i].kind;
-        if (parser->is_jar ? kind == JAVA_APP_DEX : !options->class_path_text || kind == JAVA_APP_SOURCE) {
-            options->app_kind = kind;
-        }
+    JavaAppKind kind = app_file_kind(word);
+    if (parser->is_jar) {
+        options->app_kind = kind == JAVA_APP_DEX ? kind : JAVA_APP_JAR;
+    } else {
+        options->app_kind = !options->class_path_text || kind == JAVA_APP_SOURCE ? kind : JAVA_APP_MAIN_CLASS;
     }
 }
 

@@ -1,5 +1,6 @@
 #include "launcher/trace/chrome_trace.h"
 
+#include "base/buffer.h"
 #include "launcher/run_report.h"
 
 #include <fcntl.h>
@@ -20,15 +21,32 @@ static void put(FILE *file, const char *before, json_t *value) {
     json_decref(value);
 }
 
+/* The VM's names are in modified UTF-8, where a character past U+FFFF is two surrogates of three bytes each. */
+static json_t *name_text(const char *name) {
+    SCOPED_BUFFER(text);
+    for (const uint8_t *at = (const uint8_t *)name; *at;) {
+        if (at[0] != 0xed || (at[1] & 0xf0) != 0xa0 || !at[2] || at[3] != 0xed || (at[4] & 0xf0) != 0xb0 || !at[5]) {
+            buffer_append_u8(&text, *at++);
+            continue;
+        }
+        unsigned plane = (at[1] & 0x0fU) + 1;
+        uint8_t bytes[] = {(uint8_t)(0xf0 | plane >> 2), (uint8_t)(0x80 | (plane & 3) << 4 | (at[2] >> 2 & 0x0f)),
+                           (uint8_t)(0x80 | (at[2] & 3) << 4 | (at[4] & 0x0f)), at[5]};
+        buffer_append(&text, bytes, sizeof bytes);
+        at += 6;
+    }
+    return run_report_text(buffer_text(&text));
+}
+
 static json_t *track_name(const char *kind, int process, json_int_t thread, const char *name) {
     return json_pack("{s:s, s:s, s:i, s:I, s:{s:o}}", "ph", "M", "name", kind, "pid", process, "tid", thread, "args",
-                     "name", run_report_text(name));
+                     "name", name_text(name));
 }
 
 static json_t *span(const char *category, const char *name, int process, json_int_t thread, int64_t start_ns,
                     int64_t end_ns, json_t *arguments) {
-    return json_pack("{s:s, s:s, s:o, s:i, s:I, s:f, s:f, s:o}", "ph", "X", "cat", category, "name",
-                     run_report_text(name), "pid", process, "tid", thread, "ts", microseconds(start_ns), "dur",
+    return json_pack("{s:s, s:s, s:o, s:i, s:I, s:f, s:f, s:o}", "ph", "X", "cat", category, "name", name_text(name),
+                     "pid", process, "tid", thread, "ts", microseconds(start_ns), "dur",
                      microseconds(end_ns - start_ns), "args", arguments);
 }
 

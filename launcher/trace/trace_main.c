@@ -108,6 +108,7 @@ int main(int count, char **arguments) {
         return EXIT_ROE_FAILED;
     }
     if (fork() != 0) return EXIT_SUCCESS;
+    setpgid(0, 0); /* `timeout -s KILL` and its kind kill the launcher's whole group */
     writer.launcher = (int)strtol(arguments[1], NULL, 10);
     return serve(&writer);
 }

@@ -27,7 +27,7 @@ assert_shows_the_work() {
     assert_equal '{}' "$(arguments_of compile Traced.fibonacci)"
     assert test -n "$(arguments_of gc 'full mark compact')"
     assert jq -e '(.traceEvents[] | select(.cat == "class-init" and .name == "Traced$OnOtherThread").tid) as $thread
-        | any(.traceEvents[]; .tid == $thread and .args.name == "say \"<hi>\"\n")' trace.json
+        | any(.traceEvents[]; .tid == $thread and .args.name == "say \"<hi>\" é😀\n")' trace.json
     assert jq -e '[.traceEvents[] | select(.cat == "phase").args.faults] | all(. != null) and add > 20' trace.json
     assert_equal "ok 0" "$(summary)"
 }
@@ -120,6 +120,11 @@ test_a_signal_leaves_a_trace() {
     kill -KILL "$launcher"
     eventually is_written
     assert_trace 'client.*'
+
+    start_hanging setsid "$ROE" run
+    kill -KILL -- "-$launcher"
+    eventually is_written
+    assert_trace 'client.*'
 }
 
 test_the_app_holds_neither_the_file_nor_the_log() {
@@ -162,6 +167,20 @@ test_a_wrong_command_line_replaces_the_trace() {
     run "$ROE" run --trace trace.json --nope "$APP"
     assert_status 125
     assert_equal "error 125" "$(summary)"
+}
+
+test_an_app_is_not_taken_for_a_file_that_was_left_out() {
+    local name command
+    assert "$ROE" zygote start
+    for name in app.jar app.dex app.apk Main.class Main.java; do
+        echo kept >"$name"
+        for command in "roe run --trace" "roe run --report" "roevm --trace"; do
+            run "$ROE_BIN/"$command "$name" argument
+            assert_status 125
+            assert_stderr_contains "needs a file to write, and $name is the name of an app"
+            assert_equal kept "$(<"$name")"
+        done
+    done
 }
 
 test_the_file_may_be_a_stream_or_have_any_name() {

@@ -10,6 +10,7 @@ typedef enum {
     MESSAGE_FAILED, /* from either, with the cause as the payload, before it exits */
     MESSAGE_FORK,   /* to a template, with the child's end of a new channel, and its temporary folder as the payload */
     MESSAGE_PRIME,  /* to a waiting child, with a working set and then the files that the value names: see regulars.h */
+    MESSAGE_PRIMED, /* from such a child once it is done, if the order asks for that */
     MESSAGE_ASSIGN, /* to a child: see assignment.h */
     MESSAGE_EXIT,   /* from a child whose app has ended, with the status; it then waits to be killed */
     /* From a measured app, each at most once: see AppEvent. */
@@ -24,7 +25,7 @@ typedef enum {
     MESSAGE_PROFILE,         /* from an app that is recorded, with a part of its profile: see image_jobs.h */
 } MessageKind;
 
-enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2 };
+enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2, PRIME_WANTS_ANSWER = 4 };
 /* The value of MESSAGE_FORK may be this: the child will hardly wait, so a rehearsal would only be more work. */
 enum { FORK_IS_HURRIED = 1 };
 /* The value of MESSAGE_ASSIGN has these. */

@@ -133,6 +133,10 @@ static void hear_before_app(Child *child) {
         }
         return;
     }
+    if (has_message && message.kind == MESSAGE_PRIMED) {
+        child->owes_answer = false;
+        return;
+    }
     bool has_cause = has_message && message.kind == MESSAGE_FAILED;
     announce_loss(child, has_cause
                              ? arena_copy_text(&child->arena, (const char *)message.payload.bytes, message.payload.size)
@@ -218,6 +222,7 @@ Child *child_order(Children *all, int template_channel, bool is_confined, bool i
 bool child_prime(Child *child, const Message *order, const ChildEvents *events, void *owner) {
     child->events = events;
     child->owner = owner;
+    child->owes_answer = order->value & PRIME_WANTS_ANSWER;
     if (channel_send(child->channel.descriptor, order)) return true;
     child_abandon(child);
     return false;

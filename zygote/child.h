@@ -67,6 +67,7 @@ struct Child {
     int temporary_folder;
     int64_t ready_us;         /* when it began to wait */
     struct timespec assigned; /* when it got its app, by the clock that stamps files */
+    bool owes_answer;         /* to an order to prepare */
     bool is_measured;
     bool is_bare; /* at a measured app's MESSAGE_EXIT: it has no write grant, program, file or descriptor of its own */
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */

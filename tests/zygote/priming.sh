@@ -58,6 +58,36 @@ test_a_measured_run_is_not_charged_for_the_pages_of_earlier_ones() {
     for _ in {1..5}; do assert says "one faulted" --memory-limit 64m -cp app.jar; done
 }
 
+# With an argument it reads 200 MB of the JDK's mapped files, for which a child needs 400 KiB of page tables.
+test_a_measured_run_is_not_charged_for_priming_that_is_under_way() {
+    own_home
+    java_class classes Main -nowarn <<'EOF'
+import java.nio.file.*;
+
+public class Main {
+    public static void main(String[] arguments) throws Exception {
+        if (arguments.length == 0) return;
+        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        var unsafe = (sun.misc.Unsafe) field.get(null);
+        for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
+            if (!line.endsWith("lib/modules") && !line.endsWith("boot.odex")) continue;
+            String[] range = line.split("[- ]");
+            long end = Long.parseLong(range[1], 16);
+            for (long at = Long.parseLong(range[0], 16); at < end; at += 32768) unsafe.getByte(at);
+        }
+    }
+}
+EOF
+    "$JAR" --create --file app.jar --main-class Main -C classes .
+    local run=("$ROE" run -Xint --report) round
+    assert "${run[@]}" alone.json app.jar
+    for round in {1..4}; do assert "${run[@]}" reader.json app.jar read; done
+    for round in {1..30}; do sleep "0.00$((round % 5 + 1))" && assert "${run[@]}" "after-$round.json" app.jar; done
+    local most=$(jq -s 'map(.peak_memory_bytes) | max' after-*.json)
+    assert test "$most" -lt $(($(jq .peak_memory_bytes alone.json) + 128 * 1024))
+}
+
 test_a_primed_child_serves_any_options() {
     own_home
     make_jar app.jar one

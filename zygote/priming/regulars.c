@@ -81,6 +81,7 @@ static void on_child(void *context, Child *child, const char *message) {
     (void)message;
     Regular *regular = context;
     Message order = {.kind = MESSAGE_PRIME, .descriptors = {regular->working_set->file}, .descriptor_count = 1};
+    if (regular->identity.is_measured) order.value = PRIME_WANTS_ANSWER;
     for (size_t i = 0; i < COUNT_OF(regular->files); i++) {
         if (regular->files[i] < 0) continue;
         order.value |= i == 0 ? PRIME_HAS_ODEX : PRIME_HAS_APP_IMAGE;
@@ -167,9 +168,12 @@ Welcome regulars_receive(Regulars *regulars, const Visit *visit) {
     event_loop_start_timer(regulars->loop, &regular->expiry, FORGET_AFTER_MS);
     regular->visit_count++;
     if (!regular->working_set) return (Welcome){0};
-    Welcome welcome = {regular->child, working_set_hold(regular->working_set),
+    /* A measured run would be charged for the rest of the priming, whose size other runs have decided. */
+    bool is_busy = regular->child && regular->child->owes_answer;
+    Welcome welcome = {is_busy ? NULL : regular->child, working_set_hold(regular->working_set),
                        regular->visit_count >= FULL_PROFILE_VISITS && !regular->has_given_profile};
     regular->has_given_profile |= welcome.wants_full_profile;
+    if (is_busy) return welcome;
     regular->wants_child = !regular->claim.template;
     regular->child = NULL;
     return welcome;

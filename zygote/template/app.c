@@ -161,6 +161,8 @@ static bool await_assignment(MessageSpace *space, Message *message) {
            channel_receive(TEMPLATE_CHANNEL, space, message)) {
         if (message->kind != MESSAGE_PRIME) return true;
         prime(message);
+        if (message->value & PRIME_WANTS_ANSWER && !channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_PRIMED}))
+            break;
     }
     return false;
 }

@@ -13,7 +13,10 @@
 
 static void check_manifest(const Manifest *manifest) {
     fuzz_touch_text(manifest->main_class);
-    VECTOR_FOR_EACH (path, &manifest->class_path) CHECK(strlen(*path) > 0);
+    VECTOR_FOR_EACH (path, &manifest->class_path) {
+        fuzz_touch_text(*path);
+        CHECK(**path);
+    }
 }
 
 /* Returns a sum of what could be read. */

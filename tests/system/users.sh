@@ -15,6 +15,7 @@ test_an_app_has_its_callers_ids_rights_and_cache() {
     guest "61001 62001 [] for-ann denied" setpriv --reuid=61001 --regid=62001 --clear-groups -- "${actions[@]}"
     assert_equal 61001:62001 "$(stat -c %u:%g open/new)"
     assert_equal "61001 700|61002 700" "$(stat -c '%u %a' home/users/6100[12] | paste -s -d '|')"
+    run "${BOB[@]}" "$ROE" compile "$GUEST"
     assert test -n "$(find home/users/61002/odex -name '*.odex')"
     guest root -- private.jar say root
     run "${BOB[@]}" "$ROE" run private.jar say bob

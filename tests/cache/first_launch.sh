@@ -112,9 +112,9 @@ test_first_profile_makes_the_first_image() {
         run "$ROE" run -verbose:compiler app.jar work library
         assert_stderr_contains "not used: there is none"
         "$ROE" compile $order
+        assert_equal 0 "$(count_files .run)"
         run "$ROE" run -verbose:compiler app.jar work library
         assert_stderr_contains "generation 1"
-        assert_equal 0 "$(count_files .run)"
     done
 }
 

@@ -319,10 +319,12 @@ damage() {
 test_any_profile_gives_a_right_image() {
     new_app
     "$ROE" compile
+    assert_equal 0 "$(count_files .run)"
     run "$ROEVM" -jar app.jar "${EVERYTHING[@]}"
     local expected=$(<"$STDOUT") runs=("$STORE"/*.run) seed
-    assert_equal 1 ${#runs[@]}
-    mv "$runs" profile
+    # A slow run also sends a profile when its JIT falls idle.
+    assert mv "${runs[-1]}" profile
+    rm -f "${runs[@]}"
     for seed in 1 2 3 4 5 6; do
         rm -f "$STORE"/*.image
         cp profile "$runs" && damage "$runs" $seed

@@ -219,6 +219,7 @@ test_simultaneous_first_launches_share_one_job() {
     done
     wait
     assert_equal "24 edition 1" "$(cat cold.* forked.* | uniq -c | xargs)"
+    "$ROE" compile # a job that nobody waits for may still be writing
     assert_equal "1 0 0" "$(count_files .odex) $(count_files .partial) $(count_files .fail)"
 }
 

@@ -1,3 +1,4 @@
+/* What roe-init says on standard error. */
 #include "init/init.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* Making, copying and walking the interpreter frames that a deoptimisation rebuilds. */
 #include "compiler/ir.h"
 
 FrameState *state_new(Graph *graph, FrameState *caller, Method *method, uint32_t pc_units) {

@@ -1,3 +1,4 @@
+/* The kernels that copy array elements. */
 #include "runtime/elements.h"
 #include "runtime/kernels.h"
 #include "runtime/object.h"

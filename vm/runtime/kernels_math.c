@@ -1,3 +1,4 @@
+/* The kernels of Math, where libm alone would not be as exact as Java asks. */
 #include "runtime/kernels.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 #include "installer/code_check.h"
 
 #include "base/file.h"
-#include "cache/app_progress.h"
 #include "cache/store_lookup.h"
 #include "installer/preload_trial.h"
 #include "zygote/installed/command_line.h"

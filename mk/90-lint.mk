@@ -1,5 +1,5 @@
-# `make lint` checks the format of all C and runs clang-tidy on it. A stamp records each file that passed.
-# `make lint FILES='vm/gc/*.c'` checks those alone.
+# `make lint` checks the format of all C and runs clang-tidy on it, and checks the direction of includes. A stamp records
+# each file that passed. `make lint FILES='vm/gc/*.c'` checks those alone.
 
 LINT_FILES := $(if $(FILES),$(wildcard $(FILES)),$(shell find * -path build -prune -o -name '*.[ch]' -print))
 LINT_STAMPS := $(LINT_FILES:%=build/lint/%.format) $(patsubst %,build/lint/%.tidy,$(filter %.c,$(LINT_FILES)))
@@ -24,6 +24,7 @@ lint:
 	@$(MAKE) --no-print-directory --keep-going lint-files
 
 lint-files: $(LINT_STAMPS)
+	@scripts/check-includes
 	@echo "lint: $(words $(LINT_FILES)) files are clean"
 
 -include $(wildcard $(LINT_STAMPS:%=%.d))

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "zygote/limits/usage.h"
-#include "zygote/template/arguments.h"
+#include "zygote/template_contract.h"
 
 #include <errno.h>
 #include <fcntl.h>

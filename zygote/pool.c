@@ -5,7 +5,7 @@
 #include "base/program.h"
 #include "zygote/request.h"
 #include "zygote/sandbox/referee.h"
-#include "zygote/template/arguments.h"
+#include "zygote/template_contract.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

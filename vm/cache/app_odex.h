@@ -6,7 +6,6 @@
 #include "cache/store_lookup.h"
 #include "classfile/jar.h"
 #include "dex/odex.h"
-#include "runtime/types.h"
 
 typedef struct {
     PlaceMark mark;
@@ -21,5 +20,3 @@ typedef enum { TRANSLATE_ALL, TRANSLATE_ONLY_DEX } TranslationScope;
 /* Translates the inputs into an odex whose tables are still empty. */
 MUST_CHECK bool app_odex_translate(const AppInput *inputs, size_t count, TranslationScope scope, Buffer *odex,
                                    Error *error);
-/* Loads, verifies and links every class in a VM that runs no app, and records the results in the odex. */
-void app_odex_optimize(Thread *self, const Odex *odex);

@@ -1,5 +1,7 @@
 #include "cache/app_progress.h"
 
+#include "cache/store_lookup.h"
+
 #include <stdio.h>
 
 static size_t stage_percent, stage_steps, steps_taken;

@@ -3,8 +3,6 @@
 
 #include <stddef.h>
 
-enum { APP_PROGRESS_MARK = '\1' };
-
 /* The next `step_count` steps are this much of the work. Until it is first called, steps do nothing. */
 void app_progress_begin(unsigned percent, size_t step_count);
 /* Any thread may take a step. */

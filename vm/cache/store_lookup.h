@@ -23,6 +23,8 @@ static inline bool place_mark_has_contents(PlaceMark mark) {
 /* For StoreLookup.checked_main, in place of a class's name. */
 #define CHECK_OWN_MAIN "/own" /* the one that the first file names */
 #define CHECK_NO_MAIN "/none"
+/* The job that checks an app writes this to standard error for each percent of its work. */
+enum { APP_PROGRESS_MARK = '\1' };
 
 typedef struct {
     const Store *store;
@@ -33,8 +35,9 @@ typedef struct {
     void *context;
     bool confines_jobs;
     bool wants_only_places;
-    uint64_t unwaited_bytes;  /* jars of up to this size together run without waiting for their odex */
-    const char *checked_main; /* if not NULL, the job that makes the odex refuses a faulty app: see app_check.h */
+    uint64_t unwaited_bytes; /* jars of up to this size together run without waiting for their odex */
+    const char
+        *checked_main; /* if not NULL, the job that makes the odex refuses a faulty app: see libcore/odex/check.h */
     Arena *arena;
 
     /* The answer. */

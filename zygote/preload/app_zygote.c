@@ -5,8 +5,7 @@
 #include "zygote/installed/command_line.h"
 #include "zygote/preload/inspection.h"
 #include "zygote/preload/last_words.h"
-#include "zygote/template/arguments.h"
-#include "zygote/template/forking.h"
+#include "zygote/template_contract.h"
 
 #include <errno.h>
 #include <fcntl.h>

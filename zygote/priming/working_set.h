@@ -29,6 +29,3 @@ WorkingSet *working_set_hold(WorkingSet *set);
 void working_set_release(WorkingSet *set);
 /* A run has ended, and its process is still there. Runs are looked at ever more seldom. */
 void working_set_note_run(WorkingSet *set, pid_t pid);
-
-/* In a waiting child. Pages that it does not have are skipped, as is a descriptor of any other kind of file. */
-void working_set_fault_in(int file);

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "zygote/channel.h"
-#include "zygote/template/arguments.h"
+#include "zygote/template_contract.h"
 
 #include <errno.h>
 #include <poll.h>

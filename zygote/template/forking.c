@@ -1,5 +1,6 @@
 #include "zygote/template/forking.h"
 
+#include "zygote/template_contract.h"
 #include <linux/futex.h>
 #include <malloc.h>
 #include <sys/prctl.h>

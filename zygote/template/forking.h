@@ -3,10 +3,7 @@
 
 #include "base/error.h"
 
-#include <sched.h>
-#include <signal.h>
-
-#define SIBLING_CLONE_FLAGS ((unsigned long)(CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD))
+#include <sys/types.h>
 
 /* Once, before the process is confined. It holds for its children too. */
 MUST_CHECK bool forking_prepare(Error *error);

@@ -2,7 +2,7 @@
 
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
-#include "zygote/template/arguments.h"
+#include "zygote/template_contract.h"
 
 #include <fcntl.h>
 #include <sys/socket.h>

@@ -6,11 +6,11 @@
 #include "zygote/limits/oom_score.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/template/app.h"
-#include "zygote/template/arguments.h"
 #include "zygote/template/common_pages.h"
 #include "zygote/template/forking.h"
 #include "zygote/template/library_data.h"
 #include "zygote/template/title.h"
+#include "zygote/template_contract.h"
 
 #include <fcntl.h>
 #include <poll.h>

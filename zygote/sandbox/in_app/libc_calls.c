@@ -2,8 +2,8 @@
  * passes the call on, and has a refusal explained: see denials.h. libcore/libjvm.map exports them. This file is in no
  * archive, where any program would take it for libc. */
 #include "base/texts.h"
-#include "zygote/sandbox/denials.h"
 #include "zygote/sandbox/second_try.h"
+#include "zygote/template/denials.h"
 
 #include <dirent.h>
 #include <dlfcn.h>

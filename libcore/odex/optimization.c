@@ -2,7 +2,8 @@
  *
  * Resolving an instruction's field or method fills the odex's own tables of offsets and vtable indexes. The slots that
  * would spare the next class its access check are emptied again after each class, so that every class is checked. */
-#include "cache/app_odex.h"
+#include "libcore/odex/optimization.h"
+
 #include "cache/app_progress.h"
 #include "cache/class_path_table.h"
 #include "dex/attributes.h"

@@ -1,9 +1,10 @@
-/* working_set_fault_in. Most of a set lies in mappings that the child has, but malloc's heap and the stack must first
+/* Most of a set lies in mappings that the child has, but malloc's heap and the stack must first
  * grow as they did in the recorded run. */
-#include "zygote/priming/working_set.h"
+#include "zygote/template/faulting.h"
 
 #include "base/file.h"
 #include "gc/heap.h"
+#include "zygote/priming/working_set.h"
 
 #include <malloc.h>
 #include <sys/mman.h>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cache/app_odex.h"
+#include "runtime/types.h"
 
 /* As app_odex_translate and then app_odex_optimize, telling its progress. `main` is the name of the main class, or one
  * of store_lookup.h's CHECK_ words. May collect. */

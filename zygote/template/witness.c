@@ -1,7 +1,7 @@
-#include "zygote/limits/witness.h"
+#include "zygote/template/witness.h"
 
 #include "zygote/channel.h"
-#include "zygote/template/arguments.h"
+#include "zygote/template_contract.h"
 
 #include <errno.h>
 #include <unistd.h>

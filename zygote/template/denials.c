@@ -1,4 +1,4 @@
-#include "zygote/sandbox/denials.h"
+#include "zygote/template/denials.h"
 
 #include "base/file.h"
 #include "base/memory.h"

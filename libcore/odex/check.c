@@ -1,10 +1,11 @@
-#include "cache/app_check.h"
+#include "libcore/odex/check.h"
 
 #include "cache/app_progress.h"
 #include "cache/class_path_table.h"
 #include "classfile/jar.h"
 #include "classfile/translate.h"
 #include "dex/descriptor.h"
+#include "libcore/odex/optimization.h"
 #include "libcore/source_program.h"
 #include "runtime/class_loading.h"
 #include "runtime/exception.h"

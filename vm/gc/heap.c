@@ -140,6 +140,7 @@ void heap_prefault(size_t size_bytes) {
 }
 
 void heap_expect_writes_until(uintptr_t end) {
+    if ((uintptr_t)HEAP_END - end < HUGE_PAGE_BYTES) spaces_expect_large_base(HEAP_END - 1);
     size_t size_bytes = end - (uintptr_t)spaces.nursery_base;
     if (size_bytes > EDEN_LIMIT_BYTES) return;
     policy_expect_allocation(&heap.policy, size_bytes);

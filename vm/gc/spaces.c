@@ -31,7 +31,7 @@ static void lay_out_own(uint8_t *nursery_base) {
     spaces.spare_survivor = empty_space(SURVIVOR_BASE + SURVIVOR_LIMIT_BYTES);
     spaces.old = empty_space(OLD_BASE);
     spaces.old.object_starts = (Ref *)OBJECT_STARTS_BASE;
-    spaces.large_base = HEAP_END;
+    spaces.large_mapping = spaces.large_base = HEAP_END;
     spaces.large_bytes = 0;
 }
 
@@ -72,10 +72,15 @@ void pages_set_apart(uint8_t *start, const uint8_t *end, bool is_apart) {
     if (start < end) madvise(start, (size_t)(end - start), is_apart ? MADV_RANDOM : MADV_NORMAL);
 }
 
-void spaces_move_large_base(uint8_t *base) {
-    uint8_t *former = (uint8_t *)align_down((uintptr_t)spaces.large_base, HUGE_PAGE_BYTES);
+void spaces_expect_large_base(const uint8_t *base) {
+    uint8_t *former = spaces.large_mapping;
     uint8_t *boundary = (uint8_t *)align_down((uintptr_t)base, HUGE_PAGE_BYTES);
     pages_set_apart(MIN(former, boundary), MAX(former, boundary), boundary < former);
+    spaces.large_mapping = boundary;
+}
+
+void spaces_move_large_base(uint8_t *base) {
+    spaces_expect_large_base(base);
     __atomic_store_n(&spaces.large_base, base, __ATOMIC_RELAXED);
 }
 

@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     Space image, app_image, zygote, eden, survivor, spare_survivor, old;
     uint8_t *nursery_base; /* everything from here to OLD_BASE is young */
+    uint8_t *large_mapping; /* where the pages that are set apart for large objects begin */
     uint8_t *large_base;   /* everything from here on is a large object. It falls while the world runs */
     size_t large_bytes;    /* in whole pages */
     bool is_stressed;      /* move objects to addresses that were not in use lately, and poison what they leave */
@@ -63,6 +64,8 @@ void spaces_lay_out(size_t image_bytes);
  */
 void spaces_renew_own(uint8_t *nursery_base);
 void spaces_move_large_base(uint8_t *base);
+/* The part of that which takes a system call. */
+void spaces_expect_large_base(const uint8_t *base);
 /* Huge pages are for a heap that has outgrown its first megabytes, which never have them. */
 void spaces_use_huge_pages(bool is_wanted);
 /* Empties eden and the survivor space, whose live objects have moved. */

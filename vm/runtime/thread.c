@@ -226,11 +226,22 @@ void thread_await_non_daemons(Thread *self) {
     }
 }
 
+static size_t stack_bytes_of(const Object *peer) {
+    int64_t asked_bytes = OBJECT_FIELD(int64_t, peer, FIELD_THREAD_STACK_SIZE);
+    return thread_stack_bytes_for(asked_bytes > 0 ? MAX((size_t)asked_bytes, 64 * KIB) : default_java_stack_bytes);
+}
+
+/* glibc keeps its record of a thread, which is less than a page, at the very top of the stack. pthread_getattr_np would
+ * call malloc, and a thread's first call of that makes an arena, which costs more than the thread did. */
+static uintptr_t started_stack_bottom(const Object *peer) {
+    return align_up((uintptr_t)pthread_self(), PAGE_BYTES) + PAGE_BYTES - stack_bytes_of(peer);
+}
+
 static void *run_started_thread(void *record) {
     Thread *self = record;
     take_identity(self);
-    thread_set_stack(self, pthread_stack_bottom());
     thread_enter_vm(self);
+    thread_set_stack(self, started_stack_bottom(ref_decode(self->peer)));
     /* Thread.stop can come before the start. */
     if (!OBJECT_FIELD(bool, ref_decode(self->peer), FIELD_THREAD_STILLBORN)) {
         invoke_virtual(self, METHOD_THREAD_RUN, ref_decode(self->peer));
@@ -255,12 +266,10 @@ static bool spawn(Object *peer) {
     thread_bind_peer(thread, peer);
     thread->is_apps_own = runtime_options.on_app_thread && is_in_main_group(peer);
     if (thread->is_apps_own) runtime_options.on_app_thread(__atomic_add_fetch(&apps_own_count, 1, __ATOMIC_SEQ_CST));
-    int64_t asked_bytes = OBJECT_FIELD(int64_t, peer, FIELD_THREAD_STACK_SIZE);
-    size_t java_bytes = asked_bytes > 0 ? MAX((size_t)asked_bytes, 64 * KIB) : default_java_stack_bytes;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, thread_stack_bytes_for(java_bytes));
+    pthread_attr_setstacksize(&attributes, stack_bytes_of(peer));
     pthread_t id = 0;
     bool is_started = pthread_create(&id, &attributes, run_started_thread, thread) == 0;
     pthread_attr_destroy(&attributes);

@@ -46,11 +46,11 @@ typedef struct {
 
 typedef struct {
     Space image, app_image, zygote, eden, survivor, spare_survivor, old;
-    uint8_t *nursery_base; /* everything from here to OLD_BASE is young */
+    uint8_t *nursery_base;  /* everything from here to OLD_BASE is young */
     uint8_t *large_mapping; /* where the pages that are set apart for large objects begin */
-    uint8_t *large_base;   /* everything from here on is a large object. It falls while the world runs */
-    size_t large_bytes;    /* in whole pages */
-    bool is_stressed;      /* move objects to addresses that were not in use lately, and poison what they leave */
+    uint8_t *large_base;    /* everything from here on is a large object. It falls while the world runs */
+    size_t large_bytes;     /* in whole pages */
+    bool is_stressed;       /* move objects to addresses that were not in use lately, and poison what they leave */
     bool uses_huge_pages;
 } Spaces;
 

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/vector.h"
-#include "zygote/priming/page_map.h"
 #include "zygote/limits/usage.h"
+#include "zygote/priming/page_map.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -7,6 +7,7 @@
 #include "libcore/system/processors.h"
 #include "runtime/code/perf_map.h"
 #include "runtime/object.h"
+#include "runtime/stack.h"
 
 #include <stdio.h>
 #include <sys/single_threaded.h>
@@ -61,14 +62,20 @@ bool process_has_one_thread(void) {
            (stat("/proc/self/task", &threads) == 0 && threads.st_nlink == LINKS_WITH_ONE_THREAD);
 }
 
-/* One that Java takes to be running may be in a native method. One with no peer is the VM's own. */
+/* One that Java takes to be running may be in a native method, but the reference handler counts as that even while it
+ * waits. One with no peer is the VM's own. The world is stopped. */
+static bool may_be_in_native(const Thread *thread) {
+    if (!thread->peer) return false;
+    if (OBJECT_FIELD(int32_t, ref_decode(thread->peer), FIELD_THREAD_STATUS) != JAVA_THREAD_RUNNABLE) return false;
+    const Method *method = thread->top_frame ? thread->top_frame->method : NULL;
+    return !method || !method->class->is_from_jdk || !text_equals(method->name, "waitForReferencePendingList");
+}
+
 static bool stop_other_threads(Thread *self) {
     thread_enter_vm(self);
     world_stop(self);
     for (const Thread *thread = world_threads(); thread; thread = thread->next) {
-        if (thread != self && thread->peer &&
-            OBJECT_FIELD(int32_t, ref_decode(thread->peer), FIELD_THREAD_STATUS) == JAVA_THREAD_RUNNABLE)
-            return false;
+        if (thread != self && may_be_in_native(thread)) return false;
     }
     return true;
 }

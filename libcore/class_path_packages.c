@@ -1,6 +1,7 @@
 #include "libcore/class_path_packages.h"
 
 #include "libcore/image_record.h"
+#include "libcore/module_packages.h"
 #include "libcore/system/by_name.h"
 #include "libcore/system/platform_string.h"
 #include "runtime/exception.h"
@@ -154,13 +155,17 @@ NATIVE(package_of_class) {
 
 NATIVE(package_by_name) {
     SCOPED_ARENA(scratch);
-    char *name = needs_attention(arguments) ? string_to_utf8(&scratch, argument_object(arguments, 1)) : NULL;
-    if (name) show(self, replace_all(name, '.', '/'), strlen(name), PACKAGE_BY_NAME);
+    char *name = string_to_utf8(&scratch, argument_object(arguments, 1));
+    if (name && module_packages_define(self, argument_object(arguments, 0), replace_all(name, '.', '/')) &&
+        needs_attention(arguments)) {
+        show(self, name, strlen(name), PACKAGE_BY_NAME);
+    }
     return call_real(self, PACKAGE_BY_NAME);
 }
 
 NATIVE(all_packages) {
-    if (!needs_attention(arguments)) return call_real(self, ALL_PACKAGES);
+    if (!module_packages_define(self, argument_object(arguments, 0), NULL) || !needs_attention(arguments))
+        return call_real(self, ALL_PACKAGES);
     SCOPED_ARENA(scratch);
     VECTOR(PackageState *) waiting = {0};
     runtime_lock();

@@ -6,7 +6,7 @@ NAILGUN_WARM_UP_ROUNDS=30
 prepare_warm_ups() {
     local job libraries=
     for job in "${TOOL_JOBS[@]}"; do choose_job "$job" && libraries+=:${ARGUMENTS[1]}; done
-    compile_java warm-ups -cp "${libraries#:}" "$HERE"/warm_ups/*{WarmUp,Nail}.java
+    compile_java warm-ups -cp "${libraries#:}" "$HERE"/warm_ups/{*WarmUp,*Nail,Samples}.java
     cp "$HERE"/warm_ups/* warm-ups
     "$JAR" --create --file warm-ups.jar -C warm-ups .
 }

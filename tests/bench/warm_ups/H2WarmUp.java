@@ -1,15 +1,10 @@
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.h2.tools.RunScript;
 
 /** For `roe install --warm-up H2WarmUp.run`: runs a sample script on a database in memory, which is gone afterwards. */
 public class H2WarmUp {
     public static void run() throws Exception {
-        Path script = Files.createTempFile("warm-up", ".sql");
-        try (InputStream sample = H2WarmUp.class.getResourceAsStream("school.sql")) {
-            Files.write(script, sample.readAllBytes());
-        }
+        Path script = Samples.unpack("school.sql");
         for (int round = 0; round < 100; round++) {
             RunScript.main("-url", "jdbc:h2:mem:warm-up", "-script", script.toString(), "-showResults");
         }

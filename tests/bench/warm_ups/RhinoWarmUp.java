@@ -1,5 +1,4 @@
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,10 +9,7 @@ import org.mozilla.javascript.tools.shell.Main;
 /** For `roe install --warm-up RhinoWarmUp.run`: runs a sample script, and leaves the shell a global scope that is new. */
 public class RhinoWarmUp {
     public static void run() throws Exception {
-        Path script = Files.createTempFile("warm-up", ".js");
-        try (InputStream sample = RhinoWarmUp.class.getResourceAsStream("inventory.js")) {
-            Files.write(script, sample.readAllBytes());
-        }
+        Path script = Samples.unpack("inventory.js");
         for (int round = 0; round < 100; round++) {
             Main.shellContextFactory.call(context -> runScript(context, script));
         }

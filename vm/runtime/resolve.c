@@ -29,15 +29,6 @@ struct FailedType {
     Ref error;
 };
 
-static void remember_failure(Thread *self, Class *referrer, uint32_t type_index) {
-    if (!exception_is(self, CLASS_LINKAGE_ERROR)) return;
-    RUNTIME_LOCK_SCOPE();
-    FailedType *failure = ARENA_NEW(&referrer->group->slots, FailedType);
-    *failure = (FailedType){referrer->unit->failed_types, referrer, type_index, 0};
-    group_store_root(referrer->group, &failure->error, ref_decode(self->exception));
-    STORE_SLOT(&referrer->unit->failed_types, failure);
-}
-
 static const FailedType *find_failure(const Class *referrer, uint32_t type_index) {
     const FailedType *failure = LOAD_SLOT(&referrer->unit->failed_types);
     while (failure && (failure->referrer != referrer || failure->type_index != type_index)) failure = failure->next;
@@ -58,6 +49,21 @@ static bool repeat_failure(Thread *self, const Class *referrer, uint32_t type_in
     return false;
 }
 
+/* Threads may race to resolve a name, and the first outcome stands for all. `class` is NULL for the pending error. */
+static void settle_outcome(Thread *self, Class *referrer, uint32_t type_index, const Class *class) {
+    RUNTIME_LOCK_SCOPE();
+    MetadataId *slot = &referrer->unit->types[type_index];
+    if (*slot || find_failure(referrer, type_index)) return;
+    if (class) {
+        STORE_SLOT(slot, metadata_id(class));
+        return;
+    }
+    FailedType *failure = ARENA_NEW(&referrer->group->slots, FailedType);
+    *failure = (FailedType){referrer->unit->failed_types, referrer, type_index, 0};
+    group_store_root(referrer->group, &failure->error, ref_decode(self->exception));
+    STORE_SLOT(&referrer->unit->failed_types, failure);
+}
+
 static Class *link_type(Thread *self, Class *referrer, uint32_t type_index, bool by_component) {
     MetadataId *slot = &referrer->unit->types[type_index];
     if (LOAD_SLOT(slot)) return metadata_at(*slot);
@@ -67,12 +73,13 @@ static Class *link_type(Thread *self, Class *referrer, uint32_t type_index, bool
     if (class && by_component) class = class_array_of(self, class);
     bool is_apps_own = is_checked(referrer) && !referrer->skips_access_checks;
     if (class && is_apps_own && !package_access_check(self, referrer->loader, referrer, class)) return NULL;
-    if (!class || (is_checked(referrer) && !class_check_access(self, referrer, class))) {
-        remember_failure(self, referrer, type_index);
-        return NULL;
-    }
-    STORE_SLOT(slot, metadata_id(class));
-    return class;
+    bool is_usable = class && (!is_checked(referrer) || class_check_access(self, referrer, class));
+    if (!is_usable && !exception_is(self, CLASS_LINKAGE_ERROR)) return NULL;
+    settle_outcome(self, referrer, type_index, is_usable ? class : NULL);
+    if (is_usable) return repeat_failure(self, referrer, type_index) ? class : NULL;
+    if (class || !LOAD_SLOT(slot)) return NULL;
+    (void)exception_take(self);
+    return metadata_at(*slot);
 }
 
 Class *resolve_type(Thread *self, Class *referrer, uint32_t type_index) {

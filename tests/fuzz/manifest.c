@@ -14,8 +14,8 @@
 static void check_manifest(const Manifest *manifest) {
     fuzz_touch_text(manifest->main_class);
     VECTOR_FOR_EACH (path, &manifest->class_path) {
+        CHECK(*path && **path);
         fuzz_touch_text(*path);
-        CHECK(**path);
     }
 }
 

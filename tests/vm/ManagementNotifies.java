@@ -56,8 +56,9 @@ public class ManagementNotifies {
         for (var collector : collectors) {
             ((NotificationEmitter) collector).removeNotificationListener(listener);
             if (!collector.getName().equals(second.getGcName())) continue;
+            long countBefore = collector.getCollectionCount(); // a collection may come between any two of these calls
             GcInfo last = collector.getLastGcInfo();
-            line("last", last.getId() == collector.getCollectionCount(), last.getId() >= info.getId());
+            line("last", countBefore <= last.getId() && last.getId() <= collector.getCollectionCount(), last.getId() >= info.getId());
             line(new TreeSet<>(last.getCompositeType().keySet()), (Integer) last.get("GcThreadCount") > 0);
         }
     }

@@ -23,8 +23,7 @@ enum { WATCHED_SIGNALS, WATCHED_INPUT, WATCHED_JOBS };
 
 typedef struct {
     RoeJob *job;
-    json_t *id; /* or NULL */
-    unsigned long line_number;
+    BatchPlace place;
 } Slot;
 
 typedef struct {
@@ -75,12 +74,13 @@ static bool print_report(Batch *batch, const Slot *slot, const RunResult *result
     if (result->verdict == VERDICT_ERROR) {
         batch->has_error = true;
         batch_progress_hide(&batch->progress, STDERR_FILENO);
-        report("%s, line %lu: %s", batch->name, slot->line_number, message);
+        report("%s, line %lu: %s", batch->name, slot->place.line_number, message);
     }
-    json_auto_t *line = json_pack("{s:o?, s:I}", "id", slot->id, "line", (json_int_t)slot->line_number);
-    json_object_update_new(line, run_report_new(result, message));
     batch_progress_hide(&batch->progress, STDOUT_FILENO);
-    return run_report_write(line, STDOUT_FILENO) || error_set_errno(batch->error, "cannot write the reports");
+    bool is_written = run_report_write(&slot->place, result, message, STDOUT_FILENO) ||
+                      error_set_errno(batch->error, "cannot write the reports");
+    json_decref(slot->place.id);
+    return is_written;
 }
 
 static bool start_jobs(Batch *batch) {
@@ -89,11 +89,11 @@ static bool start_jobs(Batch *batch) {
         LineResult taken = batch_lines_take(&batch->lines, &line);
         if (taken == LINE_NONE_YET) break;
         Error fault;
-        Slot slot = {.line_number = batch->lines.number};
+        Slot slot = {.place.line_number = batch->lines.number};
         if (taken == LINE_TOO_LONG) {
             error_set(&fault, "the line is longer than %zu MiB", BATCH_MAXIMUM_LINE_BYTES / MIB);
         } else {
-            slot.job = batch_job_launch(&batch->context, line, &slot.id, &fault);
+            slot.job = batch_job_launch(&batch->context, line, &slot.place.id, &fault);
         }
         if (slot.job) {
             batch->slots[batch->running_count++] = slot;

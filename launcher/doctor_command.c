@@ -166,7 +166,7 @@ static bool print_json(const Findings *findings) {
                  "free_bytes", (json_int_t)findings->free_bytes,
         "zygote", "pid", number_or_null(findings->zygote_pid), "socket", text_or_null(findings->socket));
     /* clang-format on */
-    bool is_written = run_report_write(all, STDOUT_FILENO);
+    bool is_written = json_dumpf(all, stdout, 0) == 0 && putchar('\n') != EOF && fflush(stdout) == 0;
     json_decref(all);
     return is_written;
 }

@@ -56,8 +56,8 @@ static int run_app(Invocation *invocation, const RunOptions *options, Reply *rep
 }
 
 static bool write_report(ResultFile *file, const RunResult *result, const char *message, Error *error) {
-    json_auto_t *object = run_report_new(result, message);
-    return result_file_close(file, result_file_reclaim(file) && run_report_write(object, file->descriptor), error);
+    bool is_written = result_file_reclaim(file) && run_report_write(NULL, result, message, file->descriptor);
+    return result_file_close(file, is_written, error);
 }
 
 int run_command(Invocation *invocation) {

@@ -1,11 +1,9 @@
 #include "launcher/run_report.h"
 
+#include "base/buffer.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "launcher/report_line.h"
-
-/* Enough for milliseconds with three decimals, and few enough that none is printed as 0.30000000000000004. */
-enum { SIGNIFICANT_DIGITS = 15 };
 
 /* A message may quote a path, which need not be UTF-8. Such a one keeps its ASCII. */
 json_t *run_report_text(const char *message) {
@@ -18,19 +16,24 @@ json_t *run_report_text(const char *message) {
     return json_string(plain);
 }
 
-json_t *run_report_new(const RunResult *result, const char *message) {
-    ShortText line;
-    report_line_begin(&line, result);
-    short_text_add(&line, "}");
-    json_t *report = json_loads(line.text, 0, NULL);
-    if (!report) memory_exhausted("a report");
-    if (message && *message) json_object_set_new(report, "message", run_report_text(message));
-    return report;
+static void add_member(Buffer *line, const char *name, const json_t *value) {
+    AUTO_FREE char *text = json_dumps(value, JSON_ENCODE_ANY);
+    if (!text) memory_exhausted("a report");
+    buffer_format(line, "\"%s\": %s", name, text);
 }
 
-bool run_report_write(const json_t *report, int descriptor) {
-    AUTO_FREE char *text = json_dumps(report, JSON_REAL_PRECISION(SIGNIFICANT_DIGITS));
-    if (!text) memory_exhausted("a report");
-    AUTO_FREE char *line = memory_format("%s\n", text);
-    return file_write_all(descriptor, line, strlen(line));
+bool run_report_write(const BatchPlace *place, const RunResult *result, const char *message, int descriptor) {
+    SCOPED_BUFFER(line);
+    buffer_append_u8(&line, '{');
+    if (place) {
+        add_member(&line, "id", place->id ? place->id : json_null());
+        buffer_format(&line, ", \"line\": %lu, ", place->line_number);
+    }
+    ShortText members;
+    report_line_begin(&members, result);
+    buffer_format(&line, "%s%s", members.text + strlen("{"), message && *message ? ", " : "");
+    json_auto_t *text = message && *message ? run_report_text(message) : NULL;
+    if (text) add_member(&line, "message", text);
+    buffer_format(&line, "}\n");
+    return file_write_all(descriptor, line.items, line.count);
 }

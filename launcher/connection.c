@@ -25,8 +25,8 @@ static long connect_to(long connection, const char *path) {
     return result;
 }
 
-int connection_open(const char *socket) {
-    long connection = SYSTEM_CALL(socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC);
+static int open_with_flags(const char *socket, int flags) {
+    long connection = SYSTEM_CALL(socket, AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags);
     if (connection < 0) return (int)connection;
     long result = connect_to(connection, socket);
     /* Whoever listens is about to be given our descriptors and environment. */
@@ -36,6 +36,16 @@ int connection_open(const char *socket) {
     if (!result && peer.uid != 0 && peer.uid != (uid_t)SYSTEM_CALL(geteuid)) result = -EPERM;
     if (result) SYSTEM_CALL(close, connection);
     return (int)(result ? result : connection);
+}
+
+int connection_open(const char *socket) {
+    return open_with_flags(socket, 0);
+}
+
+int connection_open_if_room(const char *socket) {
+    int connection = open_with_flags(socket, SOCK_NONBLOCK);
+    if (connection >= 0) SYSTEM_CALL(fcntl, connection, F_SETFL, 0);
+    return connection;
 }
 
 /* A user may have only RLIMIT_NOFILE descriptors in transit, and other launches that are waiting can hold them all. */

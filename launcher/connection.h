@@ -25,6 +25,8 @@ typedef struct {
 /* Returns a connection to a supervisor of the same user, or to root's system zygote.
  * The path may be longer than a socket address. */
 MUST_CHECK int connection_open(const char *socket);
+/* Gives -EAGAIN where that would wait for a zygote that is full. */
+MUST_CHECK int connection_open_if_room(const char *socket);
 MUST_CHECK int connection_send_run(int connection, const RunRequest *request);
 MUST_CHECK int connection_send_command(int connection, RequestKind kind);
 MUST_CHECK int connection_send_question(int connection, const char *question);

@@ -36,6 +36,7 @@ static RoeClient *client_new(const Texts *environment) {
     VECTOR_FOR_EACH (variable, environment) text_bytes += strlen(*variable) + 1;
     RoeClient *client = calloc(1, sizeof *client + list_bytes + text_bytes);
     if (!client) return NULL;
+    client->state = &client->state_storage;
     char *next = (char *)client->environment + list_bytes;
     for (size_t i = 0; i < environment->count; i++) {
         client->environment[i] = next;
@@ -71,6 +72,8 @@ RoeClient *roe_open(const char *installation, RoeError *error) {
 }
 
 void roe_close(RoeClient *client) {
+    int spare = client ? spare_connection_take(&client->state->spare) : -1;
+    if (spare >= 0) close(spare);
     free(client);
 }
 
@@ -134,15 +137,46 @@ static int await_receipt(int connection) {
     return 0;
 }
 
+/* Not for a host that launches only once. The system zygote checks a caller as it connects, so it gets none either. */
+static int open_spare(const RoeClient *client) {
+    bool is_wanted =
+        __atomic_exchange_n(&client->state->has_launched, true, __ATOMIC_RELAXED) && !client->caller.is_socket_given;
+    return is_wanted ? move_above_streams(connection_open_if_room(client->caller.socket.text)) : -1;
+}
+
+/* Returns 0, or an errno negated. */
+static int send_and_await_receipt(const RoeClient *client, int connection, const RunRequest *request) {
+    int failure = connection_send_run(connection, request);
+    if (failure) return failure;
+    spare_connection_keep(&client->state->spare, open_spare(client));
+    return await_receipt(connection);
+}
+
+/* A host that names a stream which it has closed must not give the app the spare, which may have that number now. */
+static int take_spare(const RoeClient *client, const RunRequest *request) {
+    int spare = spare_connection_take(&client->state->spare);
+    for (int stream = 0; stream <= STDERR_FILENO && spare >= 0; stream++) {
+        if (request->descriptors[stream] != spare) continue;
+        close(spare);
+        return -EBADF;
+    }
+    return spare;
+}
+
 int library_submit(const RoeClient *client, RunRequest *request, Error *error) {
     request->caller = &client->caller;
     request->wants_receipt = true;
     int failure = -ECONNRESET;
     for (int attempt = 0; attempt < MAXIMUM_ATTEMPTS && failure == -ECONNRESET; attempt++) {
-        int connection = library_connect(client, error);
+        /* After a refusal, a spare would lead to the same zygote. */
+        int connection = attempt ? -1 : take_spare(client, request);
+        if (connection == -EBADF) {
+            error_set(error, "a descriptor for one of the app's streams is not open");
+            return -1;
+        }
+        if (connection < 0) connection = library_connect(client, error);
         if (connection < 0) return -1;
-        failure = connection_send_run(connection, request);
-        if (!failure) failure = await_receipt(connection);
+        failure = send_and_await_receipt(client, connection, request);
         if (!failure) return connection;
         close(connection);
     }

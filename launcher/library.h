@@ -5,9 +5,17 @@
 #include "base/error.h"
 #include "launcher/connection.h"
 #include "launcher/include/roe.h"
+#include "launcher/spare_connection.h"
 
-/* It does not change once it is open. */
+/* What launches change in a client, atomically. */
+typedef struct {
+    bool has_launched;
+    SpareConnection *spare;
+} ClientState;
+
+/* Apart from its state, it does not change once it is open. */
 struct RoeClient {
+    ClientState *state, state_storage;
     Caller caller;
     char private_folder[PATH_MAX];
     bool has_stream[3]; /* whether the host had each standard descriptor open; if not, the number may be reused */

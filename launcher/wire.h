@@ -28,6 +28,7 @@ enum {
     WIRE_MAXIMUM_REQUEST_BYTES = 16 << 20, /* execve allows at most 6 MiB */
     WIRE_MAXIMUM_TEXTS = 1 << 20,          /* in one list; execve counts 9 bytes at least for each */
     WIRE_MAXIMUM_MESSAGE_BYTES = 4000,
+    WIRE_REQUEST_DEADLINE_SECONDS = 10, /* from connecting */
     WIRE_STATUS_RETRY = 256,
     WIRE_STATUS_ACCEPTED = 257,
     WIRE_STATUS_STARTED = 258,

@@ -1,7 +1,7 @@
 # libroe for other people's programs: include/roe.h, lib/libroe.a and lib/libroe.so.
 
 LIBROE_OBJECTS := $(call objects_of,$(addprefix launcher/,library.c library_job.c installation.c caller.c connection.c) \
-                                    launcher/trace_link.c vm/base/error.c vm/base/program.c)
+                                    launcher/spare_connection.c launcher/trace_link.c vm/base/error.c vm/base/program.c)
 LIBROE_SONAME := libroe.so.0
 
 $(BUILD)/obj/launcher/installation.o: CPPFLAGS += -DROE_BUILD_FOLDER='"$(abspath $(BUILD))"'

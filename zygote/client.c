@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { REQUEST_DEADLINE_MS = 10 * 1000, READ_STEP_BYTES = 16 * KIB, MAXIMUM_UNFINISHED_BYTES = 256 * MIB };
+enum { READ_STEP_BYTES = 16 * KIB, MAXIMUM_UNFINISHED_BYTES = 256 * MIB };
 
 static void close_descriptors(Client *client) {
     while (client->descriptor_count) close(client->descriptors[--client->descriptor_count]);
@@ -172,7 +172,7 @@ void client_resume(ClientHandlers *handlers, int connection, uid_t launcher, Byt
     client->connection = (DescriptorWatch){.on_readable = on_request_bytes, .context = client};
     client->deadline = (Timer){.on_time = refuse_late_request, .context = client};
     event_loop_watch(handlers->loop, &client->connection, connection);
-    event_loop_start_timer(handlers->loop, &client->deadline, REQUEST_DEADLINE_MS);
+    event_loop_start_timer(handlers->loop, &client->deadline, WIRE_REQUEST_DEADLINE_SECONDS * (int64_t)1000);
     client->is_unfinished = true;
     TAILQ_INSERT_TAIL(&handlers->unfinished, client, unfinished_link);
     handlers->unfinished_count++;

@@ -18,6 +18,12 @@ test_waiting_and_signalling() { holds waiting; }
 test_cancelling_and_releasing() { holds cancelling; }
 test_a_host_may_have_closed_streams() { holds closed; }
 
+test_a_spare_connection_survives_forks_closes_and_restarts() {
+    own_home
+    export ROE
+    holds spare
+}
+
 test_threads_race_to_start_one_zygote() {
     own_home
     holds threads

@@ -65,8 +65,9 @@ static bool make_odex(const Inputs *inputs, Odex *odex) {
 static void close_all(void) {
     VECTOR_FOR_EACH (input, &opened) {
         if (!input->jar) continue;
-        file_close(&input->jar->source.descriptor);
-        jar_close((Jar *)input->jar);
+        Jar *jar = (Jar *)input->jar;
+        file_close(&jar->source.descriptor);
+        jar_close(jar);
     }
     opened = (Inputs){0};
     arena_free(&arena);

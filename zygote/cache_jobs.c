@@ -110,7 +110,7 @@ void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
     advance(waiting, 0);
 }
 
-void cache_jobs_finish(CacheJobs *jobs, const CacheQuery *query) {
+void cache_jobs_finish(CacheJobs *jobs, CacheQuery *query) {
     file_close(&query->entry);
     file_close(&query->app_image);
     if (query->places.count) image_jobs_note_end(jobs->images);

@@ -40,6 +40,6 @@ ImageJobs *cache_jobs_images(const CacheJobs *jobs);
 void cache_jobs_close(CacheJobs *jobs);
 void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query);
 /* The launch that a query was answered for is over. */
-void cache_jobs_finish(CacheJobs *jobs, const CacheQuery *query);
+void cache_jobs_finish(CacheJobs *jobs, CacheQuery *query);
 /* Withdraws a query that has not been answered, because its caller has gone. */
 void cache_jobs_cancel(CacheJobs *jobs, CacheQuery *query);

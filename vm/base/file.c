@@ -9,8 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-void file_close(const int *descriptor) {
+void file_close(int *descriptor) {
     if (*descriptor >= 0) close(*descriptor);
+    *descriptor = -1;
 }
 
 bool file_map_descriptor(int descriptor, const char *path, Bytes *contents, Error *error) {

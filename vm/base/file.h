@@ -21,6 +21,7 @@ MUST_CHECK bool file_write_sparsely(int descriptor, Bytes bytes, size_t offset_b
 /* Writes beside `path` and renames, so that a reader sees the old file or the whole new one, also after a crash. */
 MUST_CHECK bool file_replace(const char *path, Bytes contents, Error *error);
 
-void file_close(const int *descriptor);
+/* Closes it unless it is negative, and leaves -1. */
+void file_close(int *descriptor);
 /* Closes a descriptor, unless it is negative, when its variable leaves scope. */
 #define AUTO_CLOSE CLEANUP(file_close)

@@ -109,5 +109,4 @@ const ImageHeader *image_mapped_header(void) {
 
 void image_close(ImageFile *image) {
     file_close(&image->descriptor);
-    image->descriptor = -1;
 }

@@ -81,7 +81,7 @@ bool call_target_open(CallTarget *target, const ReferredCall *call, int folder, 
     return start >= 0 && take_target(target, (int)syscall(SYS_openat2, start, path, &how, sizeof how));
 }
 
-void call_target_close(const CallTarget *target) {
+void call_target_close(CallTarget *target) {
     file_close(&target->descriptor);
 }
 

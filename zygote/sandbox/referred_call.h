@@ -37,7 +37,7 @@ typedef struct {
 MUST_CHECK bool call_target_open_descriptor(CallTarget *target, const ReferredCall *call, int descriptor);
 /* What the path at `address` leads to from the caller's `folder`. Heeds AT_EMPTY_PATH and AT_SYMLINK_NOFOLLOW. */
 MUST_CHECK bool call_target_open(CallTarget *target, const ReferredCall *call, int folder, uint64_t address, int flags);
-void call_target_close(const CallTarget *target);
+void call_target_close(CallTarget *target);
 #define SCOPED_CALL_TARGET(name) CLEANUP(call_target_close) CallTarget name = {.descriptor = -1}
 
 /* Ends the call with that result, and returns ANSWERED. */

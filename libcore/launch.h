@@ -23,6 +23,8 @@ MUST_CHECK Thread *launch_boot(const BootRequest *request, Error *error);
 /* In a forked child, before it has a request: renews what must differ between apps. A rehearsal faults in what all
  * will use, which makes the launch quicker but is more work in all. */
 void launch_prepare_child(Thread *self, bool rehearses);
+/* The longest part of that rehearsal, once more. */
+void launch_rehearse_repairs(Thread *self);
 
 /* In such a child, whose request will come with these very files or with none: maps them now. Either may be -1. */
 void launch_map_ahead(int odex, int app_image);

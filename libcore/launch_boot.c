@@ -85,6 +85,10 @@ void launch_prepare_child(Thread *self, bool rehearses) {
     if (fits_platform && rehearses) fits_platform = rehearse_launch(self, java_home);
 }
 
+void launch_rehearse_repairs(Thread *self) {
+    fits_platform = fits_platform && rehearse_repairs(self, java_home);
+}
+
 void launch_map_ahead(int odex, int app_image) {
     AppImageHeader header;
     Odex mapped;

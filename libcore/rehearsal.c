@@ -33,10 +33,13 @@ static bool print_to_nowhere(Thread *self) {
     return !exception_is_pending(self);
 }
 
+bool rehearse_repairs(Thread *self, const char *java_home) {
+    JavaOptions options = {.class_path_text = "/dev/null"};
+    return repairs_fit_app(self, java_home, &(AppRequest){.options = &options});
+}
+
 bool rehearse_launch(Thread *self, const char *java_home) {
     madvise((void *)HEAP_BASE, VM->image->hot_heap_bytes, MADV_POPULATE_WRITE);
     heap_prefault(PREFAULTED_NURSERY_BYTES);
-    JavaOptions options = {.class_path_text = "/dev/null"};
-    return print_to_nowhere(self) && repairs_fit_app(self, java_home, &(AppRequest){.options = &options}) &&
-           repair_directory(self);
+    return print_to_nowhere(self) && rehearse_repairs(self, java_home) && repair_directory(self);
 }

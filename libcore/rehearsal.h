@@ -5,3 +5,5 @@
 
 /* Leaves nothing that the real launch does not replace. Returns false as the repairs do. May collect. */
 MUST_CHECK bool rehearse_launch(Thread *self, const char *java_home);
+/* One part of it. */
+MUST_CHECK bool rehearse_repairs(Thread *self, const char *java_home);

@@ -10,7 +10,8 @@ typedef enum {
     MESSAGE_FAILED, /* from either, with the cause as the payload, before it exits */
     MESSAGE_FORK,   /* to a template, with the child's end of a new channel, and its temporary folder as the payload */
     MESSAGE_PRIME,  /* to a waiting child, with a working set and then the files that the value names: see regulars.h */
-    MESSAGE_PRIMED, /* from such a child once it is done, if the order asks for that */
+    MESSAGE_PRIMED, /* from such a child once it is done, with its Landlock ruleset if it is confined */
+    MESSAGE_ROUSE,  /* to such a child, when its assignment is likely to follow at once */
     MESSAGE_ASSIGN, /* to a child: see assignment.h */
     MESSAGE_EXIT,   /* from a child whose app has ended, with the status; it then waits to be killed */
     /* From a measured app, each at most once: see AppEvent. */
@@ -25,7 +26,10 @@ typedef enum {
     MESSAGE_PROFILE,         /* from an app that is recorded, with a part of its profile: see image_jobs.h */
 } MessageKind;
 
-enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2, PRIME_WANTS_ANSWER = 4 };
+enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2 };
+/* The value of MESSAGE_ROUSE may be this: the caller wakes for its receipt meanwhile, often on the child's processor,
+ * and would otherwise wait there for a tick of the kernel's clock. */
+enum { ROUSE_HAS_RECEIPT = 1 };
 /* The value of MESSAGE_FORK may be this: the child will hardly wait, so a rehearsal would only be more work. */
 enum { FORK_IS_HURRIED = 1 };
 /* The value of MESSAGE_ASSIGN has these. */

@@ -13,6 +13,8 @@
 /* An app that says more than this is not speaking through roe. */
 enum { WORD_LIMIT = 8, PROFILE_PART_LIMIT = 8192 };
 
+enum { RULESET_HOLD_MS = 4 };
+
 static MessageSpace space;
 
 static void announce_end(Child *child) {
@@ -39,8 +41,15 @@ static void finish(void *context, int remover_status) {
     free(child);
 }
 
+static void release_ruleset(void *context) {
+    Child *child = context;
+    event_loop_stop_timer(child->all->loop, &child->ruleset_timer);
+    file_close(&child->ruleset);
+}
+
 void child_clean_up(Child *child) {
     child->state = CHILD_CLEANING;
+    release_ruleset(child);
     tether_cut(&child->tether);
     watchers_close(&child->watchers);
     event_loop_close(child->all->loop, &child->channel);
@@ -65,12 +74,21 @@ static bool is_bare(const Child *child) {
            usage_holds_one_descriptor(child->process.pid);
 }
 
+/* The kernel would often tear it down where its caller is about to run. When launches come back to back, and so are not
+ * primed, the supervisor needs its processor more. */
+static void draw_to_this_processor(pid_t pid) {
+    cpu_set_t here = {0};
+    CPU_SET(sched_getcpu(), &here);
+    sched_setaffinity(pid, sizeof here, &here);
+}
+
 static void take_exit(Child *child, int status) {
     child->state = CHILD_ENDING;
     child->status = status;
     /* Tearing a VM down takes as long as the rest of a launch, so the caller does not wait for that. */
     if (child->is_measured ? child->is_bare : has_nothing_to_clean_up(child)) announce_end(child);
     if (child->working_set) working_set_note_run(child->working_set, child->process.pid);
+    if (child->is_primed) draw_to_this_processor(child->process.pid);
     kill_remains(child);
 }
 
@@ -135,6 +153,7 @@ static void hear_before_app(Child *child) {
     }
     if (has_message && message.kind == MESSAGE_PRIMED) {
         child->owes_answer = false;
+        if (message.descriptor_count) child->ruleset = message.descriptors[0];
         return;
     }
     bool has_cause = has_message && message.kind == MESSAGE_FAILED;
@@ -167,6 +186,8 @@ static Child *child_new(Children *all, int channel, const ChildEvents *events, v
                      .channel = {.on_readable = on_message, .context = child},
                      .process = {.on_end = on_process_end, .context = child},
                      .remover = {.on_end = finish, .context = child},
+                     .ruleset_timer = {.on_time = release_ruleset, .context = child},
+                     .ruleset = -1,
                      .temporary_folder = -1,
                      .status = -1};
     all->live_count++;
@@ -222,7 +243,7 @@ Child *child_order(Children *all, int template_channel, bool is_confined, bool i
 bool child_prime(Child *child, const Message *order, const ChildEvents *events, void *owner) {
     child->events = events;
     child->owner = owner;
-    child->owes_answer = order->value & PRIME_WANTS_ANSWER;
+    child->is_primed = child->owes_answer = true;
     if (channel_send(child->channel.descriptor, order)) return true;
     child_abandon(child);
     return false;
@@ -236,6 +257,7 @@ bool child_assign(Child *child, const Message *assignment, const Grants *grants,
         return false;
     }
     parked_call_resume(&child->parked);
+    if (child->ruleset >= 0) event_loop_start_timer(child->all->loop, &child->ruleset_timer, RULESET_HOLD_MS);
     child->state = CHILD_RUNNING;
     child->is_measured = assignment->value & ASSIGN_IS_MEASURED;
     child->events = events;

@@ -64,11 +64,15 @@ struct Child {
     Nest *nest;              /* only for a child of an app's own zygote */
     ParkedCall parked;       /* where such a child waits */
     WorkingSet *working_set; /* held, if its run is to add to one */
+    /* A primed child's Landlock rules, held until just after its start, or -1. Whoever closes them last has to wake a
+     * thread of the kernel. */
+    int ruleset;
+    Timer ruleset_timer;
     int temporary_folder;
     int64_t ready_us;         /* when it began to wait */
     struct timespec assigned; /* when it got its app, by the clock that stamps files */
     bool owes_answer;         /* to an order to prepare */
-    bool is_measured;
+    bool is_primed, is_measured;
     bool is_bare; /* at a measured app's MESSAGE_EXIT: it has no write grant, program, file or descriptor of its own */
     bool has_been_told; /* something besides its assignment, so a message left unread does not mean that it never ran */
     int word_count, profile_part_count;

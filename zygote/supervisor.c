@@ -128,6 +128,17 @@ static void reply_with_status(const Supervisor *supervisor, Client *client) {
     client_reply(client, EXIT_SUCCESS, buffer_text(&text));
 }
 
+static void launch(Supervisor *supervisor, Client *client) {
+    regulars_rouse(supervisor->runs.regulars, &client->request);
+    if (retire_if_outdated(supervisor)) {
+        client_reply(client, WIRE_STATUS_RETRY, NULL);
+        return;
+    }
+    supervisor->launch_count += !client->request.only_compiles;
+    client_send_receipt(client);
+    run_start(&supervisor->runs, client);
+}
+
 static void on_request(void *context, Client *client) {
     Supervisor *supervisor = context;
     if (client->request.kind == REQUEST_STATUS) {
@@ -141,14 +152,8 @@ static void on_request(void *context, Client *client) {
     } else if (client->request.kind == REQUEST_RETIRE) {
         retire(supervisor);
         client_reply(client, EXIT_SUCCESS, NULL);
-    } else if (installed_launch_forward(supervisor->setup, client)) {
-        return;
-    } else if (retire_if_outdated(supervisor)) {
-        client_reply(client, WIRE_STATUS_RETRY, NULL);
-    } else {
-        supervisor->launch_count += !client->request.only_compiles;
-        client_send_receipt(client);
-        run_start(&supervisor->runs, client);
+    } else if (!installed_launch_forward(supervisor->setup, client)) {
+        launch(supervisor, client);
     }
 }
 

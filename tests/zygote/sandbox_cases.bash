@@ -115,6 +115,12 @@ test_programs_need_a_grant_and_stay_in_the_sandbox() {
     probe 1 --allow-exec -- exec 'cat /etc/hosts'
 }
 
+test_an_app_cannot_fork_as_the_template_does() {
+    probe EACCES -- native fork-sibling
+    probe EACCES --allow-exec -- native fork-sibling
+    probe ENOENT -- native find-fork-pass
+}
+
 test_programs_work_as_they_do_outside() {
     run "$ROE" run --allow-exec "${USES[@]}" programs
     assert_stdout $'a\ntrue\n143'
@@ -166,6 +172,9 @@ test_another_app_is_out_of_reach() {
 
 test_proc_shows_only_the_app() {
     probe ok -- native open /proc/self/status
+    probe ok -- native fopen64 /proc/self/statm
+    probe ok -- native fortified-open /proc/self/cgroup
+    probe EACCES -- native fopen64 /proc/self/environ
     probe EACCES -- native open /proc/self/net/unix
     probe EACCES --allow-net -- native open /proc/net/tcp
     probe EACCES --allow-exec -- native open /proc/$$/cmdline

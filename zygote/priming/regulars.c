@@ -1,8 +1,8 @@
 #include "zygote/priming/regulars.h"
 
 #include "base/file.h"
+#include "base/hash_table.h"
 #include "base/memory.h"
-#include "zygote/request.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -33,6 +33,8 @@ typedef struct {
     FileMark marks[2]; /* of the odex and the image */
     int64_t last_visit_us;
     uint64_t visit_count;
+    size_t word_count; /* of its last command, up to the app's own arguments */
+    uint32_t word_hash;
     Timer expiry; /* active unless the place is free */
 
     /* From its second launch on. */
@@ -40,7 +42,7 @@ typedef struct {
     int files[2];
     Claim claim;
     Child *child;
-    bool wants_child, has_given_profile;
+    bool wants_child, has_given_profile, is_roused;
 } Regular;
 
 struct Regulars {
@@ -81,13 +83,13 @@ static void on_child(void *context, Child *child, const char *message) {
     (void)message;
     Regular *regular = context;
     Message order = {.kind = MESSAGE_PRIME, .descriptors = {regular->working_set->file}, .descriptor_count = 1};
-    if (regular->identity.is_measured) order.value = PRIME_WANTS_ANSWER;
     for (size_t i = 0; i < COUNT_OF(regular->files); i++) {
         if (regular->files[i] < 0) continue;
         order.value |= i == 0 ? PRIME_HAS_ODEX : PRIME_HAS_APP_IMAGE;
         order.descriptors[order.descriptor_count++] = regular->files[i];
     }
     if (child && child_prime(child, &order, &events, regular)) regular->child = child;
+    regular->is_roused = false;
 }
 
 static void prime(void *context) {
@@ -106,6 +108,24 @@ void regulars_prime_soon(Regulars *regulars) {
 
 /* Visits */
 
+static uint32_t hash_command(const Request *request, size_t word_count) {
+    uint32_t hash = request->wants_result;
+    for (size_t i = 0; i < MIN(word_count, request->arguments.count); i++)
+        hash = hash_word((uint64_t)hash << 32 | hash_text(request->arguments.items[i]));
+    return hash;
+}
+
+/* Once for each child, since the guess may be wrong again and again, and each rehearsal leaves some garbage. */
+void regulars_rouse(Regulars *regulars, const Request *request) {
+    for (Regular *regular = regulars->places; regular < regulars->places + REGULAR_LIMIT; regular++) {
+        if (!regular->child || regular->is_roused || regular->word_hash != hash_command(request, regular->word_count))
+            continue;
+        Message order = {.kind = MESSAGE_ROUSE, .value = request->wants_receipt ? ROUSE_HAS_RECEIPT : 0};
+        regular->is_roused = channel_send(regular->child->channel.descriptor, &order);
+        return;
+    }
+}
+
 static FileMark mark_of(int descriptor) {
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0) return (FileMark){0};
@@ -116,7 +136,7 @@ static FileMark mark_of(int descriptor) {
 static bool is_visited_by(const Regular *regular, const Visit *visit) {
     return regular->expiry.is_active && text_equals(regular->identity.image_key.text, visit->image_key->text) &&
            regular->identity.is_confined == visit->is_confined && regular->identity.is_measured == visit->is_measured &&
-           request_has_locale(visit->environment, &regular->locale);
+           request_has_locale(&visit->request->environment, &regular->locale);
 }
 
 /* Apps that come only once, as to a grader, take each other's places first. */
@@ -133,7 +153,7 @@ static Regular *admit(Regulars *regulars, const Visit *visit) {
     Regular *regular = least_missed(regulars);
     forget(regular);
     regular->identity = (Identity){*visit->image_key, visit->is_confined, visit->is_measured};
-    regular->locale = request_copy_locale(visit->environment, &regular->arena);
+    regular->locale = request_copy_locale(&visit->request->environment, &regular->arena);
     regular->expiry = (Timer){.on_time = forget, .context = regular};
     regular->claim = (Claim){.on_child = on_child, .context = regular};
     return regular;
@@ -167,9 +187,11 @@ Welcome regulars_receive(Regulars *regulars, const Visit *visit) {
     regular->last_visit_us = event_loop_now_us();
     event_loop_start_timer(regulars->loop, &regular->expiry, FORGET_AFTER_MS);
     regular->visit_count++;
+    regular->word_count = visit->request->arguments.count - MIN(visit->app_argument_count, visit->request->arguments.count);
+    regular->word_hash = hash_command(visit->request, regular->word_count);
     if (!regular->working_set) return (Welcome){0};
     /* A measured run would be charged for the rest of the priming, whose size other runs have decided. */
-    bool is_busy = regular->child && regular->child->owes_answer;
+    bool is_busy = regular->child && regular->child->owes_answer && visit->is_measured;
     Welcome welcome = {is_busy ? NULL : regular->child, working_set_hold(regular->working_set),
                        regular->visit_count >= FULL_PROFILE_VISITS && !regular->has_given_profile};
     regular->has_given_profile |= welcome.wants_full_profile;

@@ -6,13 +6,15 @@
 
 #include "cache/store_files.h"
 #include "zygote/pool.h"
+#include "zygote/request.h"
 
 typedef struct Regulars Regulars;
 
 /* What a launch must have in common with the earlier ones. */
 typedef struct {
     bool is_confined, is_measured;
-    const Texts *environment;
+    const Request *request;
+    size_t app_argument_count; /* how many of its words are the app's own */
     const StoreName *image_key;
     int odex, app_image; /* or -1 */
 } Visit;
@@ -25,6 +27,9 @@ typedef struct {
 } Welcome;
 
 Regulars *regulars_new(EventLoop *loop, Pool *pool);
+/* As soon as a request has come. If it reads like a regular's last one, that app's child wakes and rehearses while the
+ * supervisor checks the request, and so has a processor with warm caches when its assignment comes. */
+void regulars_rouse(Regulars *regulars, const Request *request);
 Welcome regulars_receive(Regulars *regulars, const Visit *visit);
 /* A launch has ended, so this is a good time to prime. */
 void regulars_prime_soon(Regulars *regulars);

@@ -11,7 +11,8 @@ bool run_is_preloaded(const Run *run) {
 static Child *take_primed_child(Run *run) {
     Visit visit = {.is_confined = !run->options.allow_all,
                    .is_measured = run->meter.plan.is_measured,
-                   .environment = &run->client->request.environment,
+                   .request = &run->client->request,
+                   .app_argument_count = run->options.java.app_arguments.count,
                    .image_key = &run->query.image_key,
                    .odex = run->query.entry,
                    .app_image = run->query.app_image};

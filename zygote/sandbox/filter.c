@@ -1,12 +1,12 @@
 #include "zygote/sandbox/filter.h"
 
 #include "base/file.h"
+#include "zygote/sandbox/fork_pass.h"
 #include "zygote/sandbox/landlock.h"
 
 #include <asm/termbits.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <linux/sockios.h>
 #include <sched.h>
@@ -200,7 +200,8 @@ static int load_with_listener(scmp_filter_ctx context) {
     if (failure) return failure;
     SCOPED_BUFFER(code);
     if (lseek(file, 0, SEEK_SET) != 0 || !file_read_descriptor(file, &code)) return -errno;
-    struct sock_fprog program = {(unsigned short)(code.count / sizeof *program.filter), (void *)code.items};
+    struct sock_fprog program;
+    if (!fork_pass_issue(buffer_bytes(&code), &program)) return -errno;
     int flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
     int listener = (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
     return listener < 0 ? -errno : listener;

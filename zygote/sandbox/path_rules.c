@@ -14,7 +14,7 @@
 
 #define OWN_ENTRY "/proc/self"
 
-typedef enum { FOR_ALL, FOR_ITSELF, FOR_NET, FOR_EXEC } Audience;
+typedef enum { FOR_ALL, FOR_ITSELF, FOR_ITSELF_ON_REQUEST, FOR_NET, FOR_EXEC } Audience;
 
 /* A path that this system lacks is passed over. */
 static const struct {
@@ -38,8 +38,12 @@ static const struct {
     {FOR_ITSELF, LANDLOCK_ACCESS_FS_READ_DIR, {OWN_ENTRY}},
     {FOR_ITSELF,
      LANDLOCK_ACCESS_FS_READ_FILE,
-     {"/proc/self/stat", "/proc/self/statm", "/proc/self/status", "/proc/self/maps", "/proc/self/smaps",
-      "/proc/self/cmdline", "/proc/self/limits", "/proc/self/cgroup", "/proc/self/mountinfo", "/proc/self/mounts"}},
+     {"/proc/self/status", "/proc/self/maps", "/proc/self/limits", "/proc/self/mounts"}},
+    /* A rule in /proc costs every launch several microseconds, so these are left to the second try. */
+    {FOR_ITSELF_ON_REQUEST,
+     LANDLOCK_ACCESS_FS_READ_FILE,
+     {"/proc/self/stat", "/proc/self/statm", "/proc/self/smaps", "/proc/self/cmdline", "/proc/self/cgroup",
+      "/proc/self/mountinfo"}},
     {FOR_ALL, ACCESS_READ | ACCESS_CHANGE_FILE, {"/dev/null", "/dev/full"}},
     {FOR_ALL, ACCESS_READ, {"/dev/zero"}}, /* open for writing, it could be mapped as shared memory */
     /* Never the caller's terminal, since the app leads another session: see launcher/terminal.h. */
@@ -135,10 +139,10 @@ static bool allow_system_paths(const Builder *builder, Audience audience) {
 }
 
 /* The way to that folder costs more than the last step, so it is taken once. */
-static bool allow_own_entry(const Builder *builder) {
+static bool allow_own_entry(const Builder *builder, Audience audience) {
     AUTO_CLOSE int entry = open(OWN_ENTRY, O_PATH | O_CLOEXEC);
     for (size_t i = 0; i < COUNT_OF(system_paths) && entry >= 0; i++) {
-        if (system_paths[i].audience != FOR_ITSELF) continue;
+        if (system_paths[i].audience != audience) continue;
         for (const char *const *path = system_paths[i].paths; *path; path++) {
             const char *name = text_after(*path, OWN_ENTRY "/") ?: ".";
             if (!allow_path_at(builder, entry, name, 0, system_paths[i].access)) return false;
@@ -170,7 +174,7 @@ bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, Ope
             return error_set_errno(error, "cannot grant the system's files");
     }
     path_rules_close(opened);
-    return allow_own_entry(&builder);
+    return allow_own_entry(&builder, FOR_ITSELF);
 }
 
 bool path_rules_add_temporary(const Ruleset *ruleset, const char *folder, Error *error) {
@@ -182,7 +186,8 @@ bool path_rules_add_job(const Ruleset *ruleset, const ZygoteSetup *setup, const 
     VECTOR_FOR_EACH (file, files) {
         if (!allow_path(&builder, *file, 0, LANDLOCK_ACCESS_FS_READ_FILE)) return false;
     }
-    return allow_system_paths(&builder, FOR_ALL) && allow_own_entry(&builder) &&
+    return allow_system_paths(&builder, FOR_ALL) && allow_own_entry(&builder, FOR_ITSELF) &&
+           allow_own_entry(&builder, FOR_ITSELF_ON_REQUEST) &&
            allow_around_own_folders(&builder, setup->jdk, 0, ACCESS_READ);
 }
 
@@ -222,7 +227,7 @@ bool path_rules_add_grants(const Ruleset *ruleset, const ZygoteSetup *setup, con
 }
 
 static bool is_for(Audience audience, const Grants *grants) {
-    return audience == FOR_ALL || audience == FOR_ITSELF || (audience == FOR_NET ? grants->net : grants->exec);
+    return (audience != FOR_NET || grants->net) && (audience != FOR_EXEC || grants->exec);
 }
 
 bool path_rules_allow_own_entry(pid_t session, const Grants *grants, const char *path, bool is_folder) {

@@ -116,7 +116,8 @@ static void take_cache_entries(const Assignment *assignment, const Message *mess
     app->wants_full_profile = assignment->wants_full_profile;
 }
 
-/* Each first touch of a page costs a fault, so do now the ones that a request would cause. */
+/* Each first touch of a page costs a fault, so do now the ones that a request would cause. The same goes for the
+ * processor's caches, in a child that has slept since. */
 static void rehearse(MessageSpace *space) {
     static const char *arguments[] = {"-cp", "app.jar", "Main"};
     SCOPED_ARENA(arena);
@@ -131,7 +132,7 @@ static void rehearse(MessageSpace *space) {
 
 /* All that needs no request. */
 static bool prepare(const Heritage *heritage, const char *temporary_folder, Sandbox *sandbox, Error *error) {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != heritage->supervisor || setsid() < 0) {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != heritage->supervisor || getsid(0) != getpid()) {
         return error_set_errno(error, "the zygote's child cannot start a session");
     }
     title_set("roe-app", "roe-app");
@@ -146,23 +147,32 @@ static bool prepare(const Heritage *heritage, const char *temporary_folder, Sand
     return true;
 }
 
-static void prime(const Message *order) {
+static bool prime(const Message *order, const Heritage *heritage, const Sandbox *sandbox) {
     const int *next = order->descriptors + 1;
     int odex = order->value & PRIME_HAS_ODEX ? *next++ : -1;
     launch_map_ahead(odex, order->value & PRIME_HAS_APP_IMAGE ? *next : -1);
     working_set_fault_in(order->descriptors[0]);
     for (int i = 0; i < order->descriptor_count; i++) close(order->descriptors[i]);
+    Message answer = {
+        .kind = MESSAGE_PRIMED, .descriptors = {sandbox->paths.descriptor}, .descriptor_count = heritage->is_confined};
+    return channel_send(TEMPLATE_CHANNEL, &answer);
 }
 
 /* Polls first, so that a child that is killed while it waits leaves its assignment unread, for another to get. */
-static bool await_assignment(MessageSpace *space, Message *message) {
+static bool await_assignment(const Heritage *heritage, Launch *launch) {
+    Message *message = &launch->message;
     if (!channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_READY, .value = getpid()})) return false;
     while (TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = TEMPLATE_CHANNEL, .events = POLLIN}, 1, -1)) == 1 &&
-           channel_receive(TEMPLATE_CHANNEL, space, message)) {
-        if (message->kind != MESSAGE_PRIME) return true;
-        prime(message);
-        if (message->value & PRIME_WANTS_ANSWER && !channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_PRIMED}))
+           channel_receive(TEMPLATE_CHANNEL, &launch->space, message)) {
+        if (message->kind == MESSAGE_ROUSE) {
+            rehearse(&launch->space);
+            launch_rehearse_repairs(heritage->self);
+            if (message->value == ROUSE_HAS_RECEIPT) sched_yield();
+        } else if (message->kind != MESSAGE_PRIME) {
+            return true;
+        } else if (!prime(message, heritage, &launch->sandbox)) {
             break;
+        }
     }
     return false;
 }
@@ -312,7 +322,7 @@ void app_main(const Heritage *heritage, const char *temporary_folder, bool rehea
     }
     launch_prepare_child(heritage->self, rehearses);
     if (rehearses) rehearse(&launch.space);
-    if (!await_assignment(&launch.space, &launch.message)) _exit(EXIT_ROE_FAILED);
+    if (!await_assignment(heritage, &launch)) _exit(EXIT_ROE_FAILED);
     become_app(heritage, &launch);
     if (launch.assignment.preload.is_wanted) order_preloading(heritage, &launch);
     launch_run(heritage->self, &launch.app);

@@ -1,6 +1,8 @@
 #include "zygote/template/forking.h"
 
+#include "zygote/sandbox/fork_pass.h"
 #include "zygote/template_contract.h"
+
 #include <linux/futex.h>
 #include <malloc.h>
 #include <sys/prctl.h>
@@ -26,10 +28,17 @@ bool forking_prepare(Error *error) {
     return true;
 }
 
-pid_t forking_make_sibling(void) {
-    pid_t pid = (pid_t)syscall(SYS_clone, SIBLING_CLONE_FLAGS, NULL, NULL, libc_thread.tid_address, NULL);
+static pid_t renew_if_child(pid_t pid) {
     if (pid == 0) syscall(SYS_set_robust_list, libc_thread.robust_list, libc_thread.robust_list_bytes);
     return pid;
+}
+
+pid_t forking_make_leader(void) {
+    return renew_if_child(fork_pass_clone(SIBLING_CLONE_FLAGS, libc_thread.tid_address));
+}
+
+pid_t forking_make_sibling(void) {
+    return renew_if_child((pid_t)syscall(SYS_clone, SIBLING_CLONE_FLAGS, NULL, NULL, libc_thread.tid_address, NULL));
 }
 
 /* malloc puts off merging and sorting what is freed. Each child would do it again, and copy every page involved. */

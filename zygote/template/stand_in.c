@@ -23,7 +23,7 @@ void stand_in_launch(const Heritage *templates) {
                        .descriptor_count = REQUEST_DESCRIPTOR_COUNT};
     /* The sandbox allows only a stream pair, which will do for one message. */
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0 || !channel_send(ends[0], &message) ||
-        dup3(ends[1], TEMPLATE_CHANNEL, O_CLOEXEC) < 0) {
+        dup3(ends[1], TEMPLATE_CHANNEL, O_CLOEXEC) < 0 || setsid() < 0) {
         _exit(EXIT_ROE_FAILED);
     }
     app_main(&heritage, NULL, true);

@@ -84,7 +84,7 @@ int main(int count, char **arguments) {
     size_t fork_count = 0;
     for (Message order; await_order(&heritage, &order);) {
         int channel = order.descriptors[0];
-        pid_t pid = forking_make_sibling();
+        pid_t pid = forking_make_leader();
         if (pid == 0) {
             dup3(channel, TEMPLATE_CHANNEL, O_CLOEXEC);
             close(channel);

@@ -46,6 +46,9 @@ static const Libc *libc(void) {
     __attribute__((visibility("default"))) Result wrap_##name(__VA_ARGS__) __asm__(#name); \
     Result wrap_##name(__VA_ARGS__)
 
+#define ALIAS(name, other) \
+    __attribute__((visibility("default"), alias(#name))) __typeof__(wrap_##name) alias_##other __asm__(#other)
+
 static int explained(int result, PathUse use, int folder, const char *path) {
     if (result < 0 && errno == EACCES) denials_explain_path(use, folder, path);
     return result;
@@ -86,9 +89,13 @@ WRAPPER(int, openat, int folder, const char *path, int flags, ...) {
     return descriptor;
 }
 
-__attribute__((visibility("default"), alias("open"))) int wrap_open64(const char *, int, ...) __asm__("open64");
-__attribute__((visibility("default"), alias("openat"))) int wrap_openat64(int, const char *, int,
-                                                                          ...) __asm__("openat64");
+/* The names that end in _2 are what _FORTIFY_SOURCE calls when there is no mode. */
+ALIAS(open, open64);
+ALIAS(open, __open_2);
+ALIAS(open, __open64_2);
+ALIAS(openat, openat64);
+ALIAS(openat, __openat_2);
+ALIAS(openat, __openat64_2);
 
 WRAPPER(FILE *, fopen, const char *path, const char *mode) {
     FILE *file = libc()->fopen(path, mode);
@@ -100,6 +107,8 @@ WRAPPER(FILE *, fopen, const char *path, const char *mode) {
     int descriptor = open_again_to_read(AT_FDCWD, path, strchr(mode, 'e') ? O_CLOEXEC : 0);
     return descriptor < 0 ? NULL : fdopen(descriptor, mode);
 }
+
+ALIAS(fopen, fopen64);
 
 WRAPPER(DIR *, opendir, const char *path) {
     DIR *entries = libc()->opendir(path);

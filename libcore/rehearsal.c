@@ -1,7 +1,7 @@
 #include "libcore/rehearsal.h"
 
 #include "base/file.h"
-#include "libcore/image_record.h"
+#include "libcore/boot/image_record.h"
 #include "libcore/repair_steps.h"
 #include "libcore/repairs.h"
 #include "runtime/exception.h"

@@ -1,7 +1,7 @@
 #include "libcore/repair_steps.h"
 
 #include "base/memory.h"
-#include "libcore/image_record.h"
+#include "libcore/boot/image_record.h"
 #include "libcore/system/platform_string.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"

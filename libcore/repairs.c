@@ -1,8 +1,8 @@
 #include "libcore/repairs.h"
 
 #include "base/memory.h"
-#include "libcore/boot_layer.h"
-#include "libcore/image_record.h"
+#include "libcore/boot/boot_layer.h"
+#include "libcore/boot/image_record.h"
 #include "libcore/repair_steps.h"
 #include "libcore/system/platform_string.h"
 #include "libcore/system/properties.h"

@@ -43,7 +43,7 @@ $(FUZZ)/rc: $(FUZZ_FOLDER) $(filter-out %_main.o %/control.o,$(call fuzz_objects
 # This one needs a whole VM, so it takes the plain build's but for the code under test. It exports all its symbols, since
 # ASan's malloc must be the libraries' too.
 FUZZ_PROFILE := $(FUZZ_BASE) $(call fuzz_objects_of,vm/cache/app_profile.c vm/runtime/profile/*.c vm/dex/descriptor.c \
-                  libcore/preload_list.c launcher/trace/launch_history.c launcher/trace/chrome_trace.c \
+                  libcore/preload/preload_list.c launcher/trace/launch_history.c launcher/trace/chrome_trace.c \
                   launcher/trace/waterfall.c tests/fuzz/support/trace_use.c)
 $(FUZZ)/profile: private FUZZ_LINK_FLAGS := -rdynamic -Wl,-soname,libjvm.so,--version-script=tests/fuzz/support/libjvm.map
 $(FUZZ)/profile: $(FUZZ_PROFILE) $(filter-out $(FUZZ_PROFILE:$(FUZZ)/%=$(BUILD)/%),$(VM_OBJECTS)) $(BUILD_ID_OBJECT) \

@@ -3,7 +3,7 @@
 #include "cache/app_odex.h"
 #include "cache/class_path_table.h"
 #include "dex/descriptor.h"
-#include "libcore/odex_classes.h"
+#include "libcore/class_path/odex_classes.h"
 #include "libcore/system/by_name.h"
 #include "runtime/class_loading.h"
 #include "runtime/dex_unit.h"

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "jit/tiers.h"
-#include "libcore/app_recording.h"
+#include "libcore/app_image/app_recording.h"
 #include "libcore/app_zygote/audit.h"
 #include "libcore/app_zygote/launch_state.h"
 #include "libcore/app_zygote/open_files.h"

@@ -5,8 +5,8 @@
 #include "classfile/jar.h"
 #include "classfile/translate.h"
 #include "dex/descriptor.h"
+#include "libcore/class_path/source_program.h"
 #include "libcore/odex/optimization.h"
-#include "libcore/source_program.h"
 #include "runtime/class_loading.h"
 #include "runtime/exception.h"
 

@@ -1,7 +1,7 @@
 /* The natives of java.lang.Module and BootLoader, by which Java code tells the VM of modules and asks about packages.
  * Their callers have checked names, and which loaders may define which packages. */
 #include "base/texts.h"
-#include "libcore/boot_places.h"
+#include "libcore/boot/boot_places.h"
 #include "libcore/reflect/internal_name.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"

@@ -2,7 +2,7 @@
  * The last is how a Lookup defines classes, so that making a lambda costs no URL, CodeSource or permissions. */
 #include "libcore/reflect/protection_domain.h"
 
-#include "libcore/class_path.h"
+#include "libcore/class_path/class_path.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"

@@ -4,7 +4,7 @@
 #include "classfile/null_message.h"
 #include "dex/attributes.h"
 #include "dex/descriptor.h"
-#include "libcore/class_place.h"
+#include "libcore/class_path/class_place.h"
 #include "libcore/native_libraries.h"
 #include "libcore/system/process.h"
 #include "runtime/backtrace.h"

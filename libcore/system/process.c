@@ -1,7 +1,7 @@
 #include "libcore/system/process.h"
 
 #include "base/trace_log.h"
-#include "libcore/app_recording.h"
+#include "libcore/app_image/app_recording.h"
 #include "libcore/native_libraries.h"
 #include "libcore/system/clock.h"
 #include "libcore/system/processors.h"

@@ -1,6 +1,6 @@
 /* Installing a security manager, which must have its say in the references that were resolved before this run made
  * them: by the cache, for the app image, or by the compiler. See runtime/package_access.h. */
-#include "libcore/odex_classes.h"
+#include "libcore/class_path/odex_classes.h"
 #include "runtime/code/control.h"
 #include "runtime/exception.h"
 #include "runtime/loader.h"

@@ -5,7 +5,7 @@
 #include "libcore/system/signal_dispatcher.h"
 
 #include "arch/x86_64/signal_context.h"
-#include "libcore/heap_dump.h"
+#include "libcore/heap_dump/heap_dump.h"
 #include "libcore/system/clock.h"
 #include "libcore/system/process.h"
 #include "libcore/system/thread_dump.h"

@@ -31,7 +31,7 @@ static inline void *metadata_at(MetadataId id) {
     return (void *)(HEAP_BASE + (uintptr_t)(intptr_t)id);
 }
 
-/* What an app image adds: see libcore/app_image.h. Its metadata lies near the end of the metadata's range. */
+/* What an app image adds: see libcore/app_image/app_image.h. Its metadata lies near the end of the metadata's range. */
 #define APP_ODEX_BASE (JDK_MODULES_BASE - 4 * GIB)
 #define APP_METADATA_BASE (HEAP_BASE - 384 * MIB)
 #define APP_METADATA_RESERVED_BYTES (256 * MIB)

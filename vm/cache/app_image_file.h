@@ -1,5 +1,5 @@
 /* The file that holds an app image: a header page, and then its parts, each from the start of a page.
- * libcore/app_image.h says what they hold. */
+ * libcore/app_image/app_image.h says what they hold. */
 #pragma once
 
 #include "base/compile_filter.h"

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     uint32_t count;
     uint32_t has_signed_jar;
-    uint32_t compiled_source, compiled_source_bytes; /* see libcore/source_program.h */
+    uint32_t compiled_source, compiled_source_bytes; /* see libcore/class_path/source_program.h */
     Place places[];
 } ClassPathTable;
 

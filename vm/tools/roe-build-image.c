@@ -2,8 +2,8 @@
 #include "base/paths.h"
 #include "base/texts.h"
 #include "compiler/compiler.h"
-#include "libcore/boot_files.h"
-#include "libcore/preload.h"
+#include "libcore/boot/boot_files.h"
+#include "libcore/preload/preload.h"
 #include "runtime/vm.h"
 
 #include <libgen.h>

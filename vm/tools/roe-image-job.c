@@ -7,7 +7,7 @@
 #include "base/paths.h"
 #include "cache/store_images.h"
 #include "cache/store_jobs.h"
-#include "libcore/app_image_maker.h"
+#include "libcore/app_image/app_image_maker.h"
 #include "libcore/launch.h"
 #include "zygote/limits/oom_score.h"
 #include "zygote/sandbox/job_process.h"

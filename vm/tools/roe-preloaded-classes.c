@@ -3,7 +3,7 @@
  * `roe-preloaded-classes --store JAVA_HOME CACHE NAME` serves launcher/stored_list.h. It reads the list from its input,
  * and prints the stored list's path once that has a boot image. */
 #include "base/file.h"
-#include "libcore/list_images.h"
+#include "libcore/preload/list_images.h"
 #include "tools/lists/list_command.h"
 
 #include <limits.h>

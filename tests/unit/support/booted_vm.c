@@ -1,7 +1,7 @@
 #include "tests/unit/support/booted_vm.h"
 
 #include "base/paths.h"
-#include "libcore/boot.h"
+#include "libcore/boot/boot.h"
 #include "runtime/class.h"
 #include "tests/unit/support/unit.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "dex/descriptor.h"
-#include "libcore/preload_list.h"
+#include "libcore/preload/preload_list.h"
 
 #include <jansson.h>
 

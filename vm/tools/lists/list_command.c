@@ -4,9 +4,9 @@
 #include "base/help.h"
 #include "base/java_options.h"
 #include "base/paths.h"
-#include "libcore/boot_files.h"
-#include "libcore/preload.h"
-#include "libcore/preload_user_list.h"
+#include "libcore/boot/boot_files.h"
+#include "libcore/preload/preload.h"
+#include "libcore/preload/preload_user_list.h"
 #include "tools/lists/class_uses.h"
 
 #include <fcntl.h>

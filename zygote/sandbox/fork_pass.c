@@ -11,20 +11,25 @@
 
 #define LOAD(member) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, member))
 #define SKIP(value, if_equal, if_other) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, value, if_equal, if_other)
+#define COMBINE(operation, operand) BPF_STMT(BPF_ALU | (operation) | (operand), 0)
 
-enum { FIRST_HALF = 6, SECOND_HALF = 8 };
+enum { FIRST_HALF = 6, SECOND_HALF = 9 };
 
-/* Other calls get past it by their number alone, so the kernel can still remember its answers to them. */
+/* Other calls get past it by their number alone, so the kernel can still remember its answers to them. One jump
+ * decides on both halves, or an app could time its guesses at each. */
 static const struct sock_filter check[] = {
     LOAD(arch),
-    SKIP(AUDIT_ARCH_X86_64, 0, 8),
+    SKIP(AUDIT_ARCH_X86_64, 0, 11),
     LOAD(nr),
     SKIP(SYS_clone, 1, 0),
-    SKIP(SYS_setsid, 0, 5),
+    SKIP(SYS_setsid, 0, 8),
     LOAD(args[4]),
-    [FIRST_HALF] = SKIP(0, 0, 3),
+    [FIRST_HALF] = COMBINE(BPF_XOR, BPF_K),
+    BPF_STMT(BPF_MISC | BPF_TAX, 0),
     LOAD(args[5]),
-    [SECOND_HALF] = SKIP(0, 0, 1),
+    [SECOND_HALF] = COMBINE(BPF_XOR, BPF_K),
+    COMBINE(BPF_OR, BPF_X),
+    SKIP(0, 0, 1),
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 };
 

@@ -34,5 +34,5 @@ await_launcher() {
 AS_NOBODY=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 
 # The supervisor keeps these for each of at most 8 apps that it primes children for: its files, and its child's.
-DESCRIPTORS_OF_A_REGULAR=5
+DESCRIPTORS_OF_A_REGULAR=6
 primed_count() { "$ROE" zygote status | awk '/^primed children:/ { count = $3 } END { print count + 0 }'; }

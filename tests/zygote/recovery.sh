@@ -54,7 +54,8 @@ test_no_app_runs_twice_while_zygotes_are_killed() {
     touch enough
     wait
     grep '^{' ran | jq -r 'select(.verdict == "ok").id' >>succeeded
-    grep -o '^\[[a-z0-9-]*\]' ran | sort >outputs
+    # A write that is killed at the edge of a page leaves part of a line, so the next may not start one.
+    grep -oP '(?<!")\[(run|job)-\d+\]' ran | sort >outputs
     assert test -s succeeded
     assert_equal "" "$(uniq -d outputs)" "ran twice"
     assert_equal "" "$(sort succeeded | comm -23 - outputs)" "succeeded without running"

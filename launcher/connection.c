@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 static long connect_to(long connection, const char *path) {
     struct sockaddr_un address;
@@ -46,6 +47,13 @@ int connection_open_if_room(const char *socket) {
     int connection = open_with_flags(socket, SOCK_NONBLOCK);
     if (connection >= 0) SYSTEM_CALL(fcntl, connection, F_SETFL, 0);
     return connection;
+}
+
+int connection_move_above_streams(int connection) {
+    if (connection < 0 || connection > STDERR_FILENO) return connection;
+    long moved = SYSTEM_CALL(fcntl, connection, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    SYSTEM_CALL(close, connection);
+    return moved < 0 ? -EMFILE : (int)moved;
 }
 
 /* A user may have only RLIMIT_NOFILE descriptors in transit, and other launches that are waiting can hold them all. */

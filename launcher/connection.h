@@ -27,6 +27,9 @@ typedef struct {
 MUST_CHECK int connection_open(const char *socket);
 /* Gives -EAGAIN where that would wait for a zygote that is full. */
 MUST_CHECK int connection_open_if_room(const char *socket);
+/* What a host with a closed standard stream wrote to that number would reach the app as signals. Passes a failure on.
+ */
+MUST_CHECK int connection_move_above_streams(int connection);
 MUST_CHECK int connection_send_run(int connection, const RunRequest *request);
 MUST_CHECK int connection_send_command(int connection, RequestKind kind);
 MUST_CHECK int connection_send_question(int connection, const char *question);

@@ -96,14 +96,6 @@ static bool start_zygote(const RoeClient *client, Error *error) {
     return has_complained ? error_set(error, "%.*s", (int)strcspn(cause, "\n"), cause) : pid > 0;
 }
 
-/* What a host with a closed standard stream wrote to that number would reach the app as signals. */
-static int move_above_streams(int connection) {
-    if (connection < 0 || connection > STDERR_FILENO) return connection;
-    int moved = fcntl(connection, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(connection);
-    return moved < 0 ? -EMFILE : moved;
-}
-
 int library_connect(const RoeClient *client, Error *error) {
     const Caller *caller = &client->caller;
     const char *socket = caller->socket.text;
@@ -115,7 +107,7 @@ int library_connect(const RoeClient *client, Error *error) {
         do connection = connection_open(socket);
         while (connection == -EINTR);
     }
-    connection = move_above_streams(connection);
+    connection = connection_move_above_streams(connection);
     if (connection >= 0) return connection;
     errno = -connection;
     if (errno == EPERM) {
@@ -138,17 +130,16 @@ static int await_receipt(int connection) {
 }
 
 /* Not for a host that launches only once. The system zygote checks a caller as it connects, so it gets none either. */
-static int open_spare(const RoeClient *client) {
-    bool is_wanted =
-        __atomic_exchange_n(&client->state->has_launched, true, __ATOMIC_RELAXED) && !client->caller.is_socket_given;
-    return is_wanted ? move_above_streams(connection_open_if_room(client->caller.socket.text)) : -1;
+static void open_spare(const RoeClient *client) {
+    if (__atomic_exchange_n(&client->state->has_launched, true, __ATOMIC_RELAXED) && !client->caller.is_socket_given)
+        spare_connection_open(&client->state->spare, client->caller.socket.text);
 }
 
 /* Returns 0, or an errno negated. */
 static int send_and_await_receipt(const RoeClient *client, int connection, const RunRequest *request) {
     int failure = connection_send_run(connection, request);
     if (failure) return failure;
-    spare_connection_keep(&client->state->spare, open_spare(client));
+    open_spare(client);
     return await_receipt(connection);
 }
 

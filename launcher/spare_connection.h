@@ -4,7 +4,7 @@
 
 typedef struct SpareConnection SpareConnection;
 
-/* Takes the connection. Does nothing with a negative one. */
-void spare_connection_keep(SpareConnection **place, int connection);
+/* Puts a new one in the place, if that can be had without waiting. */
+void spare_connection_open(SpareConnection **place, const char *socket);
 /* Empties the place. Returns a connection that is fit for a request, or -1. */
 int spare_connection_take(SpareConnection **place);

@@ -147,8 +147,18 @@ static void on_request_bytes(void *context) {
     }
 }
 
-static void refuse_late_request(void *client) {
-    client_reply(client, EXIT_ROE_FAILED, "the request did not reach the zygote in time");
+/* A request on a spare connection of libroe may have come just now, or while the supervisor was held up. */
+static void refuse_late_request(void *context) {
+    Client *client = context;
+    client_reply(client, client->received.count ? EXIT_ROE_FAILED : WIRE_STATUS_RETRY,
+                 "the request did not reach the zygote in time");
+}
+
+void clients_dismiss_silent(ClientHandlers *handlers) {
+    for (Client *client = TAILQ_FIRST(&handlers->unfinished), *next; client; client = next) {
+        next = TAILQ_NEXT(client, unfinished_link);
+        if (!client->received.count) client_reply(client, WIRE_STATUS_RETRY, "the zygote is full");
+    }
 }
 
 Client *client_new_own(void) {

@@ -58,6 +58,8 @@ void client_start(ClientHandlers *handlers, int connection);
 /* The same, for one from the system zygote, of which another supervisor may have read a run request: then it has
  * `descriptors`. */
 void client_resume(ClientHandlers *handlers, int connection, uid_t launcher, Bytes received, const int *descriptors);
+/* Tells those that have sent nothing yet to try again. */
+void clients_dismiss_silent(ClientHandlers *handlers);
 /* For a request of the supervisor's own. The caller fills in the request, its descriptors, and who takes the reply. */
 Client *client_new_own(void);
 /* Frees a client that is another supervisor's to answer. */

@@ -15,6 +15,7 @@
 
 enum {
     ACCEPT_PAUSE_MS = 20,
+    SILENCE_WHEN_FULL_MS = 100,
     STOP_DEADLINE_MS = 5000,
     MAXIMUM_UNFINISHED_REQUESTS = 256,
     /* Callers are admitted only while none of them can come to lack a descriptor. */
@@ -47,7 +48,7 @@ struct Supervisor {
     VECTOR(Foundation) foundations;
     Listener listener;
     DescriptorWatch connections, signals;
-    Timer idle, accept_pause, stop_deadline;
+    Timer idle, accept_pause, crowding, stop_deadline;
     unsigned idle_seconds;
     ClientHandlers handlers;
     size_t client_count, client_capacity;
@@ -169,11 +170,18 @@ static void on_client_closed(void *context) {
     event_loop_start_timer(supervisor->loop, &supervisor->idle, supervisor->idle_seconds * (int64_t)1000);
 }
 
+/* A spare connection of libroe must not keep a place from a caller that has a launch. */
+static void make_room(void *context) {
+    Supervisor *supervisor = context;
+    if (supervisor->client_count == supervisor->client_capacity) clients_dismiss_silent(&supervisor->handlers);
+}
+
 /* While the socket is paused, callers wait in its queue. */
 static void on_connection(void *context) {
     Supervisor *supervisor = context;
     if (supervisor->client_count == supervisor->client_capacity) {
         event_loop_pause(supervisor->loop, &supervisor->connections, true);
+        event_loop_start_timer(supervisor->loop, &supervisor->crowding, SILENCE_WHEN_FULL_MS);
         return;
     }
     if (supervisor->setup->link) {
@@ -253,6 +261,7 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
         .signals = {.on_readable = on_stop_signal, .context = self},
         .idle = {.on_time = on_idle, .context = self},
         .accept_pause = {.on_time = resume_accepting, .context = self},
+        .crowding = {.on_time = make_room, .context = self},
         .stop_deadline = {.on_time = on_stop_deadline, .context = self},
         .idle_seconds = idle_seconds,
         .client_capacity = capacity,

@@ -29,7 +29,23 @@ test_stalled_clients_delay_nobody_and_time_out() {
     probe "[]" -- arguments
     assert_equal sent "$(<output)"
     wait
-    assert_equal 3 "$(grep -c '^125 the request did not reach the zygote in time' output)"
+    assert_equal "sent 256 125 125" "$(cut -d ' ' -f 1 output | xargs)"
+    assert_equal 3 "$(grep -c 'the request did not reach the zygote in time' output)"
+}
+
+# With so few descriptors it takes 4 callers. libroe's spare connection is as silent as these two.
+test_silent_clients_give_way_in_a_full_zygote() {
+    own_home
+    ulimit -n 200
+    local launchers=()
+    for _ in 1 2; do start_waiting_app && launchers+=("$launcher") && rm output; done
+    RAW_CLIENT[-1]=$(zygote_socket)
+    timeout 30 "${RAW_CLIENT[@]}" "" "" >answers &
+    eventually test -s answers
+    probe "[]" -- arguments
+    kill "${launchers[@]}"
+    wait
+    assert_equal 2 "$(grep -c '^256 the zygote is full' answers)"
 }
 
 test_more_stalled_clients_than_descriptors_delay_nobody() {

@@ -15,57 +15,18 @@ enum {
 };
 enum { WIDE_EXTRA_TAG = 1, ENCRYPTED_FLAG = 1, METHOD_STORED = 0, METHOD_DEFLATED = 8 };
 
-/* The records, as PKWARE's APPNOTE lays them out. Like the machine, they are little-endian. */
-#define RECORD struct __attribute__((packed, may_alias))
-
-typedef RECORD {
-    uint16_t needed_version, flags, method, time, date;
-    uint32_t checksum, packed_bytes, size_bytes;
-    uint16_t name_bytes, extra_bytes;
-}
-EntryFields;
-
-typedef RECORD {
-    uint32_t magic;
-    EntryFields entry;
-}
-LocalHeader;
-
-typedef RECORD {
-    uint32_t magic;
-    uint16_t maker_version;
-    EntryFields entry;
-    uint16_t comment_bytes, disk, internal_attributes;
-    uint32_t external_attributes, header_offset;
-}
-CentralHeader;
-
-typedef RECORD {
-    uint32_t magic;
-    uint16_t disk, directory_disk, count_on_disk, count;
-    uint32_t directory_bytes, directory_offset;
-    uint16_t comment_bytes;
-}
-EndRecord;
-
-typedef RECORD {
-    uint32_t magic, disk;
-    uint64_t end_offset;
-    uint32_t disk_count;
-}
-WideLocator;
-
-typedef RECORD {
-    uint32_t magic;
-    uint64_t record_bytes;
-    uint16_t maker_version, needed_version;
-    uint32_t disk, directory_disk;
-    uint64_t count_on_disk, count, directory_bytes, directory_offset;
-}
-WideEndRecord;
+/* The fixed parts of the records in PKWARE's APPNOTE. Each starts with its magic number. */
+enum {
+    MAGIC_BYTES = 4,
+    LOCAL_BYTES = 30,
+    CENTRAL_BYTES = 46,
+    END_BYTES = 22,
+    WIDE_END_BYTES = 56,
+    WIDE_LOCATOR_BYTES = 20,
+};
 
 /* Returns the bytes, which are in `space` if they came from a file; or NULL if the source does not have them. */
-static const void *view(const ZipSource *source, uint64_t offset, uint64_t size_bytes, Buffer *space) {
+static const uint8_t *view(const ZipSource *source, uint64_t offset, uint64_t size_bytes, Buffer *space) {
     if (offset > source->size_bytes || size_bytes > source->size_bytes - offset) return NULL;
     if (source->bytes) return source->bytes + offset;
     space->count = 0;
@@ -74,10 +35,37 @@ static const void *view(const ZipSource *source, uint64_t offset, uint64_t size_
                                                                                                                  : NULL;
 }
 
-static bool copy_record(const ZipSource *source, uint64_t offset, void *record, size_t size_bytes, uint32_t magic) {
+/* Starts reading a record, after its magic number. `bytes` may be NULL. The size is a constant, so once this is inlined
+ * the compiler drops the check of each field. */
+static inline bool open_record(const uint8_t *bytes, size_t size_bytes, uint32_t magic, Reader *record) {
+    *record = reader_over((Bytes){bytes, size_bytes});
+    return bytes && reader_u32(record) == magic;
+}
+
+static bool has_magic_at(const ZipSource *source, uint64_t offset, uint32_t magic) {
     SCOPED_BUFFER(space);
-    const void *bytes = view(source, offset, size_bytes, &space);
-    return bytes && memcmp(memcpy(record, bytes, size_bytes), &magic, sizeof magic) == 0;
+    return open_record(view(source, offset, MAGIC_BYTES, &space), MAGIC_BYTES, magic, &(Reader){0});
+}
+
+/* What an entry's local header and its header in the directory both have. */
+typedef struct {
+    uint16_t flags, method;
+    uint32_t checksum, packed_bytes, size_bytes;
+    uint16_t name_bytes, extra_bytes;
+} EntryFields;
+
+static inline EntryFields read_entry_fields(Reader *header) {
+    EntryFields fields;
+    reader_u16(header); /* the version needed */
+    fields.flags = reader_u16(header);
+    fields.method = reader_u16(header);
+    reader_u32(header); /* the time and date */
+    fields.checksum = reader_u32(header);
+    fields.packed_bytes = reader_u32(header);
+    fields.size_bytes = reader_u32(header);
+    fields.name_bytes = reader_u16(header);
+    fields.extra_bytes = reader_u16(header);
+    return fields;
 }
 
 /* The directory */
@@ -89,29 +77,31 @@ typedef struct {
 
 bool zip_has_end_record(Bytes bytes) {
     size_t tail_bytes = MIN(bytes.size, 2 * (size_t)UINT16_MAX); /* a comment may follow it */
-    return bytes.size >= sizeof(EndRecord) &&
+    return bytes.size >= END_BYTES &&
            memmem(bytes.bytes + bytes.size - tail_bytes, tail_bytes, END_SIGNATURE, strlen(END_SIGNATURE));
 }
 
 /* One that does not reach the file's end may be padded, or may be only a part of a comment. */
-static bool is_true_end(const ZipSource *source, const EndRecord *record, uint64_t offset) {
-    uint64_t start = offset - record->directory_bytes;
-    uint32_t magic;
-    return offset + sizeof *record + record->comment_bytes == source->size_bytes ||
-           (copy_record(source, start, &magic, sizeof magic, CENTRAL_MAGIC) &&
-            copy_record(source, start - record->directory_offset, &magic, sizeof magic, LOCAL_MAGIC));
+static bool is_true_end(const ZipSource *source, const Directory *directory, uint16_t comment_bytes) {
+    uint64_t start = directory->end - directory->size_bytes;
+    return directory->end + END_BYTES + comment_bytes == source->size_bytes ||
+           (has_magic_at(source, start, CENTRAL_MAGIC) &&
+            has_magic_at(source, start - directory->stated_offset, LOCAL_MAGIC));
 }
 
 static bool find_end(const ZipSource *source, uint64_t tail_bytes, Directory *directory) {
     SCOPED_BUFFER(space);
     tail_bytes = MIN(tail_bytes, source->size_bytes);
     uint64_t start = source->size_bytes - tail_bytes;
-    const uint8_t *tail = tail_bytes < sizeof(EndRecord) ? NULL : view(source, start, tail_bytes, &space);
-    for (size_t at = tail ? tail_bytes - sizeof(EndRecord) + 1 : 0; at-- > 0;) {
-        const EndRecord *record = (const EndRecord *)(tail + at);
-        if (record->magic != END_MAGIC || !is_true_end(source, record, start + at)) continue;
-        *directory = (Directory){start + at, record->directory_bytes, record->directory_offset};
-        return true;
+    const uint8_t *tail = tail_bytes < END_BYTES ? NULL : view(source, start, tail_bytes, &space);
+    for (size_t at = tail ? tail_bytes - END_BYTES + 1 : 0; at-- > 0;) {
+        Reader record;
+        if (!open_record(tail + at, END_BYTES, END_MAGIC, &record)) continue;
+        reader_u64(&record); /* two disks' numbers, and two counts of entries */
+        directory->end = start + at;
+        directory->size_bytes = reader_u32(&record);
+        directory->stated_offset = reader_u32(&record);
+        if (is_true_end(source, directory, reader_u16(&record))) return true;
     }
     return false;
 }
@@ -121,14 +111,19 @@ static bool agrees(uint64_t narrow, uint64_t wide) {
 }
 
 static void widen_directory(const ZipSource *source, Directory *directory) {
-    WideLocator locator;
-    WideEndRecord record;
-    if (copy_record(source, directory->end - sizeof locator, &locator, sizeof locator, WIDE_LOCATOR_MAGIC) &&
-        copy_record(source, locator.end_offset, &record, sizeof record, WIDE_END_MAGIC) &&
-        agrees(directory->size_bytes, record.directory_bytes) &&
-        agrees(directory->stated_offset, record.directory_offset)) {
-        *directory = (Directory){locator.end_offset, record.directory_bytes, record.directory_offset};
-    }
+    enum { UNUSED_BYTES = 36 }; /* the record's size, two versions, two disks' numbers and two counts of entries */
+    SCOPED_BUFFER(space);
+    Reader locator, record;
+    const uint8_t *bytes = view(source, directory->end - WIDE_LOCATOR_BYTES, WIDE_LOCATOR_BYTES, &space);
+    if (!open_record(bytes, WIDE_LOCATOR_BYTES, WIDE_LOCATOR_MAGIC, &locator)) return;
+    reader_u32(&locator); /* a disk's number */
+    Directory wide = {.end = reader_u64(&locator)};
+    if (!open_record(view(source, wide.end, WIDE_END_BYTES, &space), WIDE_END_BYTES, WIDE_END_MAGIC, &record)) return;
+    reader_take(&record, UNUSED_BYTES);
+    wide.size_bytes = reader_u64(&record);
+    wide.stated_offset = reader_u64(&record);
+    if (agrees(directory->size_bytes, wide.size_bytes) && agrees(directory->stated_offset, wide.stated_offset))
+        *directory = wide;
 }
 
 static bool widen_entry(ZipEntry *entry, Bytes extra) {
@@ -147,15 +142,19 @@ static bool widen_entry(ZipEntry *entry, Bytes extra) {
 
 static bool list_entry(const ZipSource *source, Reader *reader, uint64_t archive_start, Arena *arena,
                        ZipEntries *entries) {
-    const CentralHeader *header = (const CentralHeader *)reader_take(reader, sizeof *header);
-    if (!header || header->magic != CENTRAL_MAGIC) return false;
-    EntryFields fields = header->entry;
-    const uint8_t *name = reader_take(reader, (size_t)fields.name_bytes + fields.extra_bytes + header->comment_bytes);
+    Reader header;
+    if (!open_record(reader_take(reader, CENTRAL_BYTES), CENTRAL_BYTES, CENTRAL_MAGIC, &header)) return false;
+    reader_u16(&header); /* the version that made it */
+    EntryFields fields = read_entry_fields(&header);
+    uint16_t comment_bytes = reader_u16(&header);
+    reader_u64(&header); /* a disk's number, and the file's attributes */
+    uint32_t header_offset = reader_u32(&header);
+    const uint8_t *name = reader_take(reader, (size_t)fields.name_bytes + fields.extra_bytes + comment_bytes);
     if (!name || memchr(name, '\0', fields.name_bytes)) return false;
     ZipEntry entry = {.name = arena_copy_text(arena, (const char *)name, fields.name_bytes),
                       .size_bytes = fields.size_bytes,
                       .packed_bytes = fields.packed_bytes,
-                      .header_offset = header->header_offset,
+                      .header_offset = header_offset,
                       .checksum = fields.checksum,
                       .is_deflated = fields.method == METHOD_DEFLATED};
     entry.is_unreadable = fields.flags & ENCRYPTED_FLAG || !(entry.is_deflated || fields.method == METHOD_STORED);
@@ -167,10 +166,9 @@ static bool list_entry(const ZipSource *source, Reader *reader, uint64_t archive
 }
 
 ZipListing zip_list(const ZipSource *source, size_t count_limit, Arena *arena, ZipEntries *entries) {
-    enum { USUAL_TAIL_BYTES = 256, USUAL_ENTRY_BYTES = sizeof(CentralHeader) + 32 };
+    enum { USUAL_TAIL_BYTES = 256, USUAL_ENTRY_BYTES = CENTRAL_BYTES + 32 };
     Directory directory;
-    if (!find_end(source, USUAL_TAIL_BYTES, &directory) &&
-        !find_end(source, sizeof(EndRecord) + UINT16_MAX, &directory)) {
+    if (!find_end(source, USUAL_TAIL_BYTES, &directory) && !find_end(source, END_BYTES + UINT16_MAX, &directory)) {
         return ZIP_HAS_NO_END;
     }
     widen_directory(source, &directory);
@@ -200,13 +198,13 @@ static bool inflate_whole(const ZipEntry *entry, const uint8_t *packed, uint8_t 
 }
 
 bool zip_read(const ZipSource *source, const ZipEntry *entry, uint8_t *contents) {
-    LocalHeader header;
-    if (entry->is_unreadable || entry->packed_bytes > INT32_MAX ||
-        !copy_record(source, entry->header_offset, &header, sizeof header, LOCAL_MAGIC)) {
-        return false;
-    }
+    if (entry->is_unreadable || entry->packed_bytes > INT32_MAX) return false;
     SCOPED_BUFFER(space);
-    uint64_t offset = entry->header_offset + sizeof header + header.entry.name_bytes + header.entry.extra_bytes;
+    Reader header;
+    if (!open_record(view(source, entry->header_offset, LOCAL_BYTES, &space), LOCAL_BYTES, LOCAL_MAGIC, &header))
+        return false;
+    EntryFields fields = read_entry_fields(&header);
+    uint64_t offset = entry->header_offset + LOCAL_BYTES + fields.name_bytes + fields.extra_bytes;
     const uint8_t *packed = view(source, offset, entry->packed_bytes, &space);
     if (!packed) return false;
     if (entry->is_deflated && entry->size_bytes) {

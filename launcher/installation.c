@@ -9,12 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#ifndef ROE_BUILD_FOLDER
-#define ROE_BUILD_FOLDER "/usr/local"
-#endif
-
-/* `make install` writes its prefix over this section, so an installed library never looks in the checkout. */
-__attribute__((section("roe_prefix"), used)) static char prefix[PATH_MAX] = ROE_BUILD_FOLDER;
+/* Empty in roe's own programs, which lie in their installation. packaging/set-library-prefix fills it in libroe alone,
+ * and again when that is installed, so that nothing installed looks in the checkout. */
+__attribute__((section("roe_prefix"), used)) static char prefix[PATH_MAX];
 
 static bool try_folder(const char *base, const char *rest, char *private_folder) {
     ShortText path;
@@ -56,7 +53,7 @@ static bool try_search_path(char *private_folder) {
 bool installation_find(const char *given, char private_folder[PATH_MAX], Error *error) {
     if (given)
         return try_folder(given, "/lib/roe", private_folder) || error_set(error, "roe is not installed in %s", given);
-    return try_beside(own_file(), private_folder) || try_folder(prefix, "/lib/roe", private_folder) ||
+    return try_beside(own_file(), private_folder) || (*prefix && try_folder(prefix, "/lib/roe", private_folder)) ||
            try_search_path(private_folder) ||
            error_set(error, "cannot find roe: put it on PATH, or give roe_open the folder that it is installed in");
 }

@@ -4,7 +4,6 @@ LIBROE_OBJECTS := $(call objects_of,$(addprefix launcher/,library.c library_job.
                                     launcher/spare_connection.c launcher/trace_link.c vm/base/error.c vm/base/program.c)
 LIBROE_SONAME := libroe.so.0
 
-$(BUILD)/obj/launcher/installation.o: CPPFLAGS += -DROE_BUILD_FOLDER='"$(abspath $(BUILD))"'
 $(LIBROE_OBJECTS): CFLAGS += -ffunction-sections
 $(LIBROE_OBJECTS): mk/41-libroe.mk
 
@@ -13,6 +12,7 @@ $(BUILD)/obj/libroe.o: $(LIBROE_OBJECTS)
 	@echo "LD $@"
 	@$(LD) --relocatable --gc-sections $(LIBROE_ROOTS) $^ -o $@
 	@objcopy --strip-unneeded --wildcard --keep-global-symbol='roe_*' $@
+	@packaging/set-library-prefix "$$(realpath $(BUILD))" $@
 LIBROE_ROOTS = $(addprefix --undefined=,$(sort $(shell grep -o '\broe_[a-z_]*' launcher/include/roe.h)))
 
 $(BUILD)/lib/libroe.a: $(BUILD)/obj/libroe.o

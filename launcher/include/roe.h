@@ -60,7 +60,7 @@ typedef struct {
 
 /* Notes which zygote serves this process, and the umask, soft limits and affinity that its apps will have.
  * `installation` is the folder that holds bin/roe. With NULL, it is the first of these to have one: the folder above
- * the library or program that holds this code, the one that it was built in, and those of the `roe` on PATH. */
+ * the library or program that holds this code, the one it was built or installed in, and those of the `roe` on PATH. */
 RoeClient *roe_open(const char *installation, RoeError *error);
 /* The client's jobs go on. Does nothing with NULL. */
 void roe_close(RoeClient *client);

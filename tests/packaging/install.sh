@@ -28,6 +28,11 @@ install_in() {
     trap '"$ROE" zygote stop' EXIT
 }
 
+# files_that_name_the_checkout PREFIX: the path must end there or go on with a slash.
+files_that_name_the_checkout() {
+    LC_ALL=C grep -rlaP "\\Q$(realpath "$ROOT")\\E[\\0/]" "$1"/{bin,lib}
+}
+
 test_an_installation_works_in_any_folder_and_uninstalls_to_nothing() {
     local prefix="$PWD/Zoë's \"100%\" #1 & [co]"
     mkdir -p "$prefix/bin" "$prefix/share/man/man1"
@@ -76,7 +81,17 @@ C
         assert_status 0
         assert "$ROE" zygote status # each installation has a zygote of its own
     done
-    assert_not grep -qF "$ROOT/build" "$prefix"/lib/libroe.{a,so}
+}
+
+# Whoever made that folder anew would choose what the installation runs.
+test_no_installed_program_knows_the_checkout() {
+    make_goal install DESTDIR="$PWD/stage" PREFIX=/opt/roe BOOT_FILES=0
+    assert_status 0
+    assert_equal "" "$(files_that_name_the_checkout stage/opt/roe)"
+    mkdir -p lone/lib/roe
+    cp stage/opt/roe/lib/roe/roe-apps lone/lib/roe
+    run env PATH=/nowhere lone/lib/roe/roe-apps list
+    assert_stderr_contains "cannot find roe"
 }
 
 test_reinstalling_spares_a_running_app_and_drops_old_files() {
@@ -162,6 +177,7 @@ test_the_package_has_all_but_the_boot_files_and_can_make_those() {
         assert test -e "tree/usr/$name"
     done
     assert_equal "" "$(find tree -name 'boot.*')"
+    assert_equal "" "$(files_that_name_the_checkout tree/usr)"
 
     rm -f tree/usr/lib/roe/training.jar # compiling the boot code would take most of the time
     TIMEOUT=300 run tree/usr/lib/roe/roe-update-boot-files

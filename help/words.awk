@@ -3,6 +3,7 @@
 #   prefix    -Xmx      -    the largest size        the value is attached
 #   operand   PID       -    -                       what may come first; a word in lower case stands for itself
 #   later     FILE      -    -                       what may follow that; `...` for more of the same
+#   way       java      -    the JDK's own           a part of the value WAYS
 
 function emit(kind, word, value, meaning) {
     if (!seen[kind word]++) print kind "\t" word "\t" (value == "" ? "-" : value) "\t" (meaning == "" ? "-" : meaning)
@@ -29,6 +30,7 @@ function on_usage(words,    count, tokens, i, kind, choice_count, choices, j) {
 # In `-j, --jobs N` the value is that of every form.
 function on_row(term, meaning,    count, forms, i, value, word) {
     if (heading == "Commands") emit("operand", term, "", meaning)
+    if (heading == "Ways" && term !~ /\+/) emit("way", term, "", meaning)
     if (term !~ /^-/) return
     sub(/\. .*/, "", meaning)
     count = split(term, forms, ", ")

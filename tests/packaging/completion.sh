@@ -24,6 +24,10 @@ test_commands_options_and_values() {
     offers "nothing -Xms -Xmx" roevm -Xm
     offers "nothing speed-profile speed" roe compile --filter sp
     offers "nothing --filter=verify" roe compile --filter=v
+    offers "nothing no-pool no-sandbox" roe bench --ways no
+    offers "nothing all" roe bench --ways a
+    offers "nothing --ways=zygote,java" roe bench --ways=zygote,j
+    offers "nothing java,no-pool+interpreted" roe bench --ways java,no-pool+i
     offers "files" roe run --allow-read ""
     offers "nothing" roe run --cpu-limit ""
     offers "folders" ./roe-zygote --cache ""

@@ -1,4 +1,5 @@
 /* roe-bench, the program behind `roe bench`: it compares the ways of starting one app. */
+#include "base/help.h"
 #include "base/memory.h"
 #include "bench/experiment.h"
 #include "bench/outputs.h"
@@ -69,14 +70,19 @@ static bool measure(Results *results, const ZygoteSetup *user, Error *error) {
     return is_done;
 }
 
-/* Returns the exit status, and sets `error` if that is EXIT_ROE_FAILED. */
+/* Returns the exit status, and sets `error` to any failure that it has not reported. */
 static int bench(Texts arguments, Arena *arena, Error *error) {
     BenchOptions options;
     ZygoteSetup user;
     Ways ways = {0};
     Results results = {.options = &options, .arena = arena};
-    if (!bench_options_parse(arguments, arena, &options, error) || !check_input(options.input_path, error) ||
-        !describe_user(&user, arena, error) || !ways_choose(&options, &user, arena, &ways, &results.notes, error)) {
+    if (!bench_options_parse(arguments, arena, &options, error)) {
+        if (!options.run.wants_help) return EXIT_ROE_FAILED;
+        *error = (Error){0};
+        return help_print("roe-bench", stdout);
+    }
+    if (!check_input(options.input_path, error) || !describe_user(&user, arena, error) ||
+        !ways_choose(&options, &user, arena, &ways, &results.notes, error)) {
         return EXIT_ROE_FAILED;
     }
     results.jdk = user.jdk;
@@ -95,13 +101,13 @@ int main(int count, char **arguments) {
     if (count == 3 && text_equals(arguments[1], REMOVE_OPTION)) return !temporary_folder_remove(arguments[2]);
     setlocale(LC_CTYPE, ""); /* which characters of a name can be shown */
     SCOPED_ARENA(arena);
-    Error error;
+    Error error = {0};
     int status = bench(texts_over(arguments + MIN(count, 2)), &arena, &error);
     if (processes_interruption()) {
         /* A shell leaves its loop only if the command died of the signal. */
         signal(processes_interruption(), SIG_DFL);
         raise(processes_interruption());
     }
-    if (status == EXIT_ROE_FAILED) report("%s", wording_visible(error.message, &arena));
+    if (status == EXIT_ROE_FAILED && *error.message) report("%s", wording_visible(error.message, &arena));
     return status;
 }

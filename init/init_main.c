@@ -163,15 +163,20 @@ static bool read_arguments(Init *init, char **arguments, const char **path, bool
     return *path || error_set(error, "no rc file is named; see roe-init --help");
 }
 
+/* The value that setprop gives may be any word. */
+static bool wants_help(Texts words) {
+    if (words.count == 3 && text_equals(words.items[0], "setprop")) words.count--;
+    return help_is_wanted(HELP_PAGE, words);
+}
+
 int main(int argument_count, char **arguments) {
     static Init init = {.log_level = LOG_INFO};
-    if (argument_count > 1 && help_is_wanted(HELP_PAGE, (Texts){.items = (const char **)arguments + 1, .count = 1}))
-        return help_print(HELP_PAGE, stdout);
+    Texts words = texts_over(arguments + MIN(argument_count, 1));
+    if (wants_help(words)) return help_print(HELP_PAGE, stdout);
     Error error;
     const char *path = NULL;
     bool only_checks = false;
     if (find_folders(&init, &error)) {
-        Texts words = texts_over(arguments + 1);
         if (words.count && control_is_command(words.items[0])) return control_request(&init, &words);
         describe_installation(&init);
         if (properties_load_saved(&init, &error) && read_arguments(&init, arguments + 1, &path, &only_checks, &error)) {

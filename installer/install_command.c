@@ -1,6 +1,7 @@
 /* `roe install`. Everything is made ready beside the installed version, if there is one, and then the record is
  * replaced. */
 #include "base/file.h"
+#include "base/help.h"
 #include "installer/app_uids.h"
 #include "installer/code_check.h"
 #include "installer/code_copy.h"
@@ -155,7 +156,8 @@ int install_command(Invocation *invocation) {
     Install install = {.invocation = invocation};
     Error *error = &invocation->error;
     if (!invocation->arguments.count) return invocation_show_usage(invocation, "install");
-    if (!install_options_parse(invocation->arguments, &invocation->arena, &install.options, error)) return FAILED;
+    if (!install_options_parse(invocation->arguments, &invocation->arena, &install.options, error))
+        return install.options.run.wants_help ? help_print("roe-install", stdout) : FAILED;
     if (!install_app(&install, error)) {
         error_prefix(error, "cannot install %s", install.options.name);
         return FAILED;

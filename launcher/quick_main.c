@@ -1,5 +1,6 @@
 /* The program `roe`. It does one thing itself: `roe run` when the zygote is there. It has no libc, whose start-up
  * would cost half as much as the whole launch. For anything else it becomes roe-command, which has. */
+#include "base/help.h"
 #include "launcher/job_control.h"
 #include "launcher/quick_report.h"
 #include "launcher/trace_link.h"
@@ -50,10 +51,16 @@ static bool has_word_that_starts(char **words, const char *start) {
     return *words != NULL;
 }
 
+/* Only roe-command can tell whose word it is, unless the app's name comes first. */
+static bool may_want_help(char **words) {
+    if (**words != '-') return false;
+    while (*words && !help_is_option(*words)) words++;
+    return *words != NULL;
+}
+
 static bool is_plain_run(char **arguments) {
     const char *rest = arguments[0] && arguments[1] ? text_after(arguments[1], "run") : NULL;
-    return rest && !*rest && arguments[2] && !text_after(arguments[2], "--help") && !text_after(arguments[2], "-h") &&
-           !has_word_that_starts(arguments, "@");
+    return rest && !*rest && arguments[2] && !may_want_help(arguments + 2) && !has_word_that_starts(arguments, "@");
 }
 
 /* Returns false if the app has not been run. */

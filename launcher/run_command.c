@@ -1,5 +1,6 @@
 /* `roe run`, when quick_main.c could not do it alone. */
 #include "base/file.h"
+#include "base/help.h"
 #include "launcher/command.h"
 #include "launcher/job_control.h"
 #include "launcher/library.h"
@@ -66,6 +67,7 @@ int run_command(Invocation *invocation) {
     Error *error = &invocation->error;
     bool is_valid =
         run_options_parse(invocation->arguments, false, &invocation->environment, &invocation->arena, &options, error);
+    if (options.wants_help) return help_print("roe-run", stdout);
     if (!options.report_path) return is_valid ? run_app(invocation, &options, &reply) : FAILED;
 
     /* Even a wrong command line replaces the report, so that an earlier run's is not taken for this one's. */

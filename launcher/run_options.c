@@ -1,6 +1,7 @@
 #include "launcher/run_options.h"
 
 #include "base/app_files.h"
+#include "base/help.h"
 
 typedef struct {
     RunOptions *options;
@@ -77,6 +78,11 @@ static OptionResult take_option(void *context, const char *option, ArgumentCurso
         return parser->options->nice_name ? OPTION_TAKEN : OPTION_FAILED;
     }
     if (option_is(option, "--report")) return take_report(parser, option, cursor, error);
+    if (help_is_option(option)) {
+        parser->options->wants_help = true;
+        error_set(error, "%s runs no app, and is for the command line", option);
+        return OPTION_FAILED;
+    }
     return trace_options_take(&parser->options->trace, option, cursor, error);
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     VECTOR(ResourceLimit) resource_limits;
     const char *nice_name;
     TraceOptions trace;
+    bool wants_help; /* the parse has then failed, at that word */
     const char *report_path;
     Texts report_words; /* the very ones among expanded_arguments that gave it */
     /* No option gives these: they are an installed app's own folders, which hold all of its class path. */

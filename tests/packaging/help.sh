@@ -59,6 +59,46 @@ test_help_is_found_late_unless_the_word_is_an_apps() {
     assert_stdout --help
     run "$ROE" run --report report.json -cp classes Echo --help
     assert_stdout --help
+    run "$ROE" run --nice-name --help -cp classes Echo -h
+    assert_stdout -h
+    echo -cp classes Echo >app
+    run "$ROE" run @app --help
+    assert_stdout --help
+    run "$ROEVM" @app --help
+    assert_stdout --help
+    run env ROE_HOME="$PWD/home" "$ROE_BIN/roe-init" setprop a.b --help
+    assert_stderr_contains "cannot reach"
+}
+
+# shows_help PAGE WORD...
+shows_help() {
+    run "${@:2}"
+    assert_status 0
+    assert_stderr ""
+    assert_same_files "$HELP/$1.txt" "$STDOUT"
+}
+
+test_help_may_follow_other_options() {
+    local command word
+    assert "$ROE" zygote start # so that `roe` could launch by itself
+    for word in --help -help -h; do
+        for command in run install bench compile; do
+            shows_help roe-$command "$ROE" $command $word
+            shows_help roe-$command "$ROE" $command -Xmx1g --allow-read . -cp classes $word Main
+        done
+        shows_help programs/roevm "$ROEVM" -Xmx1g -cp classes $word
+    done
+    echo -ea --help >options
+    shows_help roe-run "$ROE" run @options
+    shows_help programs/roevm "$ROEVM" @options
+    shows_help roe-bench "$ROE" bench --json --help
+    shows_help roe-batch "$ROE" batch -j 2 --help
+    shows_help programs/roe-init "$ROE_BIN/roe-init" --check --help
+    shows_help programs/roe-init "$ROE_BIN/roe-init" start --help
+    shows_help programs/roe-zygote "$ROE_BIN/roe-zygote" --pool 1 --help
+    echo earlier >report.json
+    shows_help roe-run "$ROE" run --report report.json --help
+    assert_equal earlier "$(<report.json)"
 }
 
 test_wrong_use_points_to_the_help() {

@@ -20,8 +20,7 @@ static bool passes_words_on(const char *page) {
 bool help_is_wanted(const char *page, Texts words) {
     VECTOR_FOR_EACH (word, &words) {
         if (text_equals(*word, "--")) break;
-        if (text_equals(*word, "--help") || text_equals(*word, "-h") || text_equals(*word, "-help"))
-            return word == words.items || !passes_words_on(page);
+        if (help_is_option(*word)) return word == words.items || !passes_words_on(page);
     }
     return false;
 }

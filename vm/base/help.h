@@ -7,7 +7,14 @@
 
 #include <stdio.h>
 
-/* Whether the words ask for the page. Only the first counts if the page's usage gives later ones to an app. */
+/* It calls nothing, so `roe` can use it. */
+static inline bool help_is_option(const char *word) {
+    const char *rest = text_after(word, "--help") ?: text_after(word, "-help") ?: text_after(word, "-h");
+    return rest && !*rest;
+}
+
+/* Whether the words ask for the page. If its usage gives later words to an app, only the first counts here: only the
+ * command's parser can tell where the app's words start, so it looks for the others. */
 bool help_is_wanted(const char *page, Texts words);
 /* Returns an exit status, having reported any failure. */
 int help_print(const char *page, FILE *stream);

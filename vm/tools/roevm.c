@@ -7,18 +7,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define PAGE "programs/roevm"
+static OptionResult take_option(void *trace, const char *option, ArgumentCursor *cursor, Error *error) {
+    if (help_is_option(option)) _exit(help_print("programs/roevm", stdout));
+    return trace_options_take(trace, option, cursor, error);
+}
 
 int main(int argument_count, char **arguments) {
-    if (argument_count > 1 && help_is_wanted(PAGE, texts_over(arguments + 1))) return help_print(PAGE, stdout);
     static Arena arena; /* lasts as long as the process */
     Texts environment = texts_over(environ);
     Texts expanded = {0};
     TraceOptions trace = {0};
-    JavaCommandLine line = {.arguments = texts_over(arguments + 1),
+    JavaCommandLine line = {.arguments = texts_over(arguments + MIN(argument_count, 1)),
                             .environment = &environment,
                             .expanded = &expanded,
-                            .take_option = trace_options_take,
+                            .take_option = take_option,
                             .context = &trace};
     JavaOptions options;
     AppRequest app;

@@ -10,6 +10,7 @@
 #include "libcore/class_path/class_path_packages.h"
 #include "libcore/launch_trace.h"
 #include "libcore/preload/preload_audit.h"
+#include "libcore/preload/preload_loading.h"
 #include "libcore/preload/preload_reset.h"
 #include "libcore/preload/preload_user_list.h"
 #include "libcore/repair_steps.h"

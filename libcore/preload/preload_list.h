@@ -4,7 +4,6 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/texts.h"
-#include "runtime/types.h"
 
 /* Descriptors, in the file's order. One without its semicolon stands for every class whose descriptor starts so. */
 typedef struct {
@@ -21,14 +20,3 @@ void preload_list_format(const PreloadList *list, Buffer *text);
 const char *preload_list_name(Arena *arena, const char *pattern);
 
 bool preload_list_has(const Texts *patterns, const char *descriptor);
-
-/* The rest follow the boot. */
-
-/* Whether one of the modules that every app has holds this class. */
-bool preload_is_of_jdk(const char *descriptor);
-/* Appends those of them that a pattern stands for. */
-void preload_list_expand(const char *pattern, Texts *descriptors, Arena *arena);
-/* Loads and links a class, and initialises it if asked. One that this JDK lacks is passed over. May collect. */
-MUST_CHECK bool preload_class(Thread *self, const char *descriptor, bool initializes);
-/* The same for all that the patterns stand for, in the JDK's order. */
-MUST_CHECK bool preload_list_load(Thread *self, const Texts *patterns, bool initializes);

@@ -5,6 +5,7 @@
 #include "dex/descriptor.h"
 #include "libcore/preload/preload_audit.h"
 #include "libcore/preload/preload_list.h"
+#include "libcore/preload/preload_loading.h"
 #include "libcore/preload/preload_reset.h"
 #include "runtime/dex_unit.h"
 #include "runtime/exception.h"

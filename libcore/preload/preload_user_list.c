@@ -1,5 +1,6 @@
 #include "libcore/preload/preload_user_list.h"
 
+#include "libcore/preload/preload_loading.h"
 #include "runtime/exception.h"
 
 static void add_section(ListVerdict *verdict, const Texts *patterns, bool initializes, const PreloadList *built_in,

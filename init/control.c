@@ -80,7 +80,7 @@ static int compare_names(const void *left, const void *right) {
 }
 
 static void list_properties(Init *init, Buffer *text) {
-    qsort(init->properties.items, init->properties.count, sizeof(Property), compare_names);
+    if (init->properties.count) qsort(init->properties.items, init->properties.count, sizeof(Property), compare_names);
     VECTOR_FOR_EACH (property, &init->properties) buffer_format(text, "[%s]: [%s]\n", property->name, property->value);
 }
 

@@ -34,11 +34,22 @@ FUZZ_FORMATS := $(call fuzz_objects_of,vm/dex/*.c vm/verifier/*.c vm/base/paged_
 $(FUZZ)/class_file $(FUZZ)/manifest: $(FUZZ_FORMATS) $(call fuzz_objects_of,vm/classfile/*.c)
 $(FUZZ)/dex: $(FUZZ_FORMATS) $(call fuzz_objects_of,vm/tools/dex/listing.c)
 $(FUZZ)/manifest: $(call fuzz_objects_of,vm/cache/app_file.c vm/cache/app_translation.c)
-$(FUZZ)/request: $(FUZZ_FOLDER) $(call fuzz_objects_of,vm/base/argument_file.c vm/base/*option*.c launcher/limits.c \
-                   launcher/run_options.c zygote/request.c zygote/system/android_request.c zygote/system/identity.c \
-                   zygote/installed/command_line.c zygote/installed/record.c)
-$(FUZZ)/rc: private FUZZ_LINK_FLAGS := $(FUZZ_FORBIDDEN:%=-Wl,--defsym=forbidden_%=forbidden_call)
-$(FUZZ)/rc: $(FUZZ_FOLDER) $(filter-out %_main.o %/control.o,$(call fuzz_objects_of,init/*.c))
+FUZZ_OPTIONS := $(FUZZ_FOLDER) $(call fuzz_objects_of,vm/base/argument_file.c vm/base/*option*.c launcher/limits.c \
+                                                      launcher/run_options.c)
+$(FUZZ)/request: $(FUZZ_OPTIONS) $(call fuzz_objects_of,zygote/request.c zygote/system/android_request.c \
+                   zygote/system/identity.c zygote/installed/command_line.c zygote/installed/record.c)
+$(FUZZ)/batch: $(FUZZ_OPTIONS) $(call fuzz_objects_of,launcher/batch_job.c launcher/batch_lines.c launcher/run_report.c)
+$(FUZZ)/record: $(FUZZ_FOLDER) $(call fuzz_objects_of,vm/tools/lists/class_uses.c libcore/preload/preload_list.c \
+                                                      vm/dex/descriptor.c)
+
+FUZZ_INIT := $(FUZZ_FOLDER) $(filter-out %_main.o,$(call fuzz_objects_of,init/*.c tests/fuzz/support/init_use.c))
+FUZZ_PRETENDED := file_replace folder_make_with_parents kill
+link_forbidden_to = $(2:%=-Wl,--defsym=forbidden_%=$(1))
+$(FUZZ)/rc: private FUZZ_LINK_FLAGS := $(call link_forbidden_to,forbidden_call,$(FUZZ_FORBIDDEN))
+$(FUZZ)/rc: $(filter-out %/control.o,$(FUZZ_INIT))
+$(FUZZ)/control: private FUZZ_LINK_FLAGS := $(call link_forbidden_to,pretended_call,$(FUZZ_PRETENDED)) \
+                     $(call link_forbidden_to,forbidden_call,$(filter-out $(FUZZ_PRETENDED),$(FUZZ_FORBIDDEN)))
+$(FUZZ)/control: $(filter-out %/spawn.o,$(FUZZ_INIT))
 
 # This one needs a whole VM, so it takes the plain build's but for the code under test. It exports all its symbols, since
 # ASan's malloc must be the libraries' too.

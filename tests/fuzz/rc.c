@@ -4,6 +4,7 @@
 #include "init/properties.h"
 #include "tests/fuzz/support/folder.h"
 #include "tests/fuzz/support/fuzz.h"
+#include "tests/fuzz/support/init_use.h"
 
 /* A form feed divides the main file from one that it can import, as "more" or "more/other.rc". */
 static void read_rc_files(Init *init, Bytes input) {
@@ -37,16 +38,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
     } else {
         read_rc_files(&init, input);
     }
-    VECTOR_FOR_EACH (property, &init.properties) {
-        free(property->name);
-        free(property->value);
-    }
-    VECTOR_FREE(&init.properties);
-    VECTOR_FREE(&init.services);
-    arena_free(&init.arena);
+    init_use_free(&init);
     return 0;
-}
-
-NO_RETURN void forbidden_call(void) {
-    fatal("checking an rc file did something");
 }

@@ -1,6 +1,6 @@
 /* roe-bench, the program behind `roe bench`: it compares the ways of starting one app. */
 #include "base/help.h"
-#include "base/memory.h"
+#include "base/paths.h"
 #include "bench/experiment.h"
 #include "bench/outputs.h"
 #include "bench/processes.h"
@@ -14,8 +14,7 @@
 enum { SHOWN_ERROR_LINE_COUNT = 5 };
 
 static const char *resolve(const char *path, Arena *arena) {
-    AUTO_FREE char *resolved = realpath(path, NULL);
-    return resolved ? arena_format(arena, "%s", resolved) : path;
+    return paths_resolve(path, arena) ?: path;
 }
 
 static bool describe_user(ZygoteSetup *user, Arena *arena, Error *error) {

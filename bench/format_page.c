@@ -1,3 +1,4 @@
+#include "base/shell_word.h"
 #include "base/version.h"
 #include "bench/charts.h"
 #include "bench/formats.h"
@@ -115,8 +116,8 @@ static void add_way(const Results *results, const Series *series, Buffer *out) {
     program.items[0] = basename(program.items[0]);
     buffer_format(out, "<section class='%s' id='way-%td'><h3>%s <span>%s</span></h3><pre>%s %s</pre>\n",
                   confinement_of(series), series - results->series.items, html_escape(way->name, arena),
-                  html_escape(way->description, arena), html_escape(wording_command(&program, arena), arena),
-                  html_escape(wording_command(&way->arguments, arena), arena));
+                  html_escape(way->description, arena), html_escape(shell_words_quote(&program, arena), arena),
+                  html_escape(shell_words_quote(&way->arguments, arena), arena));
     buffer_append_text(out, "<div class='figures'><figure><figcaption>Distribution <span>ms</span></figcaption>");
     chart_histogram(series, arena, out);
     buffer_append_text(out, "</figure>\n<figure><figcaption>In order <span>ms</span></figcaption>");

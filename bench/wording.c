@@ -1,6 +1,6 @@
 #include "bench/wording.h"
 
-#include "base/shell_word.h"
+#include "base/buffer.h"
 
 #include <math.h>
 #include <wchar.h>
@@ -44,13 +44,4 @@ const char *wording_visible(const char *text, Arena *arena) {
         }
     }
     return arena_format(arena, "%s", buffer_text(&shown));
-}
-
-const char *wording_command(const Texts *words, Arena *arena) {
-    SCOPED_BUFFER(text);
-    VECTOR_FOR_EACH (word, words) {
-        if (text.count) buffer_append_u8(&text, ' ');
-        shell_word_append(&text, *word);
-    }
-    return arena_format(arena, "%s", buffer_text(&text));
 }

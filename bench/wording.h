@@ -12,5 +12,3 @@ const char *wording_size(double size_bytes, Arena *arena);
 const char *wording_interval(Estimate estimate, const char *dash, Arena *arena);
 /* With \xNN for each byte that is no printable character of the locale, or that would reorder the line. */
 const char *wording_visible(const char *text, Arena *arena);
-/* As it would be typed to a shell. */
-const char *wording_command(const Texts *words, Arena *arena);

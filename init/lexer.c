@@ -1,14 +1,12 @@
 #include "init/lexer.h"
 
 #include "base/buffer.h"
+#include "base/byte_order_mark.h"
 
 enum { END = -1 };
 
 Lexer lexer_over(Bytes text, const char *file) {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    Lexer lexer = {reader_over(text), file, 1};
-    if (text.size >= 3 && memcmp(text.bytes, byte_order_mark, 3) == 0) reader_seek(&lexer.reader, 3);
-    return lexer;
+    return (Lexer){reader_over(byte_order_mark_skip_in(text)), file, 1};
 }
 
 static int peek(const Lexer *lexer) {

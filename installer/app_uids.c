@@ -1,5 +1,6 @@
 #include "installer/app_uids.h"
 
+#include "base/byte_order_mark.h"
 #include "base/file.h"
 #include "zygote/installed/system_store.h"
 
@@ -47,8 +48,7 @@ static bool read_range(const Texts *environment, Arena *arena, Range *range, Err
     SCOPED_BUFFER(contents);
     if (access(range->file, F_OK) != 0 && errno == ENOENT) return true;
     if (!file_read(range->file, &contents, error)) return false;
-    const char *text = buffer_text(&contents), *after_mark = text_after(text, "\xef\xbb\xbf");
-    const char *rest = read_id(after_mark ? after_mark : text, &range->first);
+    const char *rest = read_id(byte_order_mark_skip(buffer_text(&contents)), &range->first);
     rest = rest && *rest == '-' ? read_id(rest + 1, &range->last) : NULL;
     return (rest && !*rest && range->first > 0 && range->first <= range->last) ||
            error_set(error, "%s must hold one range of uids, such as %d-%d", range->file, DEFAULT_FIRST_UID,

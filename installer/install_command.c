@@ -2,6 +2,7 @@
  * replaced. */
 #include "base/file.h"
 #include "base/help.h"
+#include "base/paths.h"
 #include "installer/app_uids.h"
 #include "installer/code_check.h"
 #include "installer/code_copy.h"
@@ -36,8 +37,7 @@ static bool check_options_for_store(const Install *install, Error *error) {
 }
 
 static void resolve_links(const char **path, Arena *arena) {
-    char resolved[PATH_MAX];
-    if (realpath(*path, resolved)) *path = arena_format(arena, "%s", resolved);
+    *path = paths_resolve(*path, arena) ?: *path;
 }
 
 static bool settle_setup(Install *install, Error *error) {

@@ -1,6 +1,7 @@
 #include "installer/install_options.h"
 
 #include "base/memory.h"
+#include "base/paths.h"
 #include "installer/app_uids.h"
 
 typedef struct {
@@ -120,7 +121,7 @@ bool install_options_parse(Texts arguments, Arena *arena, InstallOptions *option
 
 static bool add_paths(const char *option, const Texts *paths, Arena *arena, Texts *words, Error *error) {
     VECTOR_FOR_EACH (path, paths) {
-        AUTO_FREE char *resolved = realpath(*path, NULL);
+        const char *resolved = paths_resolve(*path, arena);
         if (!resolved) return error_set_errno(error, "%s %s", option, *path);
         VECTOR_PUSH_IN(arena, words, arena_format(arena, "%s=%s", option, resolved));
     }

@@ -17,12 +17,7 @@ void listing_add(Listing *listing, json_t *object, const char *const *cells) {
 }
 
 const char *listing_quote(const Listing *listing, const Texts *words) {
-    SCOPED_BUFFER(text);
-    VECTOR_FOR_EACH (word, words) {
-        if (text.count) buffer_append_u8(&text, ' ');
-        shell_word_append(&text, *word);
-    }
-    return arena_format(listing->arena, "%s", buffer_text(&text));
+    return shell_words_quote(words, listing->arena);
 }
 
 static size_t width_of(const char *cell) {

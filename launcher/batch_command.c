@@ -1,4 +1,5 @@
 /* `roe batch`: keeps some jobs running at once through libroe, and prints each one's report as it ends. */
+#include "base/descriptor_limit.h"
 #include "base/file.h"
 #include "base/help.h"
 #include "base/java_options.h"
@@ -14,7 +15,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/eventfd.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { MAXIMUM_WIDTH = 4096, CANCEL_DEADLINE_SECONDS = 5 };
@@ -177,14 +177,6 @@ static bool parse_arguments(Texts words, size_t *width, const char **path, Error
     return true;
 }
 
-/* Each running job takes a descriptor. The client has noted the limit that the apps are to have. */
-static void raise_descriptor_limit(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 static bool open_and_run(Batch *batch, Invocation *invocation, const char *path) {
     bool has_file = path && !text_equals(path, "-");
     AUTO_CLOSE int file = has_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
@@ -199,7 +191,8 @@ static bool open_and_run(Batch *batch, Invocation *invocation, const char *path)
                                     .directory = directory,
                                     .input = batch->lines.descriptor,
                                     .paths = {.own_folder = invocation->client->caller.socket.text}};
-    raise_descriptor_limit();
+    /* Each running job takes a descriptor. The client has noted the limit that the apps are to have. */
+    descriptor_limit_raise();
     catch_stop_signals();
     return run_jobs(batch);
 }

@@ -1,12 +1,12 @@
 #include "launcher/batch_lines.h"
 
+#include "base/byte_order_mark.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <unistd.h>
 
 enum { READ_STEP_BYTES = 64 * KIB };
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 bool batch_lines_read(BatchLines *lines) {
     Buffer *pending = &lines->pending;
@@ -34,10 +34,7 @@ static Bytes consume(BatchLines *lines, size_t end) {
 
 /* Files that were joined have a mark in the middle, so any line may start with one. */
 static Bytes trim(Bytes line) {
-    size_t mark_bytes = strlen(byte_order_mark);
-    if (line.size >= mark_bytes && memcmp(line.bytes, byte_order_mark, mark_bytes) == 0) {
-        line = (Bytes){line.bytes + mark_bytes, line.size - mark_bytes};
-    }
+    line = byte_order_mark_skip_in(line);
     while (line.size && isspace(line.bytes[line.size - 1])) line.size--;
     return line;
 }

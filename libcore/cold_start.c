@@ -1,12 +1,12 @@
 #include "libcore/cold_start.h"
 
+#include "base/descriptor_limit.h"
 #include "base/paths.h"
 #include "base/trace_log.h"
 #include "cache/store_images.h"
 #include "cache/store_lookup.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 static Store store;
@@ -39,16 +39,8 @@ static void consult_cache(AppRequest *app, const Texts *environment, const char 
     if (*lookup.image_key.text && app->options->app) app->take_profile = store_profile;
 }
 
-/* As java does. */
-static void raise_descriptor_limit(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 Thread *cold_start(const JavaOptions *options, Arena *arena, AppRequest *app, Error *error) {
-    raise_descriptor_limit();
+    descriptor_limit_raise(); /* as java does */
     Texts environment = texts_over(environ);
     BootRequest boot = {.java_home = paths_find_jdk(&environment, arena, error)};
     Thread *self = boot.java_home ? launch_boot(&boot, error) : NULL;

@@ -29,6 +29,14 @@ run() {
     timeout --kill-after=2 "${TIMEOUT:-60}" "$@" >"$STDOUT" 2>"$STDERR" || status=$?
 }
 
+# under_both CHECK ARGUMENT...: runs `roevm` and `roe run`, and evaluates the check after each.
+under_both() {
+    run "$ROEVM" "${@:2}"
+    eval "$1"
+    run "$ROE" run "${@:2}"
+    eval "$1"
+}
+
 # fail MESSAGE: ends the test, showing the last `run`.
 fail() {
     echo "$*"

@@ -1,5 +1,6 @@
 #include "libcore/preload/preload_list.h"
 
+#include "base/byte_order_mark.h"
 #include "base/file.h"
 #include "dex/descriptor.h"
 
@@ -44,7 +45,7 @@ bool preload_list_parse(Buffer *text, const char *name, Arena *arena, PreloadLis
     const char *start = buffer_text(text);
     if (strlen(start) != text->count) return error_set(error, "%s is not text in UTF-8", name);
     Texts lines = {0}, *section = &list->initialized;
-    texts_split(&lines, arena, text_after(start, "\xef\xbb\xbf") ?: start, strchr(start, '\n') ? '\n' : '\r');
+    texts_split(&lines, arena, byte_order_mark_skip(start), strchr(start, '\n') ? '\n' : '\r');
     for (size_t i = 0; i < lines.count; i++) {
         char *line = arena_copy_text(arena, lines.items[i], strcspn(lines.items[i], "#"));
         for (const char *word; (word = strtok_r(line, " \t\r", &line));) {

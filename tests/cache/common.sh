@@ -47,14 +47,6 @@ assert_prints() {
     assert_stdout_contains "$1"
 }
 
-# under_both CHECK ARGUMENT...: runs `roevm` and `roe run`, and evaluates the check after each.
-under_both() {
-    run "$ROEVM" "${@:2}"
-    eval "$1"
-    run "$ROE" run "${@:2}"
-    eval "$1"
-}
-
 # count_files SUFFIX: how many of the store's files end with it.
 count_files() {
     local files=("$STORE"/*"$1")

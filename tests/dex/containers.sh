@@ -37,10 +37,7 @@ java_class folder Library <<<'package lib; public class Library { public static 
 
 # under_all CHECK ARGUMENT...: evaluates the check after `roevm`, `roe run`, and `roevm` with no cache.
 under_all() {
-    run "$ROEVM" "${@:2}"
-    eval "$1"
-    run "$ROE" run "${@:2}"
-    eval "$1"
+    under_both "$@"
     ROE_HOME=/dev/null/home run "$ROEVM" "${@:2}"
     eval "$1"
 }

@@ -27,14 +27,6 @@ set_byte() {
     printf "\\$(printf %o "$3")" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
 }
 
-# under_both CHECK ARGUMENT...: runs `roevm` and `roe run`, and evaluates the check after each.
-under_both() {
-    run "$ROEVM" "${@:2}"
-    eval "$1"
-    run "$ROE" run "${@:2}"
-    eval "$1"
-}
-
 # refused JAVA_ERROR FILE: the last run failed with that error, or with one line of roe's that names the file.
 refused() {
     assert_stdout ""

@@ -1,5 +1,6 @@
 #include "base/argument_file.h"
 
+#include "base/byte_order_mark.h"
 #include "base/file.h"
 
 static bool is_space(char c) {
@@ -48,9 +49,9 @@ bool argument_file_read(const char *path, Arena *arena, Texts *words, Error *err
     SCOPED_BUFFER(contents);
     SCOPED_BUFFER(word);
     if (!file_read_at_most(path, ARGUMENT_FILE_LIMIT_BYTES, &contents, error)) return false;
-    const char *at = buffer_text(&contents), *after_byte_order_mark = text_after(at, "\xef\xbb\xbf");
+    const char *at = buffer_text(&contents);
     if (strlen(at) != contents.count) return error_set(error, "%s: an argument file must be text", path);
-    if (after_byte_order_mark) at = after_byte_order_mark;
+    at = byte_order_mark_skip(at);
     while (*at) {
         if (is_space(*at)) {
             at++;

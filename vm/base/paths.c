@@ -66,6 +66,11 @@ bool paths_user_folders(const Texts *environment, Arena *arena, UserFolders *fol
     return true;
 }
 
+const char *paths_resolve(const char *path, Arena *arena) {
+    AUTO_FREE char *resolved = realpath(path, NULL);
+    return resolved ? arena_format(arena, "%s", resolved) : NULL;
+}
+
 static bool make_folders(char *path, mode_t mode) {
     if (mkdir(path, mode) == 0 || errno == EEXIST) return true;
     char *slash = strrchr(path, '/');

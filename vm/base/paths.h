@@ -7,6 +7,9 @@
 /* The folder of the boot files and helper programs. The running program is in it, or in ../../bin from it. */
 MUST_CHECK const char *paths_private_folder(Arena *arena, Error *error);
 
+/* With its links resolved; or NULL, with errno set. */
+const char *paths_resolve(const char *path, Arena *arena);
+
 /* The folders of one user. With ROE_HOME they are its cache, run and apps; otherwise they follow the XDG variables. */
 typedef struct {
     const char *cache;   /* disposable */

@@ -32,3 +32,12 @@ void shell_word_append(Buffer *buffer, const char *text) {
     }
     if (worst != PLAIN) buffer_append_u8(buffer, '\'');
 }
+
+const char *shell_words_quote(const Texts *words, Arena *arena) {
+    SCOPED_BUFFER(text);
+    VECTOR_FOR_EACH (word, words) {
+        if (text.count) buffer_append_u8(&text, ' ');
+        shell_word_append(&text, *word);
+    }
+    return arena_format(arena, "%s", buffer_text(&text));
+}

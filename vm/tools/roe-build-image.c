@@ -7,7 +7,6 @@
 #include "runtime/vm.h"
 
 #include <libgen.h>
-#include <limits.h>
 #include <unistd.h>
 
 #define USAGE "usage: roe-build-image JAVA_HOME BOOT_ODEX OUTPUT [LIST] [-verbose:compiler]"
@@ -15,7 +14,7 @@
 enum { JAVA_HOME, BOOT_ODEX, OUTPUT, LIST };
 
 static const char *resolve(const char *path, Arena *arena, Error *error) {
-    const char *resolved = realpath(path, arena_allocate(arena, PATH_MAX, 1));
+    const char *resolved = paths_resolve(path, arena);
     if (!resolved) error_set_errno(error, "%s", path);
     return resolved;
 }

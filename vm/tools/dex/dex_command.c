@@ -1,5 +1,6 @@
 /* `roe dex`. Everything is made in memory first, so a fault in the input leaves the output as it was. */
 #include "base/argument_file.h"
+#include "base/byte_order_mark.h"
 #include "base/file.h"
 #include "base/help.h"
 #include "dex/dex_file.h"
@@ -35,8 +36,7 @@ static void request_free(Request *request) {
 static bool read_list(const char *path, const char *suffix, Arena *arena, Texts *lines, Error *error) {
     SCOPED_BUFFER(contents);
     if (!file_read_at_most(path, ARGUMENT_FILE_LIMIT_BYTES, &contents, error)) return false;
-    char *rest = buffer_text(&contents);
-    if (text_after(rest, "\xef\xbb\xbf")) rest += strlen("\xef\xbb\xbf");
+    char *rest = (char *)byte_order_mark_skip(buffer_text(&contents));
     for (const char *line; (line = strsep(&rest, "\r\n"));) {
         if (!line[strspn(line, " \t")]) continue;
         size_t length = strlen(line) - (text_ends_with(line, suffix) ? strlen(suffix) : 0);

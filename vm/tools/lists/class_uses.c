@@ -1,5 +1,6 @@
 #include "tools/lists/class_uses.h"
 
+#include "base/byte_order_mark.h"
 #include "base/file.h"
 #include "dex/descriptor.h"
 #include "libcore/preload/preload_list.h"
@@ -112,7 +113,7 @@ bool class_uses_add_record(ClassUses *uses, const char *path, Error *error) {
     if (!file_read(path, &contents, error)) return false;
     if (!contents.count) return error_set(error, "%s is empty", path);
     uses->run_count++;
-    const char *text = buffer_text(&contents), *start = text_after(text, "\xef\xbb\xbf") ?: text;
+    const char *text = buffer_text(&contents), *start = byte_order_mark_skip(text);
     if (memmem(text, contents.count, LOG_TAG, strlen(LOG_TAG)) && !strstr(text, "\"traceEvents\"")) {
         /* The app may have printed zeros. */
         for (const char *part = text; part < text + contents.count; part += strlen(part) + 1) add_log(uses, part);

@@ -16,11 +16,14 @@ fuzz() {
     assert test "$edges" -ge "$3"
 }
 
+test_batch() { fuzz batch 2000 400; }
 test_class_file() { fuzz class_file 8000 4500; }
+test_control() { fuzz control 2000 300; }
 test_dex() { fuzz dex 40000 2000; }
 test_manifest() { fuzz manifest 40000 200; }
 test_profile() { fuzz profile 100000 250; }
 test_rc() { fuzz rc 8000 450; }
+test_record() { fuzz record 10000 200; }
 test_request() { fuzz request 40000 700; }
 
 run_tests "$@"

@@ -28,9 +28,10 @@ install_in() {
     trap '"$ROE" zygote stop' EXIT
 }
 
-# files_that_name_the_checkout PREFIX: the path must end there or go on with a slash.
+# files_that_name_the_checkout PREFIX: its path alone could be as common as /src, so this looks for the build's folder,
+# and for debugging information.
 files_that_name_the_checkout() {
-    LC_ALL=C grep -rlaP "\\Q$(realpath "$ROOT")\\E[\\0/]" "$1"/{bin,lib}
+    grep -rlF -e "$ROOT/build" -e "$(realpath "$ROOT/build")" -e .debug_line "$1"/{bin,lib}
 }
 
 test_an_installation_works_in_any_folder_and_uninstalls_to_nothing() {

@@ -62,6 +62,8 @@ struct AppRequest {
     int app_image_descriptor; /* likewise */
     /* If set, the run is recorded. This is given its profile when a new app image would be worth making. */
     void (*take_profile)(Bytes profile, bool is_exiting);
+    /* If set, any thread tells it now and then how much has been translated from the class path's folders. */
+    void (*on_folder_loads)(uint32_t size_bytes);
     bool wants_full_profile;      /* of every method that is interpreted, and even if an image would gain little */
     const char *temporary_folder; /* java.io.tmpdir, or NULL for the default */
     /* If set, it is called once when the app has ended and its hooks have run, just before the process exits. */

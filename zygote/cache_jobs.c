@@ -2,7 +2,8 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "cache/store_lookup.h"
+#include "cache/store_folder_lookup.h"
+#include "zygote/folder_visits.h"
 
 #include <unistd.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     CacheJobs *jobs;
     CacheQuery *query;
     StoreLookup lookup;
+    FolderLookup folders;
+    uint32_t allowance; /* of entries in them */
     ProcessWatch job;
 } Waiting;
 
@@ -25,6 +28,7 @@ struct CacheJobs {
     uint32_t missed_shapes[REMEMBERED_MISS_COUNT]; /* hashes, in a ring */
     size_t miss_count;
     ProcessWatch unawaited_job;
+    FolderVisits folder_visits;
 };
 
 /* The next launch finds what it made. */
@@ -65,11 +69,56 @@ static bool has_missed_before(CacheJobs *jobs, const StoreName *shape) {
 }
 
 /* An app that comes a second time may be launched so often that there is no pause. */
-static void order_odex(CacheJobs *jobs, const StoreLookup *lookup) {
+static void order_odex(CacheJobs *jobs, const StoreLookup *lookup, bool has_come_before) {
     image_jobs_order_odex(jobs->images, &lookup->image_key, lookup->order);
-    if (!has_missed_before(jobs, &lookup->shape) || jobs->unawaited_job.is_active) return;
+    if (!has_come_before || jobs->unawaited_job.is_active) return;
     pid_t job = store_lookup_start_order(lookup, STDERR_FILENO);
     if (job > 0) event_loop_watch_process(jobs->loop, &jobs->unawaited_job, job);
+}
+
+static void answer(const Waiting *waiting, const StoreLookup *lookup) {
+    CacheQuery *query = waiting->query;
+    if (lookup->order.size) order_odex(waiting->jobs, lookup, has_missed_before(waiting->jobs, &lookup->shape));
+    query->entry = lookup->odex;
+    query->places = store_lookup_uncached_places(lookup);
+    query->app_image = store_lookup_open_image(lookup);
+    query->image_key = lookup->image_key;
+    query->followed = lookup->followed;
+    query->refused = lookup->refused;
+    query->on_answer(query->context);
+}
+
+/* Until there is an odex with the folders, launches have that of the jars alone. */
+static void on_folders_listed(void *context, int status) {
+    (void)status; /* a job that fails writes nothing */
+    Waiting *waiting = context;
+    CacheJobs *jobs = waiting->jobs;
+    uint32_t app = waiting->query->app_in_folders;
+    const StoreLookup *second = &waiting->folders.second;
+    if (!store_folder_lookup_finish(&waiting->folders)) {
+        folder_visits_note_failure(&jobs->folder_visits, app, waiting->allowance);
+        answer(waiting, &waiting->lookup);
+        return;
+    }
+    bool is_steady = folder_visits_note_listing(&jobs->folder_visits, app, &waiting->folders.link);
+    if (is_steady && second->order.size) {
+        order_odex(jobs, second, true);
+        waiting->query->has_ordered_folders = true;
+    }
+    if (second->odex >= 0) file_close(&waiting->lookup.odex);
+    answer(waiting, second->odex >= 0 ? second : &waiting->lookup);
+}
+
+static bool start_listing_folders(Waiting *waiting) {
+    CacheQuery *query = waiting->query;
+    query->app_in_folders = folder_visits_name_app(&waiting->lookup);
+    waiting->allowance = folder_visits_admit(&waiting->jobs->folder_visits, query->app_in_folders);
+    if (!waiting->allowance) return false;
+    pid_t job = store_folder_lookup_start(&waiting->folders, &waiting->lookup, query->may_copy, waiting->allowance);
+    waiting->job.on_end = on_folders_listed;
+    if (job > 0 && event_loop_watch_process(waiting->jobs->loop, &waiting->job, job)) return true;
+    store_folder_lookup_cancel(&waiting->folders);
+    return false;
 }
 
 static void advance(void *context, int status) {
@@ -80,15 +129,7 @@ static void advance(void *context, int status) {
         pid_t job = store_lookup_start_job(lookup, STDERR_FILENO);
         if (job > 0 && event_loop_watch_process(waiting->jobs->loop, &waiting->job, job)) return;
     }
-    CacheQuery *query = waiting->query;
-    if (lookup->order.size) order_odex(waiting->jobs, lookup);
-    query->entry = lookup->odex;
-    query->places = store_lookup_uncached_places(lookup);
-    query->app_image = store_lookup_open_image(lookup);
-    query->image_key = lookup->image_key;
-    query->followed = lookup->followed;
-    query->refused = lookup->refused;
-    query->on_answer(query->context);
+    if (!start_listing_folders(waiting)) answer(waiting, lookup);
 }
 
 void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
@@ -110,10 +151,14 @@ void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query) {
     advance(waiting, 0);
 }
 
+void cache_jobs_note_folder_loads(CacheJobs *jobs, const CacheQuery *query, uint32_t size_bytes) {
+    folder_visits_note_loads(&jobs->folder_visits, query->app_in_folders, size_bytes);
+}
+
 void cache_jobs_finish(CacheJobs *jobs, CacheQuery *query) {
     file_close(&query->entry);
     file_close(&query->app_image);
-    if (query->places.count) image_jobs_note_end(jobs->images);
+    if (query->places.count || query->has_ordered_folders) image_jobs_note_end(jobs->images);
 }
 
 /* The job goes on, since the next launch will want what it makes. */
@@ -121,4 +166,6 @@ void cache_jobs_cancel(CacheJobs *jobs, CacheQuery *query) {
     Waiting *waiting = query->waiting;
     event_loop_forget_process(jobs->loop, &waiting->job);
     store_lookup_cancel(&waiting->lookup);
+    store_folder_lookup_cancel(&waiting->folders);
+    file_close(&waiting->lookup.odex);
 }

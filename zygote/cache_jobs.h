@@ -19,6 +19,8 @@ typedef struct {
     /* Whether the app may read this jar, which a manifest's Class-Path names. The path is absolute, with links
      * resolved. Nothing of a jar that it may not read goes into the entry, and its own manifest is not followed. */
     bool (*may_follow)(void *context, const char *path);
+    /* Whether the entry may have a copy of this folder of the class path, whose path is likewise resolved. */
+    bool (*may_copy)(void *context, const char *folder);
     uint64_t unwaited_bytes; /* jars of up to this size together run without waiting for their entry */
     /* Called once, perhaps before cache_jobs_ask returns. It may free the query. */
     void (*on_answer)(void *context);
@@ -31,7 +33,9 @@ typedef struct {
     Texts followed; /* the Class-Path entries, direct or not, that may_follow accepted: the app is granted these */
     Texts refused;  /* those that exist and were not accepted: the caller is told the --allow-read for each */
 
-    void *waiting; /* the cache's own */
+    void *waiting; /* these are the cache's own */
+    uint32_t app_in_folders;
+    bool has_ordered_folders;
 } CacheQuery;
 
 CacheJobs *cache_jobs_new(EventLoop *loop, const ZygoteSetup *setup);
@@ -39,6 +43,8 @@ ImageJobs *cache_jobs_images(const CacheJobs *jobs);
 /* Kills the jobs that nobody waits for. */
 void cache_jobs_close(CacheJobs *jobs);
 void cache_jobs_ask(CacheJobs *jobs, CacheQuery *query);
+/* The app that a query was answered for says that it has translated this much from its folders. */
+void cache_jobs_note_folder_loads(CacheJobs *jobs, const CacheQuery *query, uint32_t size_bytes);
 /* The launch that a query was answered for is over. */
 void cache_jobs_finish(CacheJobs *jobs, CacheQuery *query);
 /* Withdraws a query that has not been answered, because its caller has gone. */

@@ -24,6 +24,7 @@ typedef enum {
     MESSAGE_WANTS_DUMP_FILE, /* from an app */
     MESSAGE_DUMP_FILE,       /* to an app, with the file or an errno */
     MESSAGE_PROFILE,         /* from an app that is recorded, with a part of its profile: see image_jobs.h */
+    MESSAGE_FOLDER_LOADS,    /* from an app, with a size as the value: see folder_visits.h */
 } MessageKind;
 
 enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2 };

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* An app that says more than this is not speaking through roe. */
-enum { WORD_LIMIT = 8, PROFILE_PART_LIMIT = 8192 };
+enum { WORD_LIMIT = 16, PROFILE_PART_LIMIT = 8192 };
 
 enum { RULESET_HOLD_MS = 4 };
 
@@ -102,7 +102,7 @@ static void hear_from_app(Child *child) {
         if (++child->profile_part_count < PROFILE_PART_LIMIT) return;
     } else {
         child->is_bare = message.kind == MESSAGE_EXIT && child->is_measured && is_bare(child);
-        child->events->on_word(child->owner, message.kind);
+        child->events->on_word(child->owner, message.kind, message.value);
         if (message.kind == MESSAGE_EXIT) {
             take_exit(child, message.value & UINT8_MAX);
         } else if (++child->word_count < WORD_LIMIT) {

@@ -34,7 +34,7 @@ typedef struct {
     /* It ended before it had read its assignment. `cause` is NULL if it gave none. */
     void (*on_lost)(void *owner, Child *child, const char *cause);
     /* The app says so. At MESSAGE_EXIT it is about to be killed. The owner must keep the child. */
-    void (*on_word)(void *owner, MessageKind kind);
+    void (*on_word)(void *owner, MessageKind kind, int value);
     /* The app has sent this much more of its profile. The owner must keep the child. */
     void (*on_profile)(void *owner, Bytes part);
     /* The app is about to start a program. The owner must keep the child. */

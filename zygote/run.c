@@ -37,6 +37,13 @@ static bool may_follow(void *context, const char *path) {
     return run->options.allow_all || grants_allow_manifest_entry(&run->assignment.grants, run->runs->setup, path);
 }
 
+/* An app must meet what it writes to a folder in each class that it has yet to load, and an image loads them early. */
+static bool may_copy(void *context, const char *folder) {
+    Run *run = context;
+    return !run->options.allow_all && !run->role && !run->launch.is_installed &&
+           grants_allow_only_reading(&run->assignment.grants, run->runs->setup, folder);
+}
+
 static void on_compiled(void *context, const char *failure) {
     Run *run = context;
     run_release(run);
@@ -123,6 +130,7 @@ Run *run_new(Runs *runs, Client *client, const ZygoteRole *role) {
     run->query = (CacheQuery){.options = &run->options.java,
                               .arena = &client->arena,
                               .may_follow = may_follow,
+                              .may_copy = may_copy,
                               .on_answer = on_cache_answer,
                               .context = run,
                               .entry = -1,

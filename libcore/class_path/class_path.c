@@ -31,7 +31,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* One place to search. A folder that was given is in no odex, so that one odex serves whatever folders go with it. */
+/* Of class files from folders. With less, listing those for each launch would take about as long as it saves. */
+#define FEWEST_TOLD_BYTES (64 * KIB)
+#define MOST_TOLD_BYTES (8 * MIB)
+
+/* One place to search. A folder that was given is in no odex unless it was copied, so that one odex serves whatever
+ * folders go with it. */
 typedef struct {
     const char *path;
     const Place *place;      /* NULL for such a folder */
@@ -81,10 +86,36 @@ static Class *define(Thread *self, Source *source, Bytes class_file, const char 
                                    &(ClassDefinition){.origin = source->path});
 }
 
-static Class *load_from_file(Thread *self, Source *source, int file, const char *descriptor) {
+/* Tells each time that the total passes a power of two. */
+static void count_folder_load(size_t size_bytes) {
+    static size_t total_bytes;
+    size_t before = __atomic_fetch_add(&total_bytes, size_bytes, __ATOMIC_RELAXED), after = before + size_bytes;
+    bool has_doubled = (before ^ after) > before;
+    if (has_doubled && after >= FEWEST_TOLD_BYTES && before < MOST_TOLD_BYTES && process_request()->on_folder_loads)
+        process_request()->on_folder_loads((uint32_t)MIN(after, MOST_TOLD_BYTES));
+}
+
+static bool was_copied_from(const Source *folder, const OdexClass *found) {
+    return found && folder->place && !(found->flags & ODEX_CLASS_EXCLUDED) &&
+           class_path_place_of(table, found->dex_number) == folder->place;
+}
+
+/* The launch has found the folder unchanged, but another process may have written to it since. */
+static bool is_as_copied(const Place *place, const char *descriptor, Bytes class_file) {
+    Bytes name = {(const uint8_t *)descriptor + 1, strlen(descriptor) - strlen("L;")};
+    uint64_t checksum = class_file_checksum(name, class_file);
+    return bsearch(&checksum, class_path_text(table, place->checksums), place->checksum_count, sizeof checksum,
+                   class_file_checksums_compare);
+}
+
+/* `copy` is NULL unless the odex has the class from this folder. */
+static Class *load_from_file(Thread *self, Source *source, int file, const char *descriptor, const OdexClass *copy) {
     SCOPED_BUFFER(contents);
     struct stat status;
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !file_read_descriptor(file, &contents)) return NULL;
+    if (copy && is_as_copied(source->place, descriptor, buffer_bytes(&contents)))
+        return load_from_odex(self, source, copy, descriptor);
+    if (source->packages.is_given) count_folder_load(contents.count);
     return define(self, source, buffer_bytes(&contents), descriptor);
 }
 
@@ -117,7 +148,10 @@ static Class *search_sources(Thread *self, const char *descriptor, const OdexCla
         AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
         /* How the file system spells other names depends on the locale. */
         bool is_sure = mutf8_is_ascii(descriptor, strlen(descriptor));
-        if (file >= 0) return is_sure ? load_from_file(self, source, file, descriptor) : NULL;
+        const OdexClass *copy = was_copied_from(source, found) ? found : NULL;
+        if (file >= 0) return is_sure ? load_from_file(self, source, file, descriptor, copy) : NULL;
+        /* The app may be using the image's class already. Of any other, a later place may have an edition. */
+        if (copy) return app_image_find_class(descriptor) ? load_from_odex(self, source, copy, descriptor) : NULL;
         if (!found && (errno != ENOENT || !is_sure)) return NULL;
     }
     return NULL;

@@ -78,7 +78,7 @@ bool class_path_jars_open(const Texts *places, Odex *odex) {
     VECTOR_FOR_EACH (place, places) {
         AppInput input = {.mark = (PlaceMark) * *place, .path = *place + 1};
         if (input.mark == PLACE_SOURCE_FILE) continue;
-        is_open = is_open && (!place_mark_has_contents(input.mark) || open_input(&input));
+        is_open = is_open && (!place_mark_is_file(input.mark) || open_input(&input));
         VECTOR_PUSH_IN(&arena, &opened, input);
     }
     if (is_open && make_odex(&opened, odex)) return true;

@@ -48,6 +48,8 @@ time_command_forms() {
     GRANTS=(--allow-read orders.sql)
     mkdir large-folder && (cd large-folder && "$JAR" --extract --file "$LARGE_JAR")
     time_form "-cp FOLDER" hello -cp "$SCRATCH/app" Hello
+    # A folder is cached from its second launch on.
+    for _ in 1 2; do run "$ROE" run "${GRANTS[@]}" -cp large-folder "${LARGE_APP[@]}" && run "$ROE" compile; done
     time_form "-cp FOLDER" h2 -cp large-folder "${LARGE_APP[@]}"
     time_form "-Dline.separator" hello -Dline.separator=. -cp app.jar Hello
     time_form "-Dline.separator" h2 -Dline.separator=. -cp "$LARGE_JAR" "${LARGE_APP[@]}"

@@ -2,6 +2,7 @@
 
 #include "cache/app_progress.h"
 #include "cache/jar_note.h"
+#include "cache/store_folder.h"
 #include "dex/container.h"
 #include "dex/descriptor.h"
 
@@ -86,15 +87,25 @@ static bool is_signed(const Jar *jar) {
     return false;
 }
 
+static bool translate_class_file(const char *name, Bytes contents, Multidex *multidex) {
+    Error error;
+    Bytes own_name;
+    return !text_after(name, "java/") && translate_peek_name(contents, &own_name, &error) &&
+           own_name.size == strlen(name) && memcmp(own_name.bytes, name, own_name.size) == 0 &&
+           multidex_add_class(multidex, contents, &(TranslateOptions){.expected_name = name}, &error);
+}
+
 static bool translate_entry(AppFile *file, const Jar *jar, const JarEntry *entry, const char *name,
                             Multidex *multidex) {
     SCOPED_BUFFER(contents);
     Error error;
-    Bytes own_name;
-    return !text_after(name, "java/") && unpack(file, jar, entry, &contents, &error) &&
-           translate_peek_name(buffer_bytes(&contents), &own_name, &error) && own_name.size == strlen(name) &&
-           memcmp(own_name.bytes, name, own_name.size) == 0 &&
-           multidex_add_class(multidex, buffer_bytes(&contents), &(TranslateOptions){.expected_name = name}, &error);
+    return unpack(file, jar, entry, &contents, &error) && translate_class_file(name, buffer_bytes(&contents), multidex);
+}
+
+static void take_dex_files(AppFile *file, Multidex *multidex) {
+    multidex_finish(multidex, &file->buffers);
+    multidex_free(multidex);
+    VECTOR_FOR_EACH (buffer, &file->buffers) VECTOR_PUSH_IN(&file->arena, &file->dex_files, buffer_bytes(buffer));
 }
 
 static void add_class_files(AppFile *file, const Jar *jar, bool translates) {
@@ -107,9 +118,22 @@ static void add_class_files(AppFile *file, const Jar *jar, bool translates) {
             VECTOR_PUSH_IN(arena, &file->excluded, arena_format(arena, "L%s;", name));
         }
     }
-    multidex_finish(multidex, &file->buffers);
-    multidex_free(multidex);
-    VECTOR_FOR_EACH (buffer, &file->buffers) VECTOR_PUSH_IN(arena, &file->dex_files, buffer_bytes(buffer));
+    take_dex_files(file, multidex);
+}
+
+/* A class that cannot be translated needs no mention: the launch finds its file as it would any other. */
+static void add_copied_folder(AppFile *file, Bytes copy) {
+    Multidex *multidex = multidex_new();
+    Reader reader = reader_over(copy);
+    const char *name;
+    for (Bytes contents; store_folder_next_class(&reader, &name, &contents);) {
+        if (!translate_class_file(name, contents, multidex)) continue;
+        uint64_t checksum = class_file_checksum((Bytes){(const uint8_t *)name, strlen(name)}, contents);
+        VECTOR_PUSH_IN(&file->arena, &file->checksums, checksum);
+    }
+    take_dex_files(file, multidex);
+    if (file->checksums.count)
+        qsort(file->checksums.items, file->checksums.count, sizeof(uint64_t), class_file_checksums_compare);
 }
 
 static void note_manifest(AppFile *file, const Jar *jar) {
@@ -152,6 +176,11 @@ static PlaceKind translate(const AppInput *input, TranslationScope scope, AppFil
 }
 
 void app_file_translate(const AppInput *input, TranslationScope scope, AppFile *file) {
+    if (input->mark == PLACE_LINKED_FOLDER || input->mark == PLACE_COPIED_FOLDER) {
+        file->kind = PLACE_FOLDER;
+        if (input->contents.size && scope == TRANSLATE_ALL) add_copied_folder(file, input->contents);
+        return;
+    }
     Error error;
     size_t size_bytes = input->jar ? input->jar->source.size_bytes : input->contents.size;
     file->budget_bytes = JAR_CODE_ALLOWANCE_BYTES + JAR_UNPACKING_FACTOR * size_bytes;

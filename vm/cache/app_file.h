@@ -1,5 +1,5 @@
-/* Turns one file of a class path into DEX. Whatever is out of the ordinary is left to the class library, which then
- * gives the app exactly the result, or the error, that `java` would. Any thread may translate a file. */
+/* Turns one file or folder of a class path into DEX. Whatever is out of the ordinary is left to the class library,
+ * which then gives the app exactly the result, or the error, that `java` would. Any thread may translate a file. */
 #pragma once
 
 #include "cache/app_odex.h"
@@ -17,6 +17,7 @@ typedef struct {
     bool is_dex, is_signed, has_manifest, has_services, has_activity;
     const char *main_class, *problem; /* these three are as in Place */
     Bytes manifest;
+    VECTOR(uint64_t) checksums; /* as in Place */
 } AppFile;
 
 /* `file` is zeroed. */

@@ -10,7 +10,8 @@
 typedef struct {
     PlaceMark mark;
     const char *path;
-    Bytes contents; /* aligned to 8; empty unless place_mark_has_contents; of a source file, what it compiled to */
+    /* Aligned to 8. Of a source file, what it compiled to; of a copied folder, store_folder_copy's. */
+    Bytes contents;
     /* In place of the contents: an open jar, whose class files the launch will read for itself. */
     const Jar *jar;
 } AppInput;

@@ -18,10 +18,8 @@ typedef struct {
 static void translate_file(void *context, size_t index) {
     Translation *translation = context;
     const AppInput *input = &translation->given[index];
-    if (input->mark == PLACE_LINKED_FOLDER) translation->files[index].kind = PLACE_FOLDER;
-    if (input->mark == PLACE_GIVEN_FILE || input->mark == PLACE_LINKED_FILE) {
+    if (input->mark != PLACE_GIVEN_AGAIN && input->mark != PLACE_SOURCE_FILE)
         app_file_translate(input, translation->scope, &translation->files[index]);
-    }
 }
 
 static uint32_t add_bytes(Translation *translation, Bytes bytes) {
@@ -62,7 +60,7 @@ static void add_place(Translation *translation, const AppInput *input, AppFile *
     add_excluded(translation, &file->excluded);
     Place place = {
         .kind = file->kind,
-        .is_given = input->mark == PLACE_GIVEN_FILE || input->mark == PLACE_GIVEN_AGAIN,
+        .is_given = input->mark != PLACE_LINKED_FILE && input->mark != PLACE_LINKED_FOLDER,
         .has_manifest = file->has_manifest,
         .has_services = file->has_services,
         .is_dex = file->is_dex,
@@ -70,11 +68,14 @@ static void add_place(Translation *translation, const AppInput *input, AppFile *
         .has_activity = file->has_activity,
         .dex_end = (uint32_t)translation->inputs.count,
         .manifest_bytes = (uint32_t)file->manifest.size,
+        .checksum_count = (uint32_t)file->checksums.count,
     };
     place.path = add_text(translation, input->path);
     place.main_class = add_text(translation, file->main_class);
     place.problem = add_text(translation, file->problem);
     place.manifest = file->manifest.size ? add_bytes(translation, file->manifest) : 0;
+    Bytes checksums = {(const uint8_t *)file->checksums.items, file->checksums.count * sizeof(uint64_t)};
+    place.checksums = checksums.size ? add_bytes(translation, checksums) : 0;
     ((ClassPathTable *)translation->table.items)->places[translation->header.count++] = place;
 }
 

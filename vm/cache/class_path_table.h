@@ -1,28 +1,42 @@
 /* What an app's odex knows of each place on its class path. It is the odex's `extra`: this header, then the texts. */
 #pragma once
 
+#include "base/hash_table.h"
 #include "dex/odex.h"
+
+#include <zlib.h>
 
 typedef enum {
     PLACE_CLASSES, /* its classes are all in the odex, or listed there as excluded; or its AppInput had a jar */
-    PLACE_FOLDER,
-    PLACE_OPAQUE, /* only the class library can say what it holds, or leads to; later jars are left to it too */
-    PLACE_BROKEN, /* DEX that cannot be used, and nothing else could read */
+    PLACE_FOLDER,  /* the odex may have some of its classes, as they were before the launch */
+    PLACE_OPAQUE,  /* only the class library can say what it holds, or leads to; later jars are left to it too */
+    PLACE_BROKEN,  /* DEX that cannot be used, and nothing else could read */
 } PlaceKind;
 
 /* Texts are offsets from the start of the table, to terminated bytes; 0 is none. */
 typedef struct {
     uint32_t kind; /* PlaceKind */
     bool is_given, has_manifest, has_services;
-    bool is_dex;                       /* so the class library cannot read it */
-    bool is_signed;                    /* so its classes are left to the class library */
-    bool has_activity;                 /* so it is an app for Android's UI */
-    uint32_t dex_end;                  /* its DEX files are those from the place before's dex_end up to this */
-    uint32_t path;                     /* as it was given, so perhaps relative */
-    uint32_t main_class;               /* only when running it takes nothing else from the manifest */
-    uint32_t problem;                  /* of a broken one */
-    uint32_t manifest, manifest_bytes; /* only when it describes packages */
+    bool is_dex;                        /* so the class library cannot read it */
+    bool is_signed;                     /* so its classes are left to the class library */
+    bool has_activity;                  /* so it is an app for Android's UI */
+    uint32_t dex_end;                   /* its DEX files are those from the place before's dex_end up to this */
+    uint32_t path;                      /* as it was given, so perhaps relative */
+    uint32_t main_class;                /* only when running it takes nothing else from the manifest */
+    uint32_t problem;                   /* of a broken one */
+    uint32_t manifest, manifest_bytes;  /* only when it describes packages */
+    uint32_t checksums, checksum_count; /* of a folder's class files that were translated, in ascending order */
 } Place;
+
+/* `name` is the class's, with slashes. */
+static inline uint64_t class_file_checksum(Bytes name, Bytes class_file) {
+    return (uint64_t)hash_bytes(name.bytes, name.size) << 32 | crc32_z(0, class_file.bytes, class_file.size);
+}
+
+/* They need not be aligned. */
+static inline int class_file_checksums_compare(const void *left, const void *right) {
+    return memcmp(left, right, sizeof(uint64_t));
+}
 
 typedef struct {
     uint32_t count;

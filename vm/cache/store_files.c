@@ -59,6 +59,7 @@ bool store_open(Store *store, const char *cache, const char *private_folder, con
         .job_program = arena_format(arena, "%s/roe-cache-job", private_folder),
         .image_job_program = arena_format(arena, "%s/roe-image-job", private_folder),
         .manifest_job_program = arena_format(arena, "%s/roe-manifest-job", private_folder),
+        .folder_job_program = arena_format(arena, "%s/roe-folder-job", private_folder),
         .java_home = java_home,
     };
     SHA256Init(&store->stamp);

@@ -31,7 +31,7 @@ typedef struct {
     const char *folder;                          /* it need not exist yet */
     const char *cache;                           /* its parent */
     const char *job_program, *image_job_program; /* roe-cache-job and roe-image-job */
-    const char *manifest_job_program;
+    const char *manifest_job_program, *folder_job_program;
     const char *java_home;
     const char *stored_list; /* of the classes in the boot image that app images are for; NULL for the built-in one */
     SHA2_CTX stamp;          /* has taken in the build and the JDK */

@@ -28,6 +28,18 @@ pid_t store_start_job(const Store *store, const StoreJob *job) {
     return is_part ? program_start_in_session(&program, &error) : program_start(&program, &error);
 }
 
+pid_t store_start_folder_job(const Store *store, const Texts *folders, int directory, size_t allowance, int output) {
+    SCOPED_ARENA(arena);
+    Texts words = {0};
+    VECTOR_PUSH_IN(&arena, &words, store->folder_job_program);
+    VECTOR_PUSH_IN(&arena, &words, arena_format(&arena, "%zu", allowance));
+    VECTOR_FOR_EACH (folder, folders) VECTOR_PUSH_IN(&arena, &words, *folder);
+    VECTOR_PUSH_IN(&arena, &words, NULL);
+    const int descriptors[] = {-1, output, STDERR_FILENO, directory};
+    Error error;
+    return program_start_in_session(&(Program){words.items, NULL, descriptors, COUNT_OF(descriptors)}, &error);
+}
+
 bool store_job_read_note(Reader *output, Bytes *note) {
     note->size = reader_u32(output);
     note->bytes = reader_take(output, note->size);

@@ -25,6 +25,9 @@ typedef struct {
 MUST_CHECK pid_t store_start_job(const Store *store, const StoreJob *job);
 /* Reading manifests writes each place's size and then its note: see cache/jar_note.h. Returns false after the last. */
 MUST_CHECK bool store_job_read_note(Reader *output, Bytes *note);
+/* Starts roe-folder-job. Returns its pid, or -1. */
+MUST_CHECK pid_t store_start_folder_job(const Store *store, const Texts *folders, int directory, size_t allowance,
+                                        int output);
 
 /* An order is the path of a directory and then the places, each with its terminator. Returns an empty one if the
  * directory is needed and has no path by which a later job could reach it. */

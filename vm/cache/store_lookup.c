@@ -42,8 +42,7 @@ static bool is_first_visit(Walk *walk, const char *path) {
     return true;
 }
 
-/* Gives the path with links resolved, and the status of that same file, even if a link changes meanwhile. */
-static const char *resolve_links(const StoreLookup *lookup, const char *path, struct stat *status) {
+const char *store_lookup_resolve_links(const StoreLookup *lookup, const char *path, struct stat *status) {
     AUTO_CLOSE int descriptor = openat(lookup->directory, path, O_PATH | O_CLOEXEC);
     if (descriptor < 0 || fstat(descriptor, status) != 0) return NULL;
     char real[PATH_MAX];
@@ -133,7 +132,8 @@ static void visit_file(Walk *walk, PlaceMark mark, const char *path, const struc
     const char *end = (const char *)note.bytes + note.size;
     /* The class library resolves links in what it is given, but not in what a manifest names. */
     struct stat unused;
-    const char *base = reference < end && mark == PLACE_GIVEN_FILE ? resolve_links(lookup, path, &unused) : path;
+    const char *base =
+        reference < end && mark == PLACE_GIVEN_FILE ? store_lookup_resolve_links(lookup, path, &unused) : path;
     for (; base && reference < end && !walk->is_too_large; reference += strlen(reference) + 1) {
         visit_linked(walk, resolve_reference(lookup->arena, base, reference), depth + 1);
     }
@@ -144,7 +144,7 @@ static void visit_linked(Walk *walk, const char *path, uint32_t depth) {
     walk->is_too_large |= depth > DEPTH_LIMIT || ++walk->reference_count > REFERENCE_LIMIT;
     if (walk->is_too_large || !is_first_visit(walk, path)) return;
     struct stat status;
-    const char *real = lookup->may_follow ? resolve_links(lookup, path, &status) : NULL;
+    const char *real = lookup->may_follow ? store_lookup_resolve_links(lookup, path, &status) : NULL;
     if (lookup->may_follow ? !real : stat(path, &status) != 0) return;
     bool is_folder = text_ends_with(path, "/");
     if (!(is_folder ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode))) return;
@@ -184,20 +184,23 @@ static bool plan_job(StoreLookup *lookup, const char *task, const Texts *places,
     return true;
 }
 
+bool store_lookup_find_main_class(const StoreLookup *lookup, const char *folder, struct stat *status) {
+    char *path = arena_format(lookup->arena, "%s/%s.class", folder, lookup->options->app);
+    char *name = path + strlen(folder), *end = name + strlen("/") + strlen(lookup->options->app);
+    for (char *dot = name; (dot = strchr(dot, '.')) < end;) *dot = '/';
+    return fstatat(lookup->directory, path, status, 0) == 0;
+}
+
 /* Unrelated programs in folders have neither an odex nor, often, a name to tell them apart. One of the JDK's tools is
  * the same from any folder. */
 static const char *name_app_in_folder(const StoreLookup *lookup) {
     const JavaOptions *options = lookup->options;
     if (!options->app) return NULL;
-    char *file = arena_format(lookup->arena, "%s", options->app);
-    for (char *dot = file; (dot = strchr(dot, '.'));) *dot = '/';
-    VECTOR_FOR_EACH (folder, &options->class_path) {
-        const char *path = arena_format(lookup->arena, "%s/%s.class", *folder, file);
-        struct stat status;
-        if ((options->app_kind == JAVA_APP_CLASS_FILE || faccessat(lookup->directory, path, F_OK, 0) == 0) &&
-            fstatat(lookup->directory, *folder, &status, 0) == 0) {
-            return arena_format(lookup->arena, "%s %lx:%lx", options->app, status.st_dev, status.st_ino);
-        }
+    VECTOR_FOR_EACH (folder, &lookup->folders) {
+        struct stat unused;
+        if (options->app_kind == JAVA_APP_CLASS_FILE || store_lookup_find_main_class(lookup, folder->path, &unused))
+            return arena_format(lookup->arena, "%s %lx:%lx", options->app, folder->status.st_dev,
+                                folder->status.st_ino);
     }
     return options->app;
 }
@@ -248,14 +251,19 @@ bool store_lookup_step(StoreLookup *lookup) {
     take_job_output(lookup);
     lookup->odex = -1;
     lookup->followed = lookup->refused = (Texts){0};
+    lookup->folders.count = 0;
     VECTOR_FOR_EACH (path, &lookup->options->class_path) {
         struct stat status;
         if (fstatat(lookup->directory, *path, &status, 0) != 0) continue;
         walk.has_folder |= S_ISDIR(status.st_mode);
+        if (S_ISDIR(status.st_mode))
+            VECTOR_PUSH_IN(lookup->arena, &lookup->folders, (GivenFolder){*path, status, walk.places.count});
         if (S_ISREG(status.st_mode)) visit_file(&walk, PLACE_GIVEN_FILE, *path, &status, 0);
     }
     if (lookup->options->app_kind == JAVA_APP_SOURCE) visit_source(&walk);
     lookup->places = walk.places;
+    lookup->places_hash = walk.hash;
+    lookup->has_dex = walk.has_dex;
     lookup->knows_all_places = !walk.is_too_large && !walk.unread.count;
     if (walk.places.count == 0) name_image(lookup, store_name_for_no_odex(lookup->store), name_app_in_folder(lookup));
     if (walk.places.count == 0 || walk.is_too_large) return true;
@@ -272,6 +280,25 @@ bool store_lookup_step(StoreLookup *lookup) {
     lookup->odex = odex;
     name_image(lookup, store_follow_link(store, &name), lookup->options->app);
     return true;
+}
+
+/* With other modules, or beside DEX, the odex would not be used as it is for jars. */
+bool store_lookup_may_copy_folders(const StoreLookup *lookup) {
+    const JavaOptions *options = lookup->options;
+    return lookup->folders.count && lookup->knows_all_places && !lookup->has_dex && options->app &&
+           options->app_kind == JAVA_APP_MAIN_CLASS && !options->module_path.count && !options->boot_places.count;
+}
+
+StoreLookup store_lookup_for_link(const StoreLookup *lookup, const Texts *places, const StoreName *link) {
+    StoreLookup other = *lookup;
+    other.places = *places;
+    other.order = (Bytes){0};
+    other.odex = store_open_file(other.store, link);
+    other.image_key = (StoreName){0};
+    name_image(&other, other.odex >= 0 ? store_follow_link(other.store, link) : *link, other.options->app);
+    if (other.odex < 0 && !store_has_recent_failure(other.store, link))
+        other.order = store_order_new(places, other.directory, other.arena);
+    return other;
 }
 
 Texts store_lookup_uncached_places(const StoreLookup *lookup) {

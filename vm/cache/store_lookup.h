@@ -13,11 +13,12 @@ typedef enum {
     PLACE_GIVEN_AGAIN = 'a', /* a file that came earlier, perhaps by another name, so it adds no class */
     PLACE_LINKED_FILE = 'l', /* named by a manifest */
     PLACE_LINKED_FOLDER = 'f',
-    PLACE_SOURCE_FILE = 's', /* to be compiled against the others, which it follows */
+    PLACE_COPIED_FOLDER = 'c', /* a given one whose class files are in the odex: see store_folder_lookup.h */
+    PLACE_SOURCE_FILE = 's',   /* to be compiled against the others, which it follows */
 } PlaceMark;
 
-static inline bool place_mark_has_contents(PlaceMark mark) {
-    return mark != PLACE_GIVEN_AGAIN && mark != PLACE_LINKED_FOLDER;
+static inline bool place_mark_is_file(PlaceMark mark) {
+    return mark != PLACE_GIVEN_AGAIN && mark != PLACE_LINKED_FOLDER && mark != PLACE_COPIED_FOLDER;
 }
 
 /* For StoreLookup.checked_main, in place of a class's name. */
@@ -25,6 +26,13 @@ static inline bool place_mark_has_contents(PlaceMark mark) {
 #define CHECK_NO_MAIN "/none"
 /* The job that checks an app writes this to standard error for each percent of its work. */
 enum { APP_PROGRESS_MARK = '\1' };
+
+/* A folder that the class path itself names. It has no place in a lookup's answer. */
+typedef struct {
+    const char *path;
+    struct stat status;
+    size_t earlier_place_count;
+} GivenFolder;
 
 typedef struct {
     const Store *store;
@@ -47,11 +55,13 @@ typedef struct {
     StoreName image_key;     /* see store_images.h; empty if the class path can have no app image */
     Bytes order;             /* if the odex is left for later: see store_jobs.h. image_key then has the link's hash */
     StoreName shape;         /* with an order: the same for any copy of the class path that has its paths and sizes */
+    VECTOR(GivenFolder) folders;
+    SHA2_CTX places_hash; /* which names the link to their odex */
 
     StoreJob job;             /* the lookup's own */
     VECTOR(StoreName) unread; /* the notes that the job is to give */
     uint32_t job_count;
-    bool has_job_output, knows_all_places;
+    bool has_job_output, knows_all_places, has_dex;
     HashTable notes; /* those that jobs have given */
 } StoreLookup;
 
@@ -65,6 +75,14 @@ int store_lookup_open_image(const StoreLookup *lookup);
 Texts store_lookup_uncached_places(const StoreLookup *lookup);
 /* For an answer with an order: starts making the odex at once. Returns the job's pid, or -1. */
 MUST_CHECK pid_t store_lookup_start_order(const StoreLookup *lookup, int messages);
+/* Once the answer is final: whether an odex could have copies of its folders too. */
+bool store_lookup_may_copy_folders(const StoreLookup *lookup);
+/* The final answer for the same app with these places, whose odex `link` would lead to. It waits for no job. */
+StoreLookup store_lookup_for_link(const StoreLookup *lookup, const Texts *places, const StoreName *link);
+/* Whether the folder has a file for the main class. */
+bool store_lookup_find_main_class(const StoreLookup *lookup, const char *folder, struct stat *status);
+/* Gives the path with links resolved, and the status of that same file, even if a link changes meanwhile; or NULL. */
+const char *store_lookup_resolve_links(const StoreLookup *lookup, const char *path, struct stat *status);
 /* Ends a lookup whose answer is not final. Its job goes on. */
 void store_lookup_cancel(StoreLookup *lookup);
 /* Steps and waits for each job, until the answer is final. */

@@ -12,6 +12,7 @@
 #include "base/memory.h"
 #include "base/paths.h"
 #include "cache/app_odex.h"
+#include "cache/store_folder.h"
 #include "gc/heap.h"
 #include "libcore/class_path/source_program.h"
 #include "libcore/launch.h"
@@ -48,6 +49,8 @@ typedef struct {
     StoreName missing;
     AppInput *inputs;
     struct stat *identities;
+    FolderListing *listings; /* of the inputs that are copied folders */
+    bool has_copied_folder;
     size_t count, input_bytes;
     bool is_unsettled; /* an input has changed, or could yet do so and keep its identity */
 } Job;
@@ -64,17 +67,44 @@ static bool wait_until_settled(const struct stat *status) {
     }
 }
 
-static bool survey_inputs(Job *job, Error *error) {
+static bool survey_folder(const char *path, size_t *allowance, Arena *arena, FolderListing *listing) {
+    if (!store_folder_list(DIRECTORY_DESCRIPTOR, path, allowance, arena, listing)) return false;
+    VECTOR_FOR_EACH (file, &listing->files) {
+        if (!wait_until_settled(&file->status)) return false;
+    }
+    return true;
+}
+
+static bool survey_inputs(Job *job, Arena *arena, Error *error) {
+    size_t allowance = FOLDER_ENTRY_LIMIT;
     for (size_t i = 0; i < job->count; i++) {
         const AppInput *input = &job->inputs[i];
         struct stat *identity = &job->identities[i];
-        if (!place_mark_has_contents(input->mark)) continue;
+        if (input->mark == PLACE_COPIED_FOLDER)
+            job->is_unsettled |= !survey_folder(input->path, &allowance, arena, &job->listings[i]);
+        if (!place_mark_is_file(input->mark)) continue;
         if (fstatat(DIRECTORY_DESCRIPTOR, input->path, identity, 0) != 0 || !S_ISREG(identity->st_mode)) {
             job->is_unsettled = true;
             return error_set(error, "%s cannot be read", input->path);
         }
         job->is_unsettled |= !wait_until_settled(identity);
     }
+    return true;
+}
+
+static bool count_input(Job *job, const AppInput *input, const struct stat *identity, Error *error) {
+    job->input_bytes += (size_t)identity->st_size;
+    return job->input_bytes <= INPUT_LIMIT_BYTES ||
+           error_set(error, "%s makes the class path too large to cache", input->path);
+}
+
+static bool load_folder(Job *job, AppInput *input, FolderListing *listing, Error *error) {
+    VECTOR_FOR_EACH (file, &listing->files) {
+        if (!count_input(job, input, &file->status, error)) return false;
+    }
+    Buffer copy = {0};
+    job->is_unsettled |= !store_folder_copy(DIRECTORY_DESCRIPTOR, input->path, listing, &copy);
+    input->contents = buffer_bytes(&copy);
     return true;
 }
 
@@ -88,9 +118,7 @@ static bool load_input(Job *job, AppInput *input, const struct stat *identity, E
         job->is_unsettled = true;
         return error_set(error, "%s cannot be read", input->path);
     }
-    job->input_bytes += (size_t)identity->st_size;
-    if (job->input_bytes > INPUT_LIMIT_BYTES)
-        return error_set(error, "%s makes the class path too large to cache", input->path);
+    if (!count_input(job, input, identity, error)) return false;
     Buffer copy = {0};
     VECTOR_RESERVE(&copy, (size_t)identity->st_size + 2 * PAGE_BYTES);
     bool is_read = file_read_descriptor(descriptor, &copy);
@@ -101,7 +129,8 @@ static bool load_input(Job *job, AppInput *input, const struct stat *identity, E
 static bool load_inputs(Job *job, Error *error) {
     for (size_t i = 0; i < job->count; i++) {
         AppInput *input = &job->inputs[i];
-        if (place_mark_has_contents(input->mark) && !load_input(job, input, &job->identities[i], error)) return false;
+        if (place_mark_is_file(input->mark) && !load_input(job, input, &job->identities[i], error)) return false;
+        if (input->mark == PLACE_COPIED_FOLDER && !load_folder(job, input, &job->listings[i], error)) return false;
     }
     return true;
 }
@@ -109,7 +138,7 @@ static bool load_inputs(Job *job, Error *error) {
 static void notice_changes(Job *job) {
     for (size_t i = 0; i < job->count; i++) {
         struct stat now;
-        job->is_unsettled |= place_mark_has_contents(job->inputs[i].mark) &&
+        job->is_unsettled |= place_mark_is_file(job->inputs[i].mark) &&
                              (fstatat(DIRECTORY_DESCRIPTOR, job->inputs[i].path, &now, 0) != 0 ||
                               memcmp(&now.st_ctim, &job->identities[i].st_ctim, sizeof now.st_ctim) != 0);
     }
@@ -190,7 +219,7 @@ static bool store_missing_notes(Job *job, Arena *arena, Error *error) {
     for (size_t i = 0; i < job->count; i++) {
         const AppInput *input = &job->inputs[i];
         StoreName name = store_jar_name(&job->store, &job->identities[i]);
-        if (!place_mark_has_contents(input->mark) || input == find_source(job) || store_has_file(&job->store, &name))
+        if (!place_mark_is_file(input->mark) || input == find_source(job) || store_has_file(&job->store, &name))
             continue;
         VECTOR_PUSH_IN(arena, &names, name);
         VECTOR_PUSH_IN(arena, &reading.places, place_of(input, arena));
@@ -231,8 +260,13 @@ static void hash_contents(SHA2_CTX *hash, Bytes contents) {
 static bool has_wanted_inputs(const Job *job, Arena *arena) {
     SHA2_CTX hash = job->store.stamp;
     for (size_t i = 0; i < job->count; i++) {
-        store_hash_text(&hash, place_of(&job->inputs[i], arena));
-        if (place_mark_has_contents(job->inputs[i].mark)) store_hash_identity(&hash, &job->identities[i]);
+        if (job->inputs[i].mark != PLACE_COPIED_FOLDER) store_hash_text(&hash, place_of(&job->inputs[i], arena));
+        if (place_mark_is_file(job->inputs[i].mark)) store_hash_identity(&hash, &job->identities[i]);
+    }
+    for (size_t i = 0; i < job->count; i++) {
+        const FolderListing *listing = &job->listings[i];
+        if (job->inputs[i].mark == PLACE_COPIED_FOLDER)
+            store_folder_hash(&hash, i, place_of(&job->inputs[i], arena), &listing->status, &listing->digest);
     }
     return text_equals(store_name(hash, ".path").text, job->missing.text);
 }
@@ -243,16 +277,15 @@ static void name_odex(const Job *job, Arena *arena, StoreName *by_shape, StoreNa
         const AppInput *input = &job->inputs[i];
         const char *place = place_of(input, arena);
         store_hash_text(&contents, arena_format(arena, "%zu %s", input->contents.size, place));
-        if (!place_mark_has_contents(input->mark)) continue;
-        store_hash_shape(&shape, place, &job->identities[i]);
-        hash_contents(&contents, input->contents);
+        if (place_mark_is_file(input->mark)) store_hash_shape(&shape, place, &job->identities[i]);
+        if (input->contents.size) hash_contents(&contents, input->contents);
     }
     *by_shape = store_name(shape, ".like");
     *by_content = store_name(contents, ".odex");
 }
 
 static bool make_odex(Job *job, Arena *arena, Error *error) {
-    if (!survey_inputs(job, error)) return false;
+    if (!survey_inputs(job, arena, error)) return false;
     if (job->is_unsettled || !has_wanted_inputs(job, arena)) return true; /* a later launch will do it */
     if (!store_missing_notes(job, arena, error)) return false;
     if (store_has_file(&job->store, &job->missing)) return true;
@@ -269,7 +302,7 @@ static bool make_odex(Job *job, Arena *arena, Error *error) {
     if (job->is_unsettled) return true;
     if (odex.size > STORE_LIMIT_BYTES / 1024) store_trim(&job->store, STORE_LIMIT_BYTES);
     return (is_stored || store_write_file(&job->store, &by_content, odex, error)) &&
-           (find_source(job) || store_has_file(&job->store, &by_shape) ||
+           (find_source(job) || job->has_copied_folder || store_has_file(&job->store, &by_shape) ||
             store_write_file(&job->store, &by_shape, (Bytes){0}, error)) &&
            store_link(&job->store, &job->missing, &by_content, error);
 }
@@ -304,11 +337,13 @@ static bool run(Texts arguments, Arena *arena, Error *error) {
         .checked_main = text_after(arguments.items[1], CHECKED_TASK_PREFIX),
         .inputs = ARENA_ARRAY(arena, AppInput, count),
         .identities = ARENA_ARRAY(arena, struct stat, count),
+        .listings = ARENA_ARRAY(arena, FolderListing, count),
         .count = count,
     };
     for (size_t i = 0; i < count; i++) {
         const char *place = arguments.items[FIRST_PLACE_ARGUMENT + i];
         job.inputs[i] = (AppInput){.mark = (PlaceMark)place[0], .path = place + 1};
+        job.has_copied_folder |= place[0] == PLACE_COPIED_FOLDER;
     }
     if (job.is_confined) oom_score_raise();
     snprintf(job.missing.text, sizeof job.missing.text, "%s", arguments.items[5]);

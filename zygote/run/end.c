@@ -61,7 +61,7 @@ static void take_last_look(Run *run) {
     meter_conclude(&run->meter);
 }
 
-static void on_word(void *context, MessageKind kind) {
+static void on_word(void *context, MessageKind kind, int value) {
     Run *run = context;
     switch (kind) {
     case MESSAGE_STARTED: run->outcome.has_started = true; break;
@@ -72,6 +72,7 @@ static void on_word(void *context, MessageKind kind) {
         break;
     case MESSAGE_PASSED_THREAD_LIMIT: end_by_limit(run, LIMIT_THREADS); break;
     case MESSAGE_WANTS_DUMP_FILE: give_dump_file(run); break;
+    case MESSAGE_FOLDER_LOADS: cache_jobs_note_folder_loads(run->runs->cache, &run->query, (uint32_t)value); break;
     case MESSAGE_EXIT: take_last_look(run); break;
     default: break;
     }

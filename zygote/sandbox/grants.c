@@ -160,6 +160,13 @@ bool grants_allow_reading(const Grants *grants, const ZygoteSetup *setup, const 
     return grants_allow_writing(grants, path);
 }
 
+bool grants_allow_only_reading(const Grants *grants, const ZygoteSetup *setup, const char *folder) {
+    VECTOR_FOR_EACH (granted, &grants->writable) {
+        if (is_within(*granted, folder) || is_within(folder, *granted)) return false;
+    }
+    return grants_allow_reading(grants, setup, folder) && !own_folder_within(setup, folder);
+}
+
 bool grants_allow_manifest_entry(const Grants *grants, const ZygoteSetup *setup, const char *path) {
     for (size_t i = 0; i < COUNT_OF(system_java_folders) && !own_folder_around(setup, path); i++) {
         if (is_within(path, system_java_folders[i]) && text_ends_with(path, ".jar")) return true;

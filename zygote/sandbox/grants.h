@@ -23,6 +23,8 @@ bool path_depends_on_process(const char *path);
 
 bool grants_allow_reading(const Grants *grants, const ZygoteSetup *setup, const char *path);
 bool grants_allow_writing(const Grants *grants, const char *path);
+/* Whether the app can read all that is below the folder, and change none of it. */
+bool grants_allow_only_reading(const Grants *grants, const ZygoteSetup *setup, const char *folder);
 /* A manifest is the app's own word, so by itself it adds only the system's jars. */
 bool grants_allow_manifest_entry(const Grants *grants, const ZygoteSetup *setup, const char *path);
 /* Tells the caller how to grant a manifest's entry. */

@@ -105,6 +105,11 @@ static void send_profile(Bytes profile, bool is_exiting) {
     }
 }
 
+/* It is only a hint. */
+static void send_folder_loads(uint32_t size_bytes) {
+    if (!channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_FOLDER_LOADS, .value = (int)size_bytes})) return;
+}
+
 static void take_cache_entries(const Assignment *assignment, const Message *message, AppRequest *app) {
     const int *next = message->descriptors + REQUEST_DESCRIPTOR_COUNT,
               *end = message->descriptors + message->descriptor_count;
@@ -113,6 +118,7 @@ static void take_cache_entries(const Assignment *assignment, const Message *mess
     app->has_app_image = assignment->has_app_image && next < end;
     app->app_image_descriptor = *next;
     if (assignment->is_recorded) app->take_profile = send_profile;
+    if (assignment->is_recorded) app->on_folder_loads = send_folder_loads;
     app->wants_full_profile = assignment->wants_full_profile;
 }
 

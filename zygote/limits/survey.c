@@ -134,11 +134,8 @@ static void count_next_descriptor(Survey *survey) {
     }
     struct stat status;
     if (fstatat(dirfd(survey->descriptors), entry->d_name, &status, 0) != 0) return;
-    bool is_deleted = S_ISREG(status.st_mode) && !status.st_nlink;
-    if (!(is_deleted || S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) ||
-        !is_new(survey, status.st_dev, status.st_ino))
-        return;
-    if (is_deleted) {
+    if (!survey_counts_descriptor(&status) || !is_new(survey, status.st_dev, status.st_ino)) return;
+    if (S_ISREG(status.st_mode)) {
         count_deleted_file(survey, entry->d_name, &status);
     } else if (S_ISFIFO(status.st_mode)) {
         survey->totals.buffer_bytes += PIPE_BYTES;

@@ -6,6 +6,8 @@
 #include "base/texts.h"
 #include "zygote/limits/census.h"
 
+#include <sys/stat.h>
+
 typedef struct Survey Survey;
 
 typedef struct {
@@ -20,6 +22,11 @@ typedef struct {
     uint64_t memory_file_bytes; /* of its memfds */
     uint32_t hidden_count;      /* folders that are closed to us, or too deep */
 } SurveyTotals;
+
+/* Whether holding such a file open may cost an app anything: it is deleted, a pipe or a socket. */
+static inline bool survey_counts_descriptor(const struct stat *status) {
+    return (S_ISREG(status->st_mode) && !status->st_nlink) || S_ISFIFO(status->st_mode) || S_ISSOCK(status->st_mode);
+}
 
 /* `threads` has one of each of the app's processes. */
 Survey *survey_new(const SurveyPlan *plan, const Pids *threads);

@@ -5,6 +5,7 @@
 #include "libcore/system/process.h"
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
+#include "zygote/limits/survey.h"
 #include "zygote/sandbox/sandbox.h"
 #include "zygote/sandbox/second_try.h"
 #include "zygote/template/denials.h"
@@ -23,12 +24,13 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { USUAL_ASSIGNMENT_BYTES = 4 * KIB };
+enum { USUAL_ASSIGNMENT_BYTES = 4 * KIB, LIKELY_DESCRIPTOR_COUNT = 32 };
 
 _Static_assert(sizeof(cpu_set_t) == WIRE_AFFINITY_BYTES, "the wire carries a whole cpu_set_t");
 
@@ -64,12 +66,28 @@ void app_record_inheritance(Heritage *heritage) {
     closedir(descriptors);
 }
 
+/* Those that it still has keep its caller waiting for the teardown. The class library keeps a socket with no peer, as
+ * soon as it has used a file channel. */
+static void close_uncounted_descriptors(void) {
+    struct pollfd probes[LIKELY_DESCRIPTOR_COUNT];
+    for (int i = 0; i < LIKELY_DESCRIPTOR_COUNT; i++) probes[i] = (struct pollfd){.fd = TEMPLATE_CHANNEL + 1 + i};
+    close_range(0, TEMPLATE_CHANNEL - 1, 0);
+    if (poll(probes, COUNT_OF(probes), 0) < 0) return;
+    for (const struct pollfd *probe = probes; probe < probes + COUNT_OF(probes); probe++) {
+        struct stat status;
+        if (probe->revents & POLLNVAL || fstat(probe->fd, &status) != 0) continue;
+        int unread_bytes = -1;
+        if (S_ISSOCK(status.st_mode) && probe->revents & POLLHUP) ioctl(probe->fd, FIONREAD, &unread_bytes);
+        if (!survey_counts_descriptor(&status) || !unread_bytes) close(probe->fd);
+    }
+}
+
 /* Lets the caller go on before the kernel has torn the VM down. The app's files, locks and ports must be released
- * first, and that is safe only if no other thread could still use their descriptors. A measured app keeps all but its
- * streams, for the supervisor's last look. */
+ * first, and that is safe only if no other thread could still use their descriptors. A measured app keeps those that
+ * the supervisor's last look would count. */
 static void announce_exit(int status) {
     if (is_measured) {
-        if (process_has_one_thread()) close_range(0, TEMPLATE_CHANNEL - 1, 0);
+        if (process_silence()) close_uncounted_descriptors();
         /* While it runs, the supervisor would otherwise see its processor time as of the last tick. */
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     } else {

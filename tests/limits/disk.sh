@@ -23,6 +23,11 @@ test_what_takes_no_room_is_free() {
     assert_verdict ok 0
 }
 
+test_a_deleted_file_counts_at_the_end_beside_parked_threads() {
+    hog ok 0 -- threads=2 unlinked=1
+    assert_report ".peak_disk_bytes >= $MIB"
+}
+
 test_deleted_files_count() {
     hog disk-limit 124 --disk-limit 2m -- unlinked=5
     hog disk-limit 124 --disk-limit 4m -- mapped=10 sleep=20000

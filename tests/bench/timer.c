@@ -39,6 +39,7 @@ typedef struct {
 
 static int64_t time_process(char **arguments, int input, int output) {
     char *setting = *arguments && **arguments != '/' && strchr(*arguments, '=') ? *arguments++ : NULL;
+    char *name = setting ? strndupa(setting, strcspn(setting, "=")) : NULL, *inherited = name ? getenv(name) : NULL;
     if (setting) putenv(setting);
     const char *program = *arguments;
     if (!program) errx(EXIT_FAILURE, "a command is empty");
@@ -50,7 +51,7 @@ static int64_t time_process(char **arguments, int input, int output) {
     int status, failure = stopwatch_start(&stopwatch, &process);
     if (failure) errx(EXIT_FAILURE, "%s: %s", program, strerror(failure));
     int64_t elapsed = stopwatch_stop(&stopwatch, &status);
-    if (setting) unsetenv(strndupa(setting, strcspn(setting, "=")));
+    if (name && (inherited ? setenv(name, inherited, true) : unsetenv(name)) != 0) err(EXIT_FAILURE, "%s", name);
 
     if (status) errx(EXIT_FAILURE, "%s exited with status %d", program, status);
     return elapsed;

@@ -28,8 +28,6 @@ typedef enum {
 } MessageKind;
 
 enum { PRIME_HAS_ODEX = 1, PRIME_HAS_APP_IMAGE = 2 };
-/* The value of MESSAGE_PRIMED may be this: see limits/loan.h. */
-enum { PRIMED_WITH_LOAN = 1 };
 /* The value of MESSAGE_ROUSE may be this: the caller wakes for its receipt meanwhile, often on the child's processor,
  * and would otherwise wait there for a tick of the kernel's clock. */
 enum { ROUSE_HAS_RECEIPT = 1 };

@@ -154,7 +154,7 @@ static void hear_before_app(Child *child) {
     if (has_message && message.kind == MESSAGE_PRIMED) {
         child->owes_answer = false;
         if (message.descriptor_count) child->ruleset = message.descriptors[0];
-        if (message.value != PRIMED_WITH_LOAN || loan_open(&child->loan, child->process.pid)) return;
+        return;
     }
     bool has_cause = has_message && message.kind == MESSAGE_FAILED;
     announce_loss(child, has_cause

@@ -4,7 +4,6 @@
 
 #include "zygote/channel.h"
 #include "zygote/event_loop.h"
-#include "zygote/limits/loan.h"
 #include "zygote/priming/working_set.h"
 #include "zygote/sandbox/folders.h"
 #include "zygote/sandbox/grants.h"
@@ -65,7 +64,6 @@ struct Child {
     Nest *nest;              /* only for a child of an app's own zygote */
     ParkedCall parked;       /* where such a child waits */
     WorkingSet *working_set; /* held, if its run is to add to one */
-    Loan loan;
     /* A primed child's Landlock rules, held until just after its start, or -1. Whoever closes them last has to wake a
      * thread of the kernel. */
     int ruleset;

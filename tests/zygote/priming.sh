@@ -4,7 +4,6 @@ source "$(dirname "$0")/../lib.sh"
 source "$ROOT/tests/zygote/processes.bash"
 
 # make_jar JAR WORD: its Main prints the word, and whether filling 1 MiB of heap took a page fault for most pages.
-# Given a number, it fills one array of that many KiB instead.
 make_jar() {
     java_class "classes-$2" Main <<EOF
 import java.io.FileInputStream;
@@ -22,12 +21,7 @@ public class Main {
 
     public static void main(String[] arguments) throws IOException {
         long before = faults();
-        if (arguments.length == 0) {
-            for (int i = 0; i < 1024; i++) kept = new byte[1024];
-        } else {
-            byte[] array = new byte[Integer.parseInt(arguments[0]) * 1024];
-            for (int i = 0; i < array.length; i += 4096) array[i] = 1;
-        }
+        for (int i = 0; i < 1024; i++) kept = new byte[1024];
         System.out.println("$2 " + (faults() - before > 128 ? "faulted" : "primed"));
     }
 }
@@ -57,38 +51,11 @@ test_another_app_or_a_changed_jar_gets_no_primed_child() {
     assert says "three faulted" -cp app.jar
 }
 
-# fills KIB WORD [OPTION...]
-fills() { [[ $("$ROE" run -Xint --report report.json "${@:3}" -cp app.jar Main "$1") == "one "$2 ]]; }
-
-assert_charged_kib() {
-    local charge=$(($(jq .peak_memory_bytes report.json) / 1024))
-    ((charge > $1 - 256 && charge < $1 + 1280)) || fail "charged $charge KiB for $1"
-}
-
-test_a_measured_run_is_charged_for_just_the_lent_pages_that_it_writes() {
+test_a_measured_run_is_not_charged_for_the_pages_of_earlier_ones() {
     own_home
     make_jar app.jar one
     eventually says "one primed" -cp app.jar
-    assert fills 1900 faulted
-    assert_charged_kib 1900
-    eventually fills 1900 primed
-    assert_charged_kib 1900
-    for size in 0 1000 4000; do
-        eventually has_primed_child
-        assert fills $size "*"
-        assert_charged_kib $size
-    done
-}
-
-test_little_is_lent_under_a_small_limit_and_nothing_to_an_app_that_may_fork() {
-    own_home
-    make_jar app.jar one
-    for option in --memory-limit=8m --allow-exec; do
-        eventually fills 1900 primed
-        eventually has_primed_child
-        for _ in {1..5}; do assert fills 1900 faulted $option && sleep 0.01; done
-        "$ROE" zygote stop >/dev/null
-    done
+    for _ in {1..5}; do assert says "one faulted" --memory-limit 64m -cp app.jar; done
 }
 
 # With an argument it reads 200 MB of the JDK's mapped files, for which a child needs 400 KiB of page tables.

@@ -135,8 +135,8 @@ static void measure(Meter *meter, int64_t now_us) {
     charge(meter, LIMIT_CPU, beyond(usage.cpu_us, meter->inherited_cpu_us), &reading->cpu_us);
     /* All that a confined app can share is a file on tmpfs, which is either not its own or counted as disk. */
     uint64_t shared_bytes = meter->plan.is_confined ? 0 : MAX(usage.shared_bytes, meter->surveyed.memory_file_bytes);
-    uint64_t free_bytes = meter->inherited_bytes + meter->loan.unused_bytes;
-    uint64_t memory_bytes = beyond(usage.private_bytes, free_bytes) + meter->surveyed.buffer_bytes + shared_bytes;
+    uint64_t memory_bytes =
+        beyond(usage.private_bytes, meter->inherited_bytes) + meter->surveyed.buffer_bytes + shared_bytes;
     charge(meter, LIMIT_MEMORY, memory_bytes, &reading->peak_memory_bytes);
     check_threads(meter, &usage, now_us);
 }
@@ -180,7 +180,6 @@ static void look(Meter *meter, bool must_measure) {
     uint64_t cpu_us = family_find(&meter->family, false);
     bool has_run = cpu_us != meter->seen_cpu_us;
     if (has_run || must_measure || meter->crowded_us) {
-        loan_review(&meter->loan, meter->family.leader, meter->reading.peak_memory_bytes, false);
         int64_t start_us = event_loop_thread_cpu_us();
         measure(meter, now_us);
         rest_us = (event_loop_thread_cpu_us() - start_us) * REST_PER_LOOK_COST;
@@ -262,15 +261,14 @@ void meter_prepare(Meter *meter, void (*on_done)(void *context)) {
     on_survey_due(meter);
 }
 
-void meter_start(Meter *meter, pid_t pid, const Loan *loan) {
+void meter_start(Meter *meter, pid_t pid) {
     meter->state = METER_RUNNING;
     meter->family = (Family){.census = &meter->all->census, .leader = pid, .may_have_others = !meter->plan.is_confined};
     meter->reading = (Reading){.passed = LIMIT_COUNT};
     if (meter->plan.is_measured) {
         meter->seen_cpu_us = meter->inherited_cpu_us = usage_cpu_us(pid);
-        meter->inherited_bytes = loan->is_open ? loan->own_bytes : usage_footprint(pid).private_bytes;
+        meter->inherited_bytes = usage_footprint(pid).private_bytes;
     }
-    meter->loan = *loan;
     meter->start_us = meter->busy_us = event_loop_now_us();
     meter->survey_due_us = 0;
     start_timer(meter, &meter->look_timer, interval_us(meter));
@@ -307,7 +305,6 @@ void meter_conclude(Meter *meter) {
     if (meter->plan.is_measured) {
         family_find(&meter->family, true);
         if (!meter->is_survey_final) survey_ending_app(meter);
-        loan_review(&meter->loan, meter->family.leader, meter->reading.peak_memory_bytes, true);
         measure(meter, now_us);
     }
     check_time(meter, now_us);

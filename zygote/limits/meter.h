@@ -8,7 +8,6 @@
 #include "launcher/limits.h"
 #include "zygote/limits/alarm.h"
 #include "zygote/limits/family.h"
-#include "zygote/limits/loan.h"
 #include "zygote/limits/survey.h"
 
 /* What all meters share. */
@@ -51,7 +50,6 @@ typedef struct {
     int64_t crowded_us;        /* since when it has had too many threads; 0 if it has not */
     uint64_t seen_cpu_us;      /* by the last look */
     uint64_t inherited_cpu_us, inherited_bytes;
-    Loan loan;
     size_t peak_other_count;
 
     Survey *survey; /* under way */
@@ -66,7 +64,7 @@ void meter_open(Meter *meter, Meters *all, const MeterPlan *plan);
 /* Counts what the plan's roots hold before the app starts, and then calls `on_done`, perhaps at once. */
 void meter_prepare(Meter *meter, void (*on_done)(void *context));
 /* Just before the process gets its app. It may be called again for another, if the first was lost. */
-void meter_start(Meter *meter, pid_t pid, const Loan *loan);
+void meter_start(Meter *meter, pid_t pid);
 /* The app is about to start a program. */
 void meter_note_fork(Meter *meter);
 /* Records a limit that someone else saw passed, unless another was passed first. */

@@ -84,12 +84,6 @@ uint64_t usage_share_bytes(pid_t pid) {
     return (number_after(totals, "\nPss_Anon:") + number_after(totals, "\nSwapPss:")) * KIB;
 }
 
-bool usage_read_freeable_bytes(pid_t pid, uint64_t *size_bytes) {
-    const char *line = strstr(read_entry(pid, "smaps_rollup"), "\nLazyFree:");
-    *size_bytes = line ? number_after(line, ":") * KIB : 0;
-    return line;
-}
-
 Writes usage_writes(pid_t pid) {
     const char *counters = read_entry(pid, "io");
     uint64_t dirtied_bytes = number_after(counters, "\nwrite_bytes:");

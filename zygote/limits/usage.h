@@ -29,8 +29,6 @@ Footprint usage_footprint(pid_t pid);
 Lineage usage_lineage(pid_t pid);
 /* Its anonymous pages, each divided among the processes that share it. Takes time in step with their number. */
 uint64_t usage_share_bytes(pid_t pid);
-/* Its pages that it has given MADV_FREE and not written since. Takes time in step with all of its pages. */
-MUST_CHECK bool usage_read_freeable_bytes(pid_t pid, uint64_t *size_bytes);
 /* With those of the children that it has waited for. */
 Writes usage_writes(pid_t pid);
 /* Never true before Linux 6.2. */

@@ -162,12 +162,10 @@ static Regular *admit(Regulars *regulars, const Visit *visit) {
 static void keep_files(Regular *regular, const Visit *visit) {
     const int descriptors[] = {visit->odex, visit->app_image};
     FileMark marks[] = {mark_of(visit->odex), mark_of(visit->app_image)};
-    bool lends_too_much = regular->working_set && regular->working_set->loan_bytes > visit->loan_bytes;
-    if (lends_too_much || memcmp(marks, regular->marks, sizeof marks) != 0) drop_files(regular);
+    if (memcmp(marks, regular->marks, sizeof marks) != 0) drop_files(regular);
     if (regular->working_set) return;
     memcpy(regular->marks, marks, sizeof marks);
     regular->working_set = working_set_new(visit->is_measured);
-    regular->working_set->loan_bytes = visit->loan_bytes;
     bool has_all = true;
     for (size_t i = 0; i < COUNT_OF(descriptors); i++) {
         regular->files[i] = descriptors[i] < 0 ? -1 : fcntl(descriptors[i], F_DUPFD_CLOEXEC, 0);
@@ -189,8 +187,7 @@ Welcome regulars_receive(Regulars *regulars, const Visit *visit) {
     regular->last_visit_us = event_loop_now_us();
     event_loop_start_timer(regulars->loop, &regular->expiry, FORGET_AFTER_MS);
     regular->visit_count++;
-    regular->word_count =
-        visit->request->arguments.count - MIN(visit->app_argument_count, visit->request->arguments.count);
+    regular->word_count = visit->request->arguments.count - MIN(visit->app_argument_count, visit->request->arguments.count);
     regular->word_hash = hash_command(visit->request, regular->word_count);
     if (!regular->working_set) return (Welcome){0};
     /* A measured run would be charged for the rest of the priming, whose size other runs have decided. */

@@ -13,7 +13,6 @@ typedef struct Regulars Regulars;
 /* What a launch must have in common with the earlier ones. */
 typedef struct {
     bool is_confined, is_measured;
-    uint64_t loan_bytes; /* the most that it may be lent */
     const Request *request;
     size_t app_argument_count; /* how many of its words are the app's own */
     const StoreName *image_key;

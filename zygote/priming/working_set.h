@@ -9,23 +9,16 @@
 
 #include <sys/types.h>
 
-typedef enum {
-    PAGES_READ,
-    PAGES_WRITTEN,
-    PAGES_LENT, /* written, in the Java heap, and to be held ready for a measured run: see limits/loan.h */
-} PageUse;
-
 typedef struct {
     uint64_t address;
     uint32_t size_bytes;
-    uint32_t use;
+    uint32_t is_written;
 } PageRange;
 
 /* Held by whoever prepares children with it, and by each run that may add to it. */
 typedef struct {
-    int file;            /* -1 until a run has been recorded */
-    bool omits_writes;   /* since a run that is measured would be charged for those pages */
-    uint64_t loan_bytes; /* then, how much of them it may lend */
+    int file;          /* -1 until a run has been recorded */
+    bool omits_writes; /* since a run that is measured would be charged for those pages */
     size_t holder_count;
     uint64_t run_count;
 } WorkingSet;

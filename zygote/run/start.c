@@ -8,16 +8,9 @@ bool run_is_preloaded(const Run *run) {
     return launch->is_installed && launch->app.preload.is_wanted && launch->is_as_installed && !run->options.allow_all;
 }
 
-/* A fork of the app would be charged its share of the unused pages. */
-static uint64_t choose_loan_bytes(const Run *run) {
-    bool may_fork = run->options.allow_all || run->assignment.grants.exec;
-    return run->meter.plan.is_measured && !may_fork ? loan_allowance_bytes(&run->meter.plan.limits) : 0;
-}
-
 static Child *take_primed_child(Run *run) {
     Visit visit = {.is_confined = !run->options.allow_all,
                    .is_measured = run->meter.plan.is_measured,
-                   .loan_bytes = choose_loan_bytes(run),
                    .request = &run->client->request,
                    .app_argument_count = run->options.java.app_arguments.count,
                    .image_key = &run->query.image_key,
@@ -61,7 +54,7 @@ static void start_meter(Run *run, const Child *child) {
     roots->count = run->options.limits.is_set[LIMIT_DISK] ? run->assignment.grants.writable.count : 0;
     if (child->temporary_path) VECTOR_PUSH_IN(arena, roots, arena_format(arena, "%s", child->temporary_path));
     if (run->role) VECTOR_PUSH_IN(arena, roots, run->role->nest);
-    meter_start(&run->meter, child->process.pid, &child->loan);
+    meter_start(&run->meter, child->process.pid);
 }
 
 void run_on_child(void *context, Child *child, const char *remark) {

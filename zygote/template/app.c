@@ -175,12 +175,10 @@ static bool prime(const Message *order, const Heritage *heritage, const Sandbox 
     const int *next = order->descriptors + 1;
     int odex = order->value & PRIME_HAS_ODEX ? *next++ : -1;
     launch_map_ahead(odex, order->value & PRIME_HAS_APP_IMAGE ? *next : -1);
-    bool has_loan = working_set_fault_in(order->descriptors[0]);
+    working_set_fault_in(order->descriptors[0]);
     for (int i = 0; i < order->descriptor_count; i++) close(order->descriptors[i]);
-    Message answer = {.kind = MESSAGE_PRIMED,
-                      .value = has_loan ? PRIMED_WITH_LOAN : 0,
-                      .descriptors = {sandbox->paths.descriptor},
-                      .descriptor_count = heritage->is_confined};
+    Message answer = {
+        .kind = MESSAGE_PRIMED, .descriptors = {sandbox->paths.descriptor}, .descriptor_count = heritage->is_confined};
     return channel_send(TEMPLATE_CHANNEL, &answer);
 }
 

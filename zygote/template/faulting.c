@@ -1,5 +1,5 @@
 /* Most of a set lies in mappings that the child has, but malloc's heap and the stack must first
- * grow as they did in the recorded run. For the pages that are lent, see zygote/limits/loan.h. */
+ * grow as they did in the recorded run. */
 #include "zygote/template/faulting.h"
 
 #include "base/file.h"
@@ -33,44 +33,18 @@ __attribute__((no_sanitize_address)) static void grow_stack(uintptr_t start, uin
     (void)*(volatile const uint8_t *)MAX(start, lowest);
 }
 
-__attribute__((no_sanitize_address)) static bool is_empty(uintptr_t page) {
-    uint64_t bits = 0;
-    for (size_t i = 0; i < PAGE_BYTES / sizeof bits; i++) bits |= ((const uint64_t *)page)[i];
-    return !bits;
-}
-
-/* The kernel may replace a freed page by an empty one, so those that the rehearsal has used are left out. */
-static void lend(PageRange range) {
-    uintptr_t start = MAX(range.address, heap_space(SPACE_NURSERY).start), end = range.address + range.size_bytes;
-    if (start >= end || madvise((void *)start, end - start, MADV_POPULATE_WRITE) != 0) return;
-    for (uintptr_t next; start < end; start = next + PAGE_BYTES) {
-        for (next = start; next < end && is_empty(next);) next += PAGE_BYTES;
-        if (madvise((void *)start, next - start, MADV_FREE) != 0) madvise((void *)start, next - start, MADV_DONTNEED);
-        /* The kernel counts the last few pages as freed only at its next such call. */
-        if (next > start) madvise((void *)start, PAGE_BYTES, MADV_FREE);
-    }
-}
-
-bool working_set_fault_in(int file) {
+void working_set_fault_in(int file) {
     CLEANUP(file_unmap) Bytes contents = {0};
     Error error;
-    if (!file_map_descriptor(file, "the working set", &contents, &error)) return false;
-    bool has_loan = false;
+    if (!file_map_descriptor(file, "the working set", &contents, &error)) return;
     const PageRange *ranges = (const PageRange *)contents.bytes;
     for (size_t i = 0; i < contents.size / sizeof *ranges; i++) {
         PageRange range = ranges[i];
-        if (range.use == PAGES_LENT) {
-            lend(range);
-            has_loan = true;
-            continue;
-        }
-        bool is_written = range.use == PAGES_WRITTEN;
-        if (is_written) {
+        if (range.is_written) {
             heap_expect_writes_until(range.address + range.size_bytes);
             grow_malloc_heap(range.address + range.size_bytes);
             grow_stack(range.address, range.address + range.size_bytes);
         }
-        madvise((void *)range.address, range.size_bytes, is_written ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
+        madvise((void *)range.address, range.size_bytes, range.is_written ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
     }
-    return has_loan;
 }

@@ -1,5 +1,6 @@
 #include "libcore/boot/module_packages.h"
 
+#include "base/texts.h"
 #include "libcore/system/by_name.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
@@ -49,7 +50,7 @@ bool module_packages_define(Thread *self, const Object *loader, const char *name
     if (!define) return false;
     VECTOR_FOR_EACH (package, &search.found) {
         char *dotted = arena_format(&arena, "%s", (*package)->name);
-        for (char *slash = dotted; (slash = strchr(slash, '/'));) *slash = '.';
+        text_replace_all(dotted, '/', '.');
         Object *text = string_from_utf8(self, dotted);
         if (text)
             invoke_method(self, define, loader_object(search.loader), text, ref_decode((*package)->module->object));

@@ -1,5 +1,6 @@
 #include "libcore/class_path/class_path_packages.h"
 
+#include "base/texts.h"
 #include "libcore/boot/image_record.h"
 #include "libcore/boot/module_packages.h"
 #include "libcore/system/by_name.h"
@@ -45,11 +46,6 @@ static PackageState *state_of(const char *name, size_t length) {
     return state;
 }
 
-static char *replace_all(char *text, char old, char new) {
-    for (char *at = text; (at = strchr(at, old));) *at = new;
-    return text;
-}
-
 static bool read_manifest(Thread *self, PackageSource *source) {
     if (!source->manifest_text.size) return true;
     ClassGroup *group = VM->app_loader->group;
@@ -67,7 +63,7 @@ static bool define(Thread *self, const PackageState *state, PackageSource *sourc
     HANDLE_SCOPE(self);
     SCOPED_ARENA(scratch);
     if (!read_manifest(self, source)) return false;
-    const char *dotted = replace_all(arena_format(&scratch, "%s", state->name), '/', '.');
+    const char *dotted = text_replace_all(arena_format(&scratch, "%s", state->name), '/', '.');
     Handle name = handle_new(self, string_from_utf8(self, dotted));
     Object *path = handle_get(name) ? platform_string_new(self, source->path) : NULL;
     if (!path) return false;
@@ -156,7 +152,7 @@ NATIVE(package_of_class) {
 NATIVE(package_by_name) {
     SCOPED_ARENA(scratch);
     char *name = string_to_utf8(&scratch, argument_object(arguments, 1));
-    if (name && module_packages_define(self, argument_object(arguments, 0), replace_all(name, '.', '/')) &&
+    if (name && module_packages_define(self, argument_object(arguments, 0), text_replace_all(name, '.', '/')) &&
         needs_attention(arguments)) {
         show(self, name, strlen(name), PACKAGE_BY_NAME);
     }

@@ -30,14 +30,5 @@ Object *platform_string_new(Thread *self, const char *text) {
 }
 
 Object *platform_string_array_new(Thread *self, const char *const *texts, size_t count) {
-    HANDLE_SCOPE(self);
-    Object *fresh = array_new_of(self, known_class(CLASS_STRING), (int32_t)count);
-    if (!fresh) return NULL;
-    Handle array = handle_new(self, fresh);
-    for (size_t i = 0; i < count; i++) {
-        Object *string = platform_string_new(self, texts[i]);
-        if (!string) return NULL;
-        array_set_object(handle_get(array), (int32_t)i, string);
-    }
-    return handle_get(array);
+    return string_array_new(self, texts, count, platform_string_new);
 }

@@ -26,6 +26,12 @@ static inline const char *text_after(const char *text, const char *prefix) {
     return text;
 }
 
+/* Changes the text itself, and returns it. */
+static inline char *text_replace_all(char *text, char from, char to) {
+    for (char *at = strchr(text, from); at; at = strchr(at + 1, from)) *at = to;
+    return text;
+}
+
 static inline bool text_ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text), suffix_length = strlen(suffix);
     return length >= suffix_length && text_equals(text + length - suffix_length, suffix);

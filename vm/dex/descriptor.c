@@ -1,5 +1,7 @@
 #include "dex/descriptor.h"
 
+#include "base/texts.h"
+
 #include <string.h>
 
 static const char *skip_unqualified_name(const char *text) {
@@ -64,18 +66,13 @@ const char *descriptor_primitive_name(char first) {
     }
 }
 
-static char *replace_all(char *text, char from, char to) {
-    for (char *at = strchr(text, from); at; at = strchr(at + 1, from)) *at = to;
-    return text;
-}
-
 char *descriptor_from_class_name(Arena *arena, const char *name) {
     size_t length = strlen(name);
-    if (*name == '[') return replace_all(arena_copy_text(arena, name, length), '.', '/');
+    if (*name == '[') return text_replace_all(arena_copy_text(arena, name, length), '.', '/');
     char *descriptor = arena_allocate(arena, length + sizeof "L;", 1);
     descriptor[0] = 'L';
     *(char *)mempcpy(descriptor + 1, name, length) = ';';
-    return replace_all(descriptor, '.', '/');
+    return text_replace_all(descriptor, '.', '/');
 }
 
 char *descriptor_to_internal_name(Arena *arena, const char *descriptor) {
@@ -85,7 +82,7 @@ char *descriptor_to_internal_name(Arena *arena, const char *descriptor) {
 }
 
 char *descriptor_to_class_name(Arena *arena, const char *descriptor) {
-    return replace_all(descriptor_to_internal_name(arena, descriptor), '/', '.');
+    return text_replace_all(descriptor_to_internal_name(arena, descriptor), '/', '.');
 }
 
 char *descriptor_to_type_name(Arena *arena, const char *descriptor) {
@@ -96,5 +93,5 @@ char *descriptor_to_type_name(Arena *arena, const char *descriptor) {
     char *text = arena_allocate(arena, length + 2 * dimensions + 1, 1);
     char *end = mempcpy(text, name, length);
     for (size_t i = 0; i < dimensions; i++) end = stpcpy(end, "[]");
-    return replace_all(text, '/', '.');
+    return text_replace_all(text, '/', '.');
 }

@@ -57,15 +57,20 @@ Object *string_from_utf16(Thread *self, const uint16_t *units, size_t count) {
     return string_new(self, contents_from_utf16(&arena, units, count));
 }
 
-Object *string_array_from_utf8(Thread *self, const char *const *texts, size_t count) {
+Object *string_array_new(Thread *self, const char *const *texts, size_t count,
+                         Object *(*decode)(Thread *, const char *)) {
     HANDLE_SCOPE(self);
     Handle array = handle_new(self, array_new_of(self, known_class(CLASS_STRING), (int32_t)count));
     for (size_t i = 0; i < count && handle_get(array); i++) {
-        Object *string = string_from_utf8(self, texts[i]);
+        Object *string = decode(self, texts[i]);
         if (!string) return NULL;
         array_set_object(handle_get(array), (int32_t)i, string);
     }
     return handle_get(array);
+}
+
+Object *string_array_from_utf8(Thread *self, const char *const *texts, size_t count) {
+    return string_array_new(self, texts, count, string_from_utf8);
 }
 
 int32_t string_length(const Object *string) {

@@ -10,6 +10,8 @@ MUST_CHECK Object *string_from_utf8(Thread *self, const char *text);
 /* `units` is not in the heap. */
 MUST_CHECK Object *string_from_utf16(Thread *self, const uint16_t *units, size_t count);
 MUST_CHECK Object *string_array_from_utf8(Thread *self, const char *const *texts, size_t count);
+Object *string_array_new(Thread *self, const char *const *texts, size_t count,
+                         Object *(*decode)(Thread *, const char *));
 MUST_CHECK Object *string_intern_utf8(Thread *self, const char *text);
 /* The interned string if there is one, and otherwise a new one that is not interned. */
 MUST_CHECK Object *string_share_utf8(Thread *self, const char *text);

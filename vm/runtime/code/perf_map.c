@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/texts.h"
 #include "runtime/code/space.h"
 #include "runtime/loader.h"
 
@@ -17,7 +18,7 @@ static void append_line(const Code *code, void *text) {
     SCOPED_ARENA(arena);
     const char *kind = code->is_ahead_of_time ? " [aot]" : code->osr_pc_units != NO_OSR_PC ? " [osr]" : "";
     char *name = method_full_name(&arena, code_method(code));
-    for (char *at = name; (at = strchr(at, '\n'));) *at = ' ';
+    text_replace_all(name, '\n', ' ');
     buffer_format(text, "0x%016" PRIxPTR " 0x%016x %s%s\n", (uintptr_t)code_entry(code), code->size_bytes, name, kind);
 }
 

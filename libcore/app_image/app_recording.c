@@ -94,7 +94,10 @@ static size_t measure_novelty(void) {
         if (could_be_in_image(event)) weight += event->kind == LINKED_STRING ? 1 : STRINGS_PER_CLASS;
     }
     bool is_anything_new = wants_everything && (weight || profile_count_uncompiled());
-    return weight / STRINGS_PER_CLASS + (is_image_unfit || is_anything_new ? needed_novelty : 0);
+    /* Such a failure would come back in every launch. It is too cheap to be worth an app's first image, though. */
+    const AppImage *image = app_image_in_use();
+    bool needs_mending = (image ? image->compiled_count : wants_everything) && profile_has_lesson(weight > 0);
+    return weight / STRINGS_PER_CLASS + (is_image_unfit || is_anything_new || needs_mending ? needed_novelty : 0);
 }
 
 /* The literal is then the very string that the app made, which one from an image could not be. */

@@ -230,6 +230,23 @@ test_later_runs_add_to_it_until_nothing_is_new() {
     assert_equal "$settled" "$(image_of app.jar)"
 }
 
+# deoptimizations_of ARGUMENT...
+deoptimizations_of() { "$ROE" run -verbose:compiler "$@" 2>&1 </dev/null | grep deoptimising; }
+
+test_failed_speculation_is_absent_from_the_next_image() {
+    compile_java guesses "$HERE/fixtures/Guesses.java"
+    pack app.jar guesses 'Manifest-Version: 1.0\nMain-Class: Guesses\n'
+    "$ROE" compile --filter speed app.jar
+    local guess
+    for guess in hoisted handler library; do
+        assert test -n "$(deoptimizations_of app.jar $guess)"
+        "$ROE" compile
+        train app.jar $guess
+        assert_equal "" "$(deoptimizations_of app.jar $guess)"
+        assert_same_with_image -jar app.jar $guess
+    done
+}
+
 test_filters() {
     new_app
     run "$ROE" compile --filter speed app.jar

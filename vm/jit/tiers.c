@@ -250,7 +250,7 @@ static void on_failure(Thread *self, const Code *code, Method *method, uint32_t 
     bool is_ahead_of_time = code_is_ahead_of_time(code);
     Target *target = is_ahead_of_time ? entry : find_target(profile, code_osr_pc_units(code));
     if (!target || (!is_ahead_of_time && target->code != code)) return;
-    if (is_ahead_of_time && failure != FAILURE_NONE) profile->is_novel = true;
+    if (is_ahead_of_time && failure != FAILURE_NONE) profile_note_lesson(code, method, failure);
     /* Another compilation is unlikely to avoid one that teaches nothing. */
     uint32_t tolerated = limits.tolerated_failures;
     if (failure == FAILURE_NONE) tolerated = backed_off(target, 64 * tolerated);

@@ -11,6 +11,9 @@ void profile_start_recording(void);
 uint32_t profile_count_uncompiled(void);
 /* About how many methods this run interpreted for long, or found wrongly compiled, for want of ahead-of-time code. */
 uint32_t profile_novelty(void);
+/* Whether ahead-of-time code has failed in a way that compiling it with this profile would mend. Code that met an
+ * unresolved entry is mended only if the next image `links_more`. */
+bool profile_has_lesson(bool links_more);
 /* Appends all that this process knows. Any thread may call it, with or without a Thread. */
 void profile_write(Buffer *bytes);
 

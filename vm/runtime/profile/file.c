@@ -7,6 +7,8 @@
  *            has cells, entries, back edges and each instruction's cells. A row of classes is a count and a number */
 #include "base/memory.h"
 #include "dex/instruction.h"
+#include "runtime/code/control.h"
+#include "runtime/code/record.h"
 #include "runtime/loader.h"
 #include "runtime/profile/record.h"
 #include "runtime/profile_file.h"
@@ -22,6 +24,7 @@ void (*profile_on_idle)(void);
 /* Recording */
 
 static bool wants_recording;
+static _Atomic bool has_lesson, has_met_unresolved;
 static VECTOR(MetadataId) ran; /* under the runtime lock */
 
 void profile_start_recording(void) {
@@ -74,6 +77,20 @@ uint32_t profile_novelty(void) {
     PROFILES_FOR_EACH (profile) count += profile->is_novel && can_be_named(profile->method->class);
     /* A method that has merely run counts for little. */
     return count + profile_count_uncompiled() / 32;
+}
+
+void profile_note_lesson(const Code *code, const Method *method, Failure failure) {
+    const Method *root = code_method(code);
+    bool is_boot_code = code_is_in_boot_layer(code->entry_offset);
+    profile_of(root)->is_novel = true;
+    if (!can_be_named(method->class) || (is_boot_code && !can_be_named(root->class))) return;
+    /* Boot code is replaced only if its own method has a failure, so it gets one that means nothing else. */
+    if (is_boot_code) profile_note_failure(root, 0, FAILURE_NONE);
+    *(failure == FAILURE_UNRESOLVED && !is_boot_code ? &has_met_unresolved : &has_lesson) = true;
+}
+
+bool profile_has_lesson(bool links_more) {
+    return has_lesson || (has_met_unresolved && links_more);
 }
 
 /* Takes the runtime lock. */

@@ -6,6 +6,7 @@
 
 #include "dex/opcodes.h"
 #include "runtime/class.h"
+#include "runtime/code.h"
 #include "runtime/profile.h"
 
 typedef struct FailedInstruction FailedInstruction;
@@ -146,6 +147,9 @@ static inline void profile_note_run(const Method *method) {
     size_t bit = profile_ran_bit(method);
     if (UNLIKELY(!(bits[bit / 8] >> bit % 8 & 1))) profile_note_first_run(method);
 }
+
+/* A speculation in ahead-of-time code has failed. It was made in `method`, which may be inlined there. */
+void profile_note_lesson(const Code *code, const Method *method, Failure failure);
 
 /* The run has done real work, so recording starts if it was asked for. */
 void profile_note_real_work(void);

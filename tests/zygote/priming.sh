@@ -41,6 +41,36 @@ test_a_repeated_app_finds_its_pages_there() {
     eventually says "one primed" -cp app.jar
 }
 
+test_a_repeated_app_finds_its_threads_stacks_there() {
+    own_home
+    java_class classes Main <<'END'
+import java.io.FileInputStream;
+import java.io.IOException;
+
+public class Main {
+    static final int THREADS = 12;
+
+    static long faults() throws IOException {
+        try (var stat = new FileInputStream("/proc/self/stat")) {
+            String text = new String(stat.readAllBytes());
+            return Long.parseLong(text.substring(text.lastIndexOf(')')).split(" ")[8]);
+        }
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        var meeting = new java.util.concurrent.Phaser(THREADS + 1);
+        long before = faults();
+        for (int i = 0; i < THREADS; i++) new Thread(meeting::arriveAndAwaitAdvance).start();
+        meeting.arriveAndAwaitAdvance();
+        System.out.println(faults() - before < THREADS ? "primed" : "faulted");
+    }
+}
+END
+    "$JAR" --create --file app.jar -C classes .
+    assert says faulted -cp app.jar
+    eventually says primed -cp app.jar
+}
+
 test_another_app_or_a_changed_jar_gets_no_primed_child() {
     own_home
     make_jar app.jar one

@@ -35,3 +35,7 @@ static inline void *metadata_at(MetadataId id) {
 #define APP_ODEX_BASE (JDK_MODULES_BASE - 4 * GIB)
 #define APP_METADATA_BASE (HEAP_BASE - 384 * MIB)
 #define APP_METADATA_RESERVED_BYTES (256 * MIB)
+
+/* See runtime/thread_stacks.h. */
+#define THREAD_STACKS_RESERVED_BYTES (64 * MIB)
+#define THREAD_STACKS_BASE (APP_ODEX_BASE - THREAD_STACKS_RESERVED_BYTES)

@@ -7,6 +7,7 @@
 #include "runtime/object.h"
 #include "runtime/string.h"
 #include "runtime/thread_internal.h"
+#include "runtime/thread_stacks.h"
 #include "runtime/upcalls.h"
 
 #include <pthread.h>
@@ -247,6 +248,7 @@ static void *run_started_thread(void *record) {
         invoke_virtual(self, METHOD_THREAD_RUN, ref_decode(self->peer));
     }
     thread_detach(self);
+    thread_stacks_trim_own();
     return NULL;
 }
 
@@ -266,13 +268,7 @@ static bool spawn(Object *peer) {
     thread_bind_peer(thread, peer);
     thread->is_apps_own = runtime_options.on_app_thread && is_in_main_group(peer);
     if (thread->is_apps_own) runtime_options.on_app_thread(__atomic_add_fetch(&apps_own_count, 1, __ATOMIC_SEQ_CST));
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, stack_bytes_of(peer));
-    pthread_t id = 0;
-    bool is_started = pthread_create(&id, &attributes, run_started_thread, thread) == 0;
-    pthread_attr_destroy(&attributes);
+    bool is_started = thread_stacks_start(run_started_thread, thread, stack_bytes_of(peer));
     if (!is_started) {
         unbind_peer(thread);
         OBJECT_FIELD(int32_t, peer, FIELD_THREAD_STATUS) = old_status;

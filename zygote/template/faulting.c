@@ -1,9 +1,10 @@
-/* Most of a set lies in mappings that the child has, but malloc's heap and the stack must first
- * grow as they did in the recorded run. */
+/* Most of a set lies in mappings that the child has, but malloc's heap and the stacks must first be as they were in
+ * the recorded run. */
 #include "zygote/template/faulting.h"
 
 #include "base/file.h"
 #include "gc/heap.h"
+#include "runtime/thread_stacks.h"
 #include "zygote/priming/working_set.h"
 
 #include <malloc.h>
@@ -44,6 +45,8 @@ void working_set_fault_in(int file) {
             heap_expect_writes_until(range.address + range.size_bytes);
             grow_malloc_heap(range.address + range.size_bytes);
             grow_stack(range.address, range.address + range.size_bytes);
+            /* A heap of its own would cost a thread more than starting it does, and would lie in no set. */
+            if (thread_stacks_expect_write(range.address)) mallopt(M_ARENA_MAX, 1);
         }
         madvise((void *)range.address, range.size_bytes, range.is_written ? MADV_POPULATE_WRITE : MADV_POPULATE_READ);
     }

@@ -15,8 +15,7 @@ static bool map_zeros(uint8_t *start, const uint8_t *end, int placement) {
     if (mmap(start, (size_t)(end - start), PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return false;
     /* A huge page would cost every app 2 MiB for its first object. Kernels without them refuse the advice. */
     madvise(start, (size_t)(end - start), MADV_NOHUGEPAGE);
-    /* This also makes the side tables a mapping of their own. */
-    if (end == TABLES_END) madvise(HEAP_END, (size_t)(TABLES_END - HEAP_END), MADV_DONTDUMP);
+    if (end == TABLES_END) madvise((void *)CARD_TABLE_BASE, (uintptr_t)TABLES_END - CARD_TABLE_BASE, MADV_DONTDUMP);
     return true;
 }
 
@@ -44,6 +43,8 @@ bool spaces_reserve(Error *error) {
     if (!map_zeros((uint8_t *)HEAP_BASE, TABLES_END, MAP_FIXED_NOREPLACE)) {
         return error_set_errno(error, "cannot reserve address space for the heap");
     }
+    /* So the cards begin a mapping. The zygote looks for an app's pages only near the start of each. */
+    munmap(HEAP_END, CARD_TABLE_BASE - (uintptr_t)HEAP_END);
     spaces.image = empty_space((uint8_t *)HEAP_BASE);
     spaces_lay_out(PAGE_BYTES); /* no object may be at null */
     return true;

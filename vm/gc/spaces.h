@@ -3,9 +3,9 @@
  *   HEAP_BASE                                 +512 MiB              +640 MiB               +32 GiB
  *   | image | app image | zygote | eden ...   | survivor | survivor | old ...    ... large | side tables |
  *
- * All of it is one mapping that costs nothing until it is written. Eden follows the shared spaces directly, so a small
- * app's objects and cards need few page tables. Eden and the survivor spaces make up the nursery. The old space grows
- * upwards and the large objects downwards, so either can have the whole heap. */
+ * All of it is mapped at once, and costs nothing until it is written. Eden follows the shared spaces directly, so a
+ * small app's objects and cards need few page tables. Eden and the survivor spaces make up the nursery. The old space
+ * grows upwards and the large objects downwards, so either can have the whole heap. */
 #pragma once
 
 #include "base/error.h"

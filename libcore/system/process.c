@@ -62,13 +62,14 @@ bool process_has_one_thread(void) {
            (stat("/proc/self/task", &threads) == 0 && threads.st_nlink == LINKS_WITH_ONE_THREAD);
 }
 
-/* One that Java takes to be running may be in a native method, but the reference handler counts as that even while it
- * waits. One with no peer is the VM's own. The world is stopped. */
+/* The world is stopped, which holds every thread but those in native methods. Of those, Java knows which are waiting,
+ * except for the reference handler. One with no peer is the VM's own. */
 static bool may_be_in_native(const Thread *thread) {
-    if (!thread->peer) return false;
-    if (OBJECT_FIELD(int32_t, ref_decode(thread->peer), FIELD_THREAD_STATUS) != JAVA_THREAD_RUNNABLE) return false;
     const Method *method = thread->top_frame ? thread->top_frame->method : NULL;
-    return !method || !method->class->is_from_jdk || !text_equals(method->name, "waitForReferencePendingList");
+    if (!thread->peer || !method || (method->kind != METHOD_IS_JNI && method->kind != METHOD_IS_DIRECT_NATIVE))
+        return false;
+    if (OBJECT_FIELD(int32_t, ref_decode(thread->peer), FIELD_THREAD_STATUS) != JAVA_THREAD_RUNNABLE) return false;
+    return !method->class->is_from_jdk || !text_equals(method->name, "waitForReferencePendingList");
 }
 
 static bool stop_other_threads(Thread *self) {

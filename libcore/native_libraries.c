@@ -9,6 +9,7 @@
 #include "runtime/invoke.h"
 #include "runtime/loader.h"
 #include "runtime/natives.h"
+#include "runtime/stack.h"
 #include "runtime/string.h"
 
 #include <dlfcn.h>
@@ -39,6 +40,7 @@ static size_t begun_count; /* the same, with the one that the lock's holder is s
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static char *library_folder; /* with its last slash */
 static size_t modules_bytes;
+static int image_binding = RTLD_LAZY;
 static _Atomic bool may_have_threads;
 
 static void take_lock(Thread *self) {
@@ -48,9 +50,9 @@ static void take_lock(Thread *self) {
 }
 
 /* Loading runs the library's constructors, which may take any time. */
-static void *open_outside_vm(Thread *self, const char *path, Error *error) {
+static void *open_outside_vm(Thread *self, const char *path, int binding, Error *error) {
     thread_leave_vm(self);
-    void *handle = dlopen(path, RTLD_LAZY);
+    void *handle = dlopen(path, binding);
     if (!handle) error_set(error, "%s: %s", path, dlerror());
     thread_enter_vm(self);
     return handle;
@@ -69,7 +71,7 @@ static void run_load_hook(Thread *self, void *handle) {
 static bool set_up(Thread *self, size_t index) {
     const Library *library = &VM->jni->libraries[index];
     Error error;
-    if (!handles[index]) handles[index] = open_outside_vm(self, library->path, &error);
+    if (!handles[index]) handles[index] = open_outside_vm(self, library->path, image_binding, &error);
     if (!handles[index]) return throw_new(self, CLASS_UNSATISFIED_LINK_ERROR, "%s", error.message);
     if (index >= image_count) return true;
     run_load_hook(self, handles[index]);
@@ -96,6 +98,7 @@ static bool make_ready(Thread *self, size_t count) {
 }
 
 bool native_libraries_open_all(Thread *self) {
+    image_binding = RTLD_NOW; /* or each child would look up the functions of libc that it calls */
     return make_ready(self, VM->jni->count);
 }
 
@@ -108,7 +111,7 @@ static size_t find_library(const char *path) {
 static bool add_library(Thread *self, const char *path, Error *error) {
     struct JniRecord *record = VM->jni;
     if (record->count == LIBRARY_LIMIT) return error_set(error, "%s: too many of the JDK's libraries are loaded", path);
-    handles[record->count] = open_outside_vm(self, path, error);
+    handles[record->count] = open_outside_vm(self, path, RTLD_LAZY, error);
     if (!handles[record->count]) return false;
     record->libraries[record->count].path = arena_copy_text(&record->arena, path, strlen(path));
     __atomic_store_n(&record->count, record->count + 1, __ATOMIC_RELEASE);
@@ -137,10 +140,10 @@ bool native_libraries_may_have_threads(void) {
 
 void *native_library_open(Thread *self, const char *path, Error *error) {
     /* A new library may call into any of the image's. */
-    if (!native_libraries_open_all(self)) return NULL;
+    if (!make_ready(self, VM->jni->count)) return NULL;
     if (!is_of_jdk(path)) {
         may_have_threads = true;
-        return open_outside_vm(self, path, error);
+        return open_outside_vm(self, path, RTLD_LAZY, error);
     }
     may_have_threads |= !is_threadless(path);
     take_lock(self);
@@ -240,8 +243,20 @@ NATIVE(get_native_map) {
     return value_object(jni_direct_buffer_new(self, (const void *)JDK_MODULES_BASE, (int64_t)modules_bytes));
 }
 
-/* The initialiser would load libjimage, and the C++ library with it, for this one method. */
-NATIVE_METHODS(image_buffer_methods) = {
+/* IOUtil asks for libnet, whose hook examines this process's network, so no image could hold the classes of file
+ * channels. Only sockets need that, and they all load it again through InetAddress. */
+NATIVE(load_boot_library) {
+    enum { CALLER_DEPTH = 2 }; /* below BootLoader */
+    bool is_for_channels = text_equals(stack_class_descriptor_at(self, CALLER_DEPTH), "Lsun/nio/ch/IOUtil;");
+    SCOPED_ARENA(arena);
+    if (is_for_channels && text_equals(string_to_utf8(&arena, argument_object(arguments, 1)), "net")) return NO_VALUE;
+    return native_run_bytecode(self);
+}
+
+NATIVE_METHODS(library_methods) = {
+    {"jdk/internal/loader/NativeLibraries", "loadLibrary", "(Ljava/lang/String;)Ljdk/internal/loader/NativeLibrary;",
+     load_boot_library},
+    /* The initialiser would load libjimage, and the C++ library with it, for this one method. */
     {"jdk/internal/jimage/NativeImageBuffer", "<clinit>", NULL, native_nothing},
     {"jdk/internal/jimage/NativeImageBuffer", "getNativeMap", NULL, get_native_map},
 };

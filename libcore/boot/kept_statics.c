@@ -6,6 +6,7 @@
 #include "libcore/repair_steps.h"
 #include "libcore/specialize.h"
 #include "libcore/system/by_name.h"
+#include "libcore/system/process.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/loader.h"
@@ -16,7 +17,7 @@
 
 #include <sys/stat.h>
 
-enum { PROPERTY_LIMIT = 2 };
+enum { PROPERTY_LIMIT = 4 };
 
 static const struct Row {
     const char *descriptor, *file;
@@ -28,22 +29,25 @@ static const struct Row {
 };
 
 typedef struct {
-    int64_t size_bytes, modified_s, modified_ns;
-} FileVersion;
+    int64_t size_bytes, modified_s, modified_ns, processor_count;
+} Version;
 
 /* One for each row. */
 struct KeptStatics {
     Method *initializer;
     Method real_initializer;
-    FileVersion version;
-    Ref values; /* an Object[], by the field's place in its class */
+    Version version;
+    /* Both are by the field's place in its class. */
+    Ref objects; /* an Object[] */
+    Value *numbers;
 };
 
-static FileVersion version_of(const struct Row *row, const char *java_home) {
+static Version version_of(const struct Row *row, const char *java_home) {
+    if (!row->file) return (Version){.processor_count = process_processor_count()};
     AUTO_FREE char *path = memory_format("%s/%s", java_home, row->file);
     struct stat status;
-    if (stat(path, &status) != 0) return (FileVersion){.size_bytes = -1};
-    return (FileVersion){status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    if (stat(path, &status) != 0) return (Version){.size_bytes = -1};
+    return (Version){status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, 0};
 }
 
 /* In an app */
@@ -59,7 +63,7 @@ static bool still_holds(Thread *self, const struct Row *row, const struct KeptSt
     for (const char *const *property = row->properties; *property; property++) {
         if (is_set(self, *property)) return false;
     }
-    FileVersion version = version_of(row, launch_java_home());
+    Version version = version_of(row, launch_java_home());
     return memcmp(&version, &kept->version, sizeof version) == 0 &&
            !(row->asks_for_services && class_path_may_have_services());
 }
@@ -71,9 +75,10 @@ NATIVE(initialize_from_image) {
     if (!still_holds(self, &rows[index], kept))
         return exception_is_pending(self) ? NO_VALUE : native_call_replaced(self, &kept->real_initializer);
     const Class *class = kept->initializer->class;
-    for (int32_t i = 0; i < array_length(ref_decode(kept->values)); i++) {
+    for (int32_t i = 0; i < array_length(ref_decode(kept->objects)); i++) {
+        const Object *object = array_get_object(ref_decode(kept->objects), i);
         if (field_is_static(&class->fields[i]))
-            field_set(&class->fields[i], NULL, value_object(array_get_object(ref_decode(kept->values), i)));
+            field_set(&class->fields[i], NULL, object ? value_object(object) : kept->numbers[i]);
     }
     return NO_VALUE;
 }
@@ -87,15 +92,19 @@ static bool take(Thread *self, const struct Row *row, const char *java_home, str
     kept->version = version_of(row, java_home);
     Class *class = boot_class_named(self, row->descriptor);
     if (!class || !class_initialize(self, class)) return false;
-    Object *values = array_new_of(self, known_class(CLASS_OBJECT), (int32_t) class->field_count);
-    if (!values) return false;
+    kept->numbers = ARENA_ARRAY(&VM->image->arena, Value, class->field_count);
+    Object *objects = array_new_of(self, known_class(CLASS_OBJECT), (int32_t) class->field_count);
+    if (!objects) return false;
     for (uint32_t i = 0; i < class->field_count; i++) {
         const Field *field = &class->fields[i];
         if (!field_is_static(field)) continue;
-        CHECK(*field->descriptor == 'L');
-        array_set_object(values, (int32_t)i, value_as_object(field_get(field, NULL)));
+        if (*field->descriptor == 'L' || *field->descriptor == '[') {
+            array_set_object(objects, (int32_t)i, value_as_object(field_get(field, NULL)));
+        } else {
+            kept->numbers[i] = field_get(field, NULL);
+        }
     }
-    group_publish(VM->boot_loader->group, &kept->values, values);
+    group_publish(VM->boot_loader->group, &kept->objects, objects);
     kept->initializer = class_find_declared_method(class, "<clinit>", "()V");
     return true;
 }

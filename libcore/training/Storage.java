@@ -19,6 +19,7 @@ final class Storage {
             write(text);
             read(text);
             paths(text);
+            temporaries(folder);
             binary(folder.resolve("data.bin"));
             archive(folder.resolve("archive.jar"), Files.readAllBytes(text));
             LibraryTraining.fail(() -> Files.readString(folder.resolve("none")),
@@ -85,6 +86,16 @@ final class Storage {
                 Path.of("a", "..", "b").toAbsolutePath().normalize(), path.getRoot().relativize(path), path.toUri(),
                 Files.writeString(copy, "text", StandardOpenOption.APPEND), Files.getLastModifiedTime(copy),
                 file.exists(), file.getName(), file.getCanonicalPath(), file.getParentFile().listFiles(), file.toURI());
+    }
+
+    private static void temporaries(Path folder) throws IOException {
+        Path first = Files.write(Files.createTempFile(folder, "first", ".txt"), Data.WORDS);
+        File second = File.createTempFile("second", ".txt", folder.toFile());
+        Path moved = Files.move(first, folder.resolve("moved"));
+        try (Stream<Path> entries = Files.list(folder)) {
+            LibraryTraining.use(entries.filter(Files::isDirectory).count(), second.length(), second.delete(),
+                    Files.deleteIfExists(moved), Files.deleteIfExists(first), Files.notExists(first));
+        }
     }
 
     private static void binary(Path path) throws Exception {

@@ -2,6 +2,7 @@ import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.*;
+import java.util.stream.*;
 
 /** Threads, pools, futures, locks and atomics. */
 final class Threads {
@@ -20,6 +21,38 @@ final class Threads {
         new Threads().pools();
         handOver(new ArrayBlockingQueue<>(2));
         handOver(new LinkedBlockingQueue<>(2));
+        commonPool();
+        timers();
+    }
+
+    private static void commonPool() {
+        LibraryTraining.use(LongStream.range(0, 500).parallel().filter(number -> number % 2 == 0).sum(),
+                Data.WORDS.parallelStream().collect(Collectors.groupingByConcurrent(String::length)));
+        Data.WORDS.parallelStream().forEach(LibraryTraining::use);
+        CompletableFuture<String> name = CompletableFuture.supplyAsync(() -> Thread.currentThread().getName());
+        CompletableFuture.allOf(name.thenApplyAsync(String::length), CompletableFuture.runAsync(Thread::yield)).join();
+        LibraryTraining.use(name.thenApply(Integer::parseInt).exceptionally(failure -> 0).join());
+    }
+
+    private static void timers() throws Exception {
+        Object signal = new Object();
+        Timer timer = new Timer();
+        synchronized (signal) {
+            timer.schedule(new TimerTask() {
+                @Override
+                public void run() {
+                    synchronized (signal) {
+                        signal.notifyAll();
+                    }
+                }
+            }, 1);
+            signal.wait();
+        }
+        timer.cancel();
+        ScheduledExecutorService pool = Executors.newSingleThreadScheduledExecutor();
+        Future<?> repeated = pool.scheduleAtFixedRate(Thread::yield, 0, 1, TimeUnit.MILLISECONDS);
+        LibraryTraining.use(pool.schedule(() -> "", 2, TimeUnit.MILLISECONDS).get(1, TimeUnit.MINUTES));
+        LibraryTraining.use(repeated.cancel(true), pool.shutdownNow(), pool.awaitTermination(1, TimeUnit.MINUTES));
     }
 
     private int step() {

@@ -5,6 +5,7 @@ import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.StringConcatFactory;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.*;
@@ -30,6 +31,7 @@ final class HandleForms {
         direct();
         for (int count = 1; count <= 4; count++) combine(count);
         bind();
+        access();
         bootstrap();
     }
 
@@ -78,6 +80,24 @@ final class HandleForms {
         MethodHandle bound = taking(10);
         while (bound.type().parameterCount() > 0) bound = bound.bindTo("");
         WarmUp.use(bound.invoke());
+    }
+
+    /** All var handles of a kind share a table of the methods for their modes, which asking fills. */
+    private static void access() throws ReflectiveOperationException {
+        for (var field : Variables.class.getDeclaredFields()) {
+            for (VarHandle handle : List.of(lookup().unreflectVarHandle(field),
+                    arrayElementVarHandle(field.getType().arrayType()))) {
+                for (var mode : VarHandle.AccessMode.values()) handle.isAccessModeSupported(mode);
+            }
+        }
+    }
+
+    static final class Variables {
+        static int count;
+        Object reference;
+        int number;
+        long wide;
+        boolean flag;
     }
 
     /** The VM links ordinary call sites itself, but some libraries call these. */

@@ -146,7 +146,7 @@ java.util.UUID$Holder it initialises java.security.Security, which reads setting
 java.lang.ProcessEnvironment it calls the native method java/lang/ProcessEnvironment.environ
 java.nio.file.TempFileHelper it keeps the property java.io.tmpdir
 java.util.logging.LogManager it reads the property java.util.logging.manager, which an app may set
-sun.nio.ch.IOUtil it loads a native library
+java.net.NetworkInterface it loads a native library
 java.rmi.server.LogStream its initialiser uses a standard stream
 sun.net.NetProperties it looks at the file system
 sun.management.VMManagementImpl it asks about the running VM

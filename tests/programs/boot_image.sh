@@ -103,6 +103,71 @@ copy_installation() {
     export ROE_HOME=$PWD/home
 }
 
+test_common_pool_follows_the_launch() {
+    java_class classes Common <<'END'
+import java.util.concurrent.ForkJoinPool;
+
+public class Common {
+    public static void main(String[] sizes) throws Exception {
+        for (String size : sizes) System.setProperty("java.util.concurrent.ForkJoinPool.common.parallelism", size);
+        System.out.println(ForkJoinPool.getCommonPoolParallelism() + " " + ForkJoinPool.commonPool().getParallelism());
+        System.out.println(ForkJoinPool.commonPool().submit(() -> 42).get());
+        new ForkJoinPool(1).execute(() -> {
+            System.out.println(Thread.currentThread().getName());
+            System.exit(0);
+        });
+        Thread.currentThread().join();
+    }
+}
+END
+    assert_like_hotspot -cp classes Common
+    assert_like_hotspot -cp classes Common 77
+    assert_like_hotspot -Djava.util.concurrent.ForkJoinPool.common.parallelism=78 -cp classes Common
+    assert_like_hotspot -XX:ActiveProcessorCount=80 -cp classes Common
+    assert_stdout_contains "79 79"
+}
+
+test_library_gets_its_random_numbers_where_java_would() {
+    java_class classes Names <<'END'
+import java.io.File;
+import java.nio.file.*;
+import java.security.*;
+import java.util.*;
+
+public class Names {
+    public static class Ones extends SecureRandomSpi {
+        protected void engineNextBytes(byte[] bytes) { Arrays.fill(bytes, (byte) 1); }
+        protected byte[] engineGenerateSeed(int count) { return new byte[count]; }
+        protected void engineSetSeed(byte[] seed) {}
+    }
+
+    public static class Fixed extends Provider {
+        public Fixed() {
+            super("Fixed", "1", "");
+            put("SecureRandom.Ones", Ones.class.getName());
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        if (arguments[0].equals("inserted")) Security.insertProviderAt(new Fixed(), 1);
+        if (arguments[0].equals("configured")) Security.setProperty("security.provider.1", Fixed.class.getName());
+        Path first = Files.createTempFile("a", "");
+        Files.delete(first);
+        File second = File.createTempFile("bcd", "");
+        second.delete();
+        System.out.println(UUID.randomUUID() + "\n" + first.getFileName() + "\n" + second.getName());
+        System.out.println(new SecureRandom().getProvider().getName());
+    }
+}
+END
+    assert_like_hotspot -cp classes Names inserted
+    assert_like_hotspot -cp classes Names configured
+    assert_stdout_contains 01010101-0101-4101-8101-010101010101
+    for _ in 1 2 3; do "$ROE" run -cp classes Names usual; done >names
+    assert_equal 3 "$(grep -cx SUN names)"
+    assert_equal 10 "$(sort -u names | wc -l)"
+}
+
 test_damaged_boot_files_are_rebuilt_once() {
     copy_installation
     printf damage | dd of=lib/roe/boot.image bs=1 seek=100000 conv=notrunc status=none
@@ -155,15 +220,17 @@ test_builder_refuses_per_process_state() {
     cat >>lib/roe/preloaded-classes <<'END'
 [initialize]
 java.lang.Math$RandomNumberGeneratorHolder java.lang.ProcessEnvironment java.util.UUID$Holder
-java.util.concurrent.ForkJoinPool java.nio.file.TempFileHelper sun.nio.ch.FileDispatcherImpl sun.net.NetProperties
+java.util.concurrent.Exchanger java.util.concurrent.CompletableFuture
+java.nio.file.TempFileHelper sun.nio.ch.FileDispatcherImpl sun.net.NetProperties
 END
     run lib/roe/roe-build-image "$JDK" lib/roe/boot.odex refused.image
     assert_status 125
     assert_stderr_contains 'java.lang.Math$RandomNumberGeneratorHolder calls java/lang/System.nanoTime'
     assert_stderr_contains 'java.lang.ProcessEnvironment calls the native method java/lang/ProcessEnvironment.environ'
     assert_stderr_contains 'sun.net.NetProperties reads the file'
-    assert_stderr_contains 'sun.security.jca.Providers calls java/security/Security.getProperty'
-    assert_stderr_contains 'java.util.concurrent.ForkJoinPool calls java/lang/Runtime.availableProcessors'
+    assert_stderr_contains 'java.util.UUID$Holder calls java/security/Security.getProperty'
+    assert_stderr_contains 'java.util.concurrent.Exchanger calls java/lang/Runtime.availableProcessors'
+    assert_stderr_contains 'CompletableFuture calls java/util/concurrent/ForkJoinPool.getCommonPoolParallelism'
     assert_stderr_contains 'java.nio.file.TempFileHelper keeps the property java.io.tmpdir'
     assert_stderr_contains 'sun.nio.ch.FileDispatcherImpl keeps a file open'
     assert_not test -e refused.image

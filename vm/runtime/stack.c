@@ -58,6 +58,14 @@ uint32_t stack_walk_argument(const StackWalk *walk, uint32_t word) {
     return stack_walk_register(walk, walk->method->register_count - walk->method->argument_words + word);
 }
 
+const char *stack_class_descriptor_at(const Thread *thread, uint32_t depth) {
+    StackWalk walk = stack_walk_start(thread);
+    while (stack_walk_next(&walk)) {
+        if (!depth--) return walk.method->class->descriptor;
+    }
+    return "";
+}
+
 bool stack_check_room(Thread *self, size_t size_bytes) {
     return (uintptr_t)__builtin_frame_address(0) >= self->stack_limit + size_bytes || throw_stack_overflow(self);
 }

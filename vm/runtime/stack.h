@@ -62,6 +62,9 @@ bool stack_walk_next_physical(StackWalk *walk);
 uint32_t stack_walk_register(const StackWalk *walk, uint32_t number);
 uint32_t stack_walk_argument(const StackWalk *walk, uint32_t word);
 
+/* Of the class whose method lies that far below the top one; or "". */
+const char *stack_class_descriptor_at(const Thread *thread, uint32_t depth);
+
 /* Throws StackOverflowError unless `size_bytes` of stack are left above the limit. */
 MUST_CHECK bool stack_check_room(Thread *self, size_t size_bytes);
 

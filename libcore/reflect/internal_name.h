@@ -8,6 +8,6 @@
 
 /* "java.lang.String" becomes "java/lang/String", in `arena`. NULL for a null string. */
 static inline char *internal_name_of(Arena *arena, const Object *string) {
-    for (char *dot = name; dot && (dot = strchr(dot, '.'));) *dot = '/';
+    char *name = string_to_utf8(arena, string);
     return name ? text_replace_all(name, '.', '/') : NULL;
 }

@@ -61,7 +61,8 @@ test_a_launch_reaches_neither_another_nor_the_zygote() {
     prints refused,refused,refused warm "read=$folder/secret" "write=$folder/../other" "read=/proc/$zygote/maps"
     touch "$WORK/shared/signal"
     wait
-    assert_not test -e "$folder"
+    assert_not test -e "$folder/secret"
+    eventually test ! -e "$folder"
 }
 
 test_a_variable_that_is_not_granted_reaches_no_apps_memory() {

@@ -323,6 +323,16 @@ test_standard_streams_can_be_opened_by_name() {
     probe denied -- write /dev/stdin <file
 }
 
+test_few_temporary_files_go_too_and_no_link_is_followed() {
+    make_files
+    run "$ROE" run --allow-write outside "${PROBE[@]}" leave "$PWD/outside"
+    assert_status 0
+    local folder=$(<"$STDOUT")
+    assert_equal "" "$(ls -A "$folder" 2>/dev/null)"
+    eventually test ! -e "$folder"
+    assert_equal text "$(<outside/file)"
+}
+
 test_temporary_folder_is_private_and_emptied() {
     make_files
     run "$ROE" run "${PROBE[@]}" litter "$PWD/outside"

@@ -12,6 +12,7 @@
 #include "zygote/template/dump_descriptors.h"
 #include "zygote/template/faulting.h"
 #include "zygote/template/forking.h"
+#include "zygote/template/leftovers.h"
 #include "zygote/template/terminal.h"
 #include "zygote/template/title.h"
 #include "zygote/template/witness.h"
@@ -94,6 +95,7 @@ static void announce_exit(int status) {
         if (!process_silence()) return;
         close_range(0, TEMPLATE_CHANNEL - 1, 0);
         close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
+        leftovers_remove();
     }
     if (channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_EXIT, .value = status})) {
         channel_await_end(TEMPLATE_CHANNEL);
@@ -296,6 +298,9 @@ static void become_app(const Heritage *heritage, Launch *launch) {
                                .on_exit = heritage->is_confined ? announce_exit : announce_unconfined_exit};
     if (!specialise(heritage, launch, &error)) fail(&error);
     launch->app.temporary_folder = launch->sandbox.temporary_folder;
+    /* The app's programs, or an app zygote's children, may still be using the folder. */
+    if (!launch->options.allow_exec && !launch->assignment.preload.is_wanted)
+        leftovers_watch(launch->sandbox.temporary_folder);
     dump_descriptors_attend(&launch->app, heritage->is_confined);
     is_measured = launch->message.value & ASSIGN_IS_MEASURED;
     if (is_measured) witness_attend(&launch->app, &launch->options.limits);

@@ -4,6 +4,7 @@
 #include "base/texts.h"
 #include "zygote/sandbox/second_try.h"
 #include "zygote/template/denials.h"
+#include "zygote/template/leftovers.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -67,6 +68,7 @@ static int open_again_to_read(int folder, const char *path, int flags) {
 static int open_path(int folder, const char *path, int flags, va_list rest) {
     bool is_nameless = (flags & O_TMPFILE) == O_TMPFILE;
     int descriptor = libc()->openat(folder, path, flags, flags & O_CREAT || is_nameless ? va_arg(rest, mode_t) : 0);
+    if (descriptor >= 0 && flags & O_CREAT) leftovers_note_creation(path);
     if (descriptor >= 0 || errno != EACCES) return descriptor;
     if (!(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) return open_again_to_read(folder, path, flags);
     descriptor = second_try_open(folder, path, flags);
@@ -118,7 +120,9 @@ WRAPPER(DIR *, opendir, const char *path) {
 }
 
 WRAPPER(int, mkdir, const char *path, mode_t mode) {
-    return explained(libc()->mkdir(path, mode), USE_CREATE, AT_FDCWD, path);
+    int result = libc()->mkdir(path, mode);
+    if (result == 0) leftovers_note_creation(path);
+    return explained(result, USE_CREATE, AT_FDCWD, path);
 }
 
 WRAPPER(int, symlink, const char *target, const char *path) {

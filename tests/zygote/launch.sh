@@ -62,6 +62,48 @@ test_locks_are_free_when_the_launcher_exits() {
     assert_equal true "$(sort -u output)"
 }
 
+test_a_program_written_through_a_mapping_can_be_run_at_once() {
+    java_class classes Copy <<'END'
+import static java.nio.file.StandardOpenOption.*;
+
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+public class Copy {
+    public static void main(String[] arguments) throws Exception {
+        byte[] bytes = System.in.readAllBytes();
+        try (var channel = FileChannel.open(Path.of("program"), READ, WRITE)) {
+            channel.map(FileChannel.MapMode.READ_WRITE, 0, bytes.length).put(bytes);
+        }
+    }
+}
+END
+    install /dev/null program
+    for _ in {1..40}; do
+        "$ROE" run --allow-write program -cp classes Copy </bin/true
+        assert ./program
+    done
+}
+
+test_a_lingering_socket_does_not_hold_up_the_exit() {
+    java_class classes Linger <<'END'
+import java.net.*;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+
+public class Linger {
+    public static void main(String[] arguments) throws Exception {
+        var deaf = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        var channel = SocketChannel.open(deaf.getLocalSocketAddress());
+        channel.setOption(StandardSocketOptions.SO_LINGER, 60).configureBlocking(false);
+        while (channel.write(ByteBuffer.allocate(1 << 16)) > 0) continue;
+    }
+}
+END
+    run timeout 20 "$ROE" run --allow-all -cp classes Linger
+    assert_status 0
+}
+
 test_signals_run_shutdown_hooks() {
     local signal
     for signal in INT TERM HUP; do

@@ -12,6 +12,7 @@
 #include "zygote/template/dump_descriptors.h"
 #include "zygote/template/faulting.h"
 #include "zygote/template/forking.h"
+#include "zygote/template/holdings.h"
 #include "zygote/template/leftovers.h"
 #include "zygote/template/terminal.h"
 #include "zygote/template/title.h"
@@ -92,7 +93,7 @@ static void announce_exit(int status) {
         /* While it runs, the supervisor would otherwise see its processor time as of the last tick. */
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     } else {
-        if (!process_silence()) return;
+        if (!process_silence() || holdings_may_exist()) return;
         close_range(0, TEMPLATE_CHANNEL - 1, 0);
         close_range(TEMPLATE_CHANNEL + 1, ~0U, 0);
         leftovers_remove();
@@ -301,6 +302,7 @@ static void become_app(const Heritage *heritage, Launch *launch) {
     /* The app's programs, or an app zygote's children, may still be using the folder. */
     if (!launch->options.allow_exec && !launch->assignment.preload.is_wanted)
         leftovers_watch(launch->sandbox.temporary_folder);
+    holdings_start();
     dump_descriptors_attend(&launch->app, heritage->is_confined);
     is_measured = launch->message.value & ASSIGN_IS_MEASURED;
     if (is_measured) witness_attend(&launch->app, &launch->options.limits);

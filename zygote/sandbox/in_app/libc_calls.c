@@ -1,9 +1,11 @@
 /* roe-template defines these functions of libc, so that the JDK's libraries and an app's own call them here. Each
- * passes the call on, and has a refusal explained: see denials.h. libcore/libjvm.map exports them. This file is in no
- * archive, where any program would take it for libc. */
+ * passes the call on, and has a refusal explained (denials.h) or notes something for the exit (holdings.h,
+ * leftovers.h). libcore/libjvm.map exports them. This file is in no archive, where any program would take it for libc.
+ */
 #include "base/texts.h"
 #include "zygote/sandbox/second_try.h"
 #include "zygote/template/denials.h"
+#include "zygote/template/holdings.h"
 #include "zygote/template/leftovers.h"
 
 #include <dirent.h>
@@ -15,6 +17,7 @@
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/time.h>
@@ -23,7 +26,7 @@
 /* clang-format off */
 #define WRAPPED(X) \
     X(openat) X(fopen) X(opendir) X(mkdir) X(rmdir) X(unlink) X(unlinkat) X(remove) X(rename) X(link) X(symlink) \
-    X(chmod) X(chown) X(utimes) X(futimens) X(socket) X(getaddrinfo) X(posix_spawn)
+    X(chmod) X(chown) X(utimes) X(futimens) X(mmap) X(socket) X(setsockopt) X(getaddrinfo) X(posix_spawn)
 /* clang-format on */
 
 #define DECLARE_MEMBER(name) __typeof__(name) *(name);
@@ -169,6 +172,17 @@ WRAPPER(int, futimens, int descriptor, const struct timespec times[2]) {
     return explained(libc()->futimens(descriptor, times), USE_WRITE, descriptor, NULL);
 }
 
+WRAPPER(void *, mmap64, void *address, size_t size_bytes, int protection, int flags, int descriptor, off_t offset) {
+    if (!(flags & MAP_ANONYMOUS)) holdings_note_mapping(descriptor);
+    return libc()->mmap(address, size_bytes, protection, flags, descriptor, offset);
+}
+
+/* roe maps its own files privately, and by this name. The JDK uses the other. */
+WRAPPER(void *, mmap, void *address, size_t size_bytes, int protection, int flags, int descriptor, off_t offset) {
+    if (flags & MAP_SHARED) return wrap_mmap64(address, size_bytes, protection, flags, descriptor, offset);
+    return libc()->mmap(address, size_bytes, protection, flags, descriptor, offset);
+}
+
 /* These two make sockets to learn what the kernel supports, even for an app that uses only files. */
 static bool is_probing(const void *caller) {
     struct dl_find_object owner;
@@ -189,6 +203,13 @@ WRAPPER(int, socket, int family, int type, int protocol) {
         errno = EACCES;
     }
     return descriptor;
+}
+
+WRAPPER(int, setsockopt, int descriptor, int level, int option, const void *value, socklen_t size_bytes) {
+    int result = libc()->setsockopt(descriptor, level, option, value, size_bytes);
+    if (result == 0 && level == SOL_SOCKET && option == SO_LINGER && ((const struct linger *)value)->l_onoff)
+        holdings_note_lingering();
+    return result;
 }
 
 WRAPPER(int, getaddrinfo, const char *host, const char *service, const struct addrinfo *hints,

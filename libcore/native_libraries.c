@@ -5,15 +5,18 @@
 #include "base/texts.h"
 #include "jni/binding.h"
 #include "jni/environment.h"
+#include "libcore/system/main_stack.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
 #include "runtime/loader.h"
 #include "runtime/natives.h"
 #include "runtime/stack.h"
 #include "runtime/string.h"
+#include "runtime/thread_stacks.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -138,13 +141,30 @@ bool native_libraries_may_have_threads(void) {
     return may_have_threads;
 }
 
+static int executes_on_stack(struct dl_phdr_info *object, size_t size_bytes, void *context) {
+    (void)size_bytes, (void)context;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        if (object->dlpi_phdr[i].p_type == PT_GNU_STACK) return (object->dlpi_phdr[i].p_flags & PF_X) != 0;
+    }
+    return false;
+}
+
+/* GCC's nested functions and Fortran's internal procedures put code on the stack. libc allows that as it loads such a
+ * library, but only on the stacks that it knows. */
+static void *open_apps_own(Thread *self, const char *path, Error *error) {
+    may_have_threads = true;
+    void *handle = open_outside_vm(self, path, RTLD_LAZY, error);
+    if (handle && dl_iterate_phdr(executes_on_stack, NULL)) {
+        main_stack_allow_execution();
+        thread_stacks_allow_execution(self);
+    }
+    return handle;
+}
+
 void *native_library_open(Thread *self, const char *path, Error *error) {
     /* A new library may call into any of the image's. */
     if (!make_ready(self, VM->jni->count)) return NULL;
-    if (!is_of_jdk(path)) {
-        may_have_threads = true;
-        return open_outside_vm(self, path, RTLD_LAZY, error);
-    }
+    if (!is_of_jdk(path)) return open_apps_own(self, path, error);
     may_have_threads |= !is_threadless(path);
     take_lock(self);
     size_t index = find_library(path);

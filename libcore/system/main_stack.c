@@ -20,6 +20,7 @@
 
 static MainFunction *moved_function;
 static uintptr_t moved_lowest_address;
+static size_t moved_bytes;
 
 static void enter_new_stack(void) {
     __sanitizer_finish_switch_fiber(NULL, NULL, NULL);
@@ -45,10 +46,15 @@ void main_stack_run(size_t size_bytes, MainFunction *function) {
         context.uc_link = NULL;
         moved_function = function;
         moved_lowest_address = (uintptr_t)context.uc_stack.ss_sp;
+        moved_bytes = size_bytes;
         makecontext(&context, enter_new_stack, 0);
         __sanitizer_start_switch_fiber(NULL, context.uc_stack.ss_sp, size_bytes);
         setcontext(&context);
     }
     report("cannot make a stack of %zu bytes for the main thread: %m", size_bytes);
     _exit(EXIT_ROE_FAILED);
+}
+
+void main_stack_allow_execution(void) {
+    if (moved_bytes) mprotect((void *)moved_lowest_address, moved_bytes, PROT_READ | PROT_WRITE | PROT_EXEC);
 }

@@ -6,6 +6,7 @@
 #include "runtime/thread_stacks.h"
 
 #include "base/address_space.h"
+#include "runtime/thread_internal.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -23,6 +24,7 @@ typedef struct {
 } Slot;
 
 static Slot slots[SLOT_COUNT];
+static int protection = PROT_READ | PROT_WRITE;
 
 static void *stack_of(const Slot *slot) {
     return (void *)(THREAD_STACKS_BASE + (size_t)(slot - slots) * SLOT_BYTES + GAP_BYTES);
@@ -36,8 +38,8 @@ static Slot *find_slot_at(uintptr_t address) {
 static bool vacate(Slot *slot) {
     if (slot->state == OCCUPIED && pthread_tryjoin_np(slot->occupant, NULL) == 0) slot->state = VACANT;
     if (slot->state == UNMAPPED &&
-        mmap(stack_of(slot), STACK_BYTES, PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED) {
+        mmap(stack_of(slot), STACK_BYTES, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_FIXED_NOREPLACE, -1,
+             0) != MAP_FAILED) {
         slot->state = VACANT;
     }
     return slot->state == VACANT;
@@ -72,6 +74,15 @@ void thread_stacks_trim_own(void) {
     const Slot *slot = find_slot_at(here);
     if (slot)
         madvise(stack_of(slot), align_down(here, PAGE_BYTES) - KEPT_BYTES - (uintptr_t)stack_of(slot), MADV_DONTNEED);
+}
+
+void thread_stacks_allow_execution(Thread *self) {
+    world_lock(self);
+    protection |= PROT_EXEC;
+    for (const Slot *slot = slots; slot < slots + SLOT_COUNT; slot++) {
+        if (slot->state != UNMAPPED) mprotect(stack_of(slot), STACK_BYTES, protection);
+    }
+    world_unlock();
 }
 
 bool thread_stacks_expect_write(uintptr_t address) {

@@ -155,6 +155,7 @@ public class Names {
         Files.delete(first);
         File second = File.createTempFile("bcd", "");
         second.delete();
+        if (arguments[0].equals("late")) Security.setProperty("security.provider.1", Fixed.class.getName());
         System.out.println(UUID.randomUUID() + "\n" + first.getFileName() + "\n" + second.getName());
         System.out.println(new SecureRandom().getProvider().getName());
     }
@@ -163,7 +164,7 @@ END
     assert_like_hotspot -cp classes Names inserted
     assert_like_hotspot -cp classes Names configured
     assert_stdout_contains 01010101-0101-4101-8101-010101010101
-    for _ in 1 2 3; do "$ROE" run -cp classes Names usual; done >names
+    for when in usual usual late; do "$ROE" run -cp classes Names $when; done >names
     assert_equal 3 "$(grep -cx SUN names)"
     assert_equal 10 "$(sort -u names | wc -l)"
 }

@@ -1,5 +1,6 @@
 package sun.security.provider;
 
+import java.security.SecureRandom;
 import java.security.SecureRandomSpi;
 import java.security.Security;
 import jdk.internal.misc.Unsafe;
@@ -25,6 +26,11 @@ final class KernelRandom extends SecureRandomSpi {
                 && System.getProperty("java.security.egd") == null
                 && !Debug.isOn("provider");
         return isUsual ? new KernelRandom() : null;
+    }
+
+    /** Does the set-up that a stand-in has put off, unless the app has caused that since. */
+    static void catchUp() {
+        if (Unsafe.getUnsafe().shouldBeInitialized(Providers.class)) new SecureRandom();
     }
 
     private static boolean isRandomDevice(String source) {

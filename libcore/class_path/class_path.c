@@ -38,7 +38,7 @@
 /* One place to search. A folder that was given is in no odex unless it was copied, so that one odex serves whatever
  * folders go with it. */
 typedef struct {
-    const char *path;
+    const char *origin;      /* of its classes: its path as it was given */
     const Place *place;      /* NULL for such a folder */
     const Jar *jar;          /* if its classes are in no odex yet */
     bool is_left_to_library; /* that jar's classes */
@@ -53,6 +53,10 @@ static bool has_opaque_place; /* among those listed so far */
 
 static bool is_folder(const Source *source) {
     return !source->place || source->place->kind == PLACE_FOLDER;
+}
+
+static bool is_given(const Source *source) {
+    return !source->place || source->place->is_given;
 }
 
 /* A package's classes must all have the same signers, and those that the VM loads have none. */
@@ -76,14 +80,14 @@ static Class *load_from_odex(Thread *self, Source *source, const OdexClass *foun
         return NULL;
     }
     if (!packages_note_class(self, &source->packages, descriptor) || !check_signers(self, descriptor)) return NULL;
-    return odex_classes_define(self, found, source->path, source->place->is_dex);
+    return odex_classes_define(self, found, source->origin, source->place->is_dex);
 }
 
 static Class *define(Thread *self, Source *source, Bytes class_file, const char *descriptor) {
     SCOPED_ARENA(scratch);
     if (!packages_note_class(self, &source->packages, descriptor) || !check_signers(self, descriptor)) return NULL;
     return class_define_from_bytes(self, VM->app_loader, descriptor_to_internal_name(&scratch, descriptor), class_file,
-                                   &(ClassDefinition){.origin = source->path});
+                                   &(ClassDefinition){.origin = source->origin});
 }
 
 /* Tells each time that the total passes a power of two. */
@@ -115,7 +119,7 @@ static Class *load_from_file(Thread *self, Source *source, int file, const char 
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !file_read_descriptor(file, &contents)) return NULL;
     if (copy && is_as_copied(source->place, descriptor, buffer_bytes(&contents)))
         return load_from_odex(self, source, copy, descriptor);
-    if (source->packages.is_given) count_folder_load(contents.count);
+    if (is_given(source)) count_folder_load(contents.count);
     return define(self, source, buffer_bytes(&contents), descriptor);
 }
 
@@ -144,7 +148,7 @@ static Class *search_sources(Thread *self, const char *descriptor, const OdexCla
             continue;
         }
         AUTO_FREE char *path =
-            memory_format("%s/%.*s.class", source->path, (int)strlen(descriptor) - 2, descriptor + 1);
+            memory_format("%s/%.*s.class", source->packages.path, (int)strlen(descriptor) - 2, descriptor + 1);
         AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
         /* How the file system spells other names depends on the locale. */
         bool is_sure = mutf8_is_ascii(descriptor, strlen(descriptor));
@@ -171,8 +175,18 @@ static void note_definition(const char *descriptor, const char *origin) {
         app_recording_note_contested(descriptor);
 }
 
+/* As under java, the links in a given path are followed once, so an app keeps its classes when one is turned to another
+ * release. Returns NULL if nothing is there. */
+static const char *pin_path(const char *path) {
+    AUTO_FREE char *real = realpath(path, NULL);
+    return real ? arena_copy_text(&arena, real, strlen(real)) : errno == ENOENT ? NULL : path;
+}
+
 static void add_source(const char *path, const Place *place) {
-    Source source = {.path = path, .place = place, .packages = {.path = path, .is_given = !place || place->is_given}};
+    Source source = {.origin = path, .place = place};
+    const char *pinned = is_given(&source) ? pin_path(path) : path;
+    if (!pinned && !place) return; /* java never takes it for a folder */
+    source.packages.path = pinned ? pinned : path;
     source.packages.is_folder = is_folder(&source);
     source.jar = place && !place->is_dex ? class_path_jars_take((size_t)(place - table->places), path) : NULL;
     has_opaque_place |= place && place->kind == PLACE_OPAQUE;
@@ -213,9 +227,9 @@ static bool has_folder_that_hides_classes(void) {
     uint32_t dex_start = 0, dex_end = table->count ? table->places[table->count - 1].dex_end : 0;
     VECTOR_FOR_EACH (source, &sources) {
         if (source->place) dex_start = source->place->dex_end;
-        if (is_folder(source) && dex_start < dex_end && odex_classes_are_hidden_by(source->path, dex_start))
+        if (is_folder(source) && dex_start < dex_end && odex_classes_are_hidden_by(source->packages.path, dex_start))
             return true;
-        if (is_folder(source) && class_path_has_dex(table) && android_classes_may_be_hidden_by(source->path))
+        if (is_folder(source) && class_path_has_dex(table) && android_classes_may_be_hidden_by(source->packages.path))
             return true;
     }
     return false;
@@ -269,7 +283,7 @@ static bool has_folder_that_shares_a_package(const AppImage *image) {
         if (!is_folder(source)) continue;
         VECTOR_FOR_EACH (package, &image->packages) {
             if (package->place->manifest &&
-                access(arena_format(&scratch, "%s/%s", source->path, package->name), F_OK) == 0)
+                access(arena_format(&scratch, "%s/%s", source->packages.path, package->name), F_OK) == 0)
                 return true;
         }
     }
@@ -346,11 +360,9 @@ bool class_path_attach(const AppRequest *request, Error *error) {
 
 Object *class_path_url(Thread *self, const char *origin) {
     const Source *source = sources.items;
-    while (source->path != origin) source++;
-    Object *path = platform_string_new(self, origin);
-    if (!path) return NULL;
-    return value_as_object(
-        invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, source->packages.is_given, source->packages.is_folder));
+    while (source->origin != origin) source++;
+    Object *path = platform_string_new(self, source->packages.path);
+    return path ? value_as_object(invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, is_folder(source))) : NULL;
 }
 
 const char *class_path_main_class(void) {
@@ -376,7 +388,8 @@ bool class_path_may_have_services(void) {
         const Place *place = source->place;
         if (!is_folder(source)) {
             if (place->kind != PLACE_CLASSES || place->has_services) return true;
-        } else if (access(arena_format(&scratch, "%s/META-INF/services", source->path), F_OK) == 0 || errno != ENOENT) {
+        } else if (access(arena_format(&scratch, "%s/META-INF/services", source->packages.path), F_OK) == 0 ||
+                   errno != ENOENT) {
             return true;
         }
     }

@@ -69,7 +69,7 @@ static bool define(Thread *self, const PackageState *state, PackageSource *sourc
     if (!path) return false;
     is_defining = true;
     invoke(self, METHOD_CLASS_PATH_PACKAGES_DEFINE, loader_object(VM->app_loader), handle_get(name),
-           source->manifest ? ref_decode(*source->manifest) : NULL, path, source->is_given, source->is_folder);
+           source->manifest ? ref_decode(*source->manifest) : NULL, path, source->is_folder);
     is_defining = false;
     return !exception_is_pending(self);
 }

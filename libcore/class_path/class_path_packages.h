@@ -11,9 +11,8 @@
 
 /* One place on the class path. It lasts as long as the process. */
 typedef struct {
-    const char *path;
+    const char *path; /* with its links resolved at the launch, unless a manifest names it */
     bool is_folder;
-    bool is_given;       /* and not named by a manifest */
     Bytes manifest_text; /* empty unless it describes packages */
     Ref *manifest;       /* NULL until needed: a root, for its java.util.jar.Manifest */
 } PackageSource;

@@ -167,6 +167,30 @@ test_a_class_that_is_asked_for_by_name_is_read_then() {
     assert_stdout $'ready\n-1\nclass java.lang.ClassNotFoundException'
 }
 
+test_a_running_app_keeps_to_where_a_link_led() {
+    new_folder
+    cp -r classes next && cp "$(edition 2)" next/library && cp -r "$WORK/secret/." next
+    pack classes.jar classes && pack next.jar next
+    CLASS_PATH=current GRANTS=(--allow-read .)
+    local suffix prepare
+    for suffix in "" .jar; do
+        for prepare in : train; do
+            ln -sfn classes$suffix current
+            $prepare new
+            change_while_running "ln -sfn next$suffix current" name library.Library name hidden.Secret describe
+            assert_stdout_contains ClassNotFoundException
+            assert_not grep -q 'edition 2\|/next\|/current' "$STDOUT"
+        done
+    done
+}
+
+test_a_folder_that_was_missing_at_the_launch_is_not_searched() {
+    new_folder
+    CLASS_PATH=late:classes GRANTS=(--allow-read .)
+    change_while_running "cp -r $WORK/edition2 late" new
+    assert_stdout $'ready\n-1\nedition 1'
+}
+
 test_folders_and_jars_keep_their_order() {
     new_folder
     mkdir -p tests resources/library && mv classes/InFolder*.class tests

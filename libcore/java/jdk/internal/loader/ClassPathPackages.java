@@ -16,23 +16,20 @@ final class ClassPathPackages {
         return new Manifest(new ByteArrayInputStream(text));
     }
 
-    /**
-     * Links are resolved in a path that was given, but not in one that a manifest names. This asks a security manager
-     * nothing, since java has its URLs before there can be one.
-     */
-    static URL locate(String path, boolean isGiven, boolean isFolder) throws IOException {
+    /** This asks a security manager nothing, since java has its URLs before there can be one. */
+    static URL locate(String path, boolean isFolder) throws IOException {
         File file = path.startsWith("/") ? new File(path) : new File(StaticProperty.userDir(), path);
-        String encoded = ParseUtil.encodePath(isGiven ? file.getCanonicalPath() : file.getPath());
+        String encoded = ParseUtil.encodePath(file.getPath());
         return new URL("file", "", isFolder && !encoded.endsWith("/") ? encoded.concat("/") : encoded);
     }
 
     /** {@code manifest} is null unless it describes packages. */
-    static void define(BuiltinClassLoader loader, String name, Manifest manifest, String path, boolean isGiven,
-            boolean isFolder) throws IOException {
-        // Only a seal needs the URL, which costs a walk of the file system.
+    static void define(BuiltinClassLoader loader, String name, Manifest manifest, String path, boolean isFolder)
+            throws IOException {
+        // Only a seal needs the URL.
         Package defined = loader.getDefinedPackage(name);
         boolean maySeal = defined != null ? defined.isSealed() : manifest != null && mentionsSeal(manifest, name);
-        URL url = maySeal ? locate(path, isGiven, isFolder) : null;
+        URL url = maySeal ? locate(path, isFolder) : null;
         loader.defineOrCheckPackage(name, manifest, url);
     }
 

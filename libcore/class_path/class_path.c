@@ -116,9 +116,13 @@ static bool is_as_copied(const Place *place, const char *descriptor, Bytes class
 static Class *load_from_file(Thread *self, Source *source, int file, const char *descriptor, const OdexClass *copy) {
     SCOPED_BUFFER(contents);
     struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || !file_read_descriptor(file, &contents)) return NULL;
-    if (copy && is_as_copied(source->place, descriptor, buffer_bytes(&contents)))
+    bool is_read = fstat(file, &status) == 0 && S_ISREG(status.st_mode) && file_read_descriptor(file, &contents);
+    if (is_read && copy && is_as_copied(source->place, descriptor, buffer_bytes(&contents)))
         return load_from_odex(self, source, copy, descriptor);
+    /* Before the file is parsed, since it may be half written: java would not look at it for a class that is in use. */
+    if (app_image_find_class(descriptor)) odex_classes_note_definition(descriptor);
+    Class *in_use = loader_find_class(VM->app_loader, descriptor);
+    if (in_use || !is_read) return in_use;
     if (is_given(source)) count_folder_load(contents.count);
     return define(self, source, buffer_bytes(&contents), descriptor);
 }

@@ -167,6 +167,18 @@ test_a_class_that_is_asked_for_by_name_is_read_then() {
     assert_stdout $'ready\n-1\nclass java.lang.ClassNotFoundException'
 }
 
+test_a_half_written_file_matters_only_for_a_class_that_is_not_in_use() {
+    new_folder
+    train new
+    : >"$STDOUT"
+    { eventually grep -q ready "$STDOUT" && : >$LIBRARY; } | launch new say ready wait name library.Library
+    assert_stdout $'edition 1\nready\n-1\nedition 1'
+    cat "$(edition 2)" >$LIBRARY
+    train new
+    change_while_running ": >$LIBRARY" name library.Library new
+    assert_stdout $'ready\n-1\nclass java.lang.ClassFormatError\nclass java.lang.ClassFormatError'
+}
+
 test_a_running_app_keeps_to_where_a_link_led() {
     new_folder
     cp -r classes next && cp "$(edition 2)" next/library && cp -r "$WORK/secret/." next

@@ -88,25 +88,42 @@ static void answer(const Waiting *waiting, const StoreLookup *lookup) {
     query->on_answer(query->context);
 }
 
+/* 0 if there is none. */
+static uint64_t measure_image(const StoreLookup *lookup) {
+    AUTO_CLOSE int image = store_lookup_open_image(lookup);
+    struct stat status;
+    return image >= 0 && fstat(image, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+static bool prefers_odex_with_folders(const Waiting *waiting) {
+    const StoreLookup *second = &waiting->folders.second;
+    if (second->odex < 0) return false;
+    return measure_image(second) ||
+           folder_visits_give_up_image(&waiting->jobs->folder_visits, waiting->query->app_in_folders,
+                                       measure_image(&waiting->lookup));
+}
+
 /* Until there is an odex with the folders, launches have that of the jars alone. */
 static void on_folders_listed(void *context, int status) {
     (void)status; /* a job that fails writes nothing */
     Waiting *waiting = context;
     CacheJobs *jobs = waiting->jobs;
     uint32_t app = waiting->query->app_in_folders;
-    const StoreLookup *second = &waiting->folders.second;
+    StoreLookup *first = &waiting->lookup, *second = &waiting->folders.second;
     if (!store_folder_lookup_finish(&waiting->folders)) {
         folder_visits_note_failure(&jobs->folder_visits, app, waiting->allowance);
-        answer(waiting, &waiting->lookup);
+        answer(waiting, first);
         return;
     }
     bool is_steady = folder_visits_note_listing(&jobs->folder_visits, app, &waiting->folders.link);
-    if (is_steady && second->order.size) {
+    if (is_steady && second->order.size &&
+        folder_visits_have_earned_odex(&jobs->folder_visits, app, first->size_bytes)) {
         order_odex(jobs, second, true);
         waiting->query->has_ordered_folders = true;
     }
-    if (second->odex >= 0) file_close(&waiting->lookup.odex);
-    answer(waiting, second->odex >= 0 ? second : &waiting->lookup);
+    bool takes_second = prefers_odex_with_folders(waiting);
+    file_close(takes_second ? &first->odex : &second->odex);
+    answer(waiting, takes_second ? second : first);
 }
 
 static bool start_listing_folders(Waiting *waiting) {

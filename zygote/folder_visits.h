@@ -11,7 +11,9 @@ typedef struct {
     uint32_t app;                         /* 0 if the place is free */
     uint32_t allowance, failed_allowance; /* of entries */
     uint32_t last_link;                   /* the hash of the name that the last listing led to, or 0 */
-    uint32_t pause, pause_left;           /* in launches, while the folders keep changing */
+    uint32_t pause, pause_left;           /* in launches, while listing would be in vain */
+    uint32_t launch_count;                /* since the folders were last seen to change */
+    uint32_t imageless_count;             /* those of them that found the odex, but no image of it */
     uint64_t last_visit;
 } FolderVisitor;
 
@@ -31,3 +33,9 @@ uint32_t folder_visits_admit(FolderVisits *visits, uint32_t app);
 void folder_visits_note_failure(FolderVisits *visits, uint32_t app, uint32_t allowance);
 /* Returns false if the folders have changed since the last listing, and so may well do again before an odex is used. */
 bool folder_visits_note_listing(FolderVisits *visits, uint32_t app, const StoreName *link);
+/* An odex with the folders is missing, and would have jars of this size translated again. Returns whether the launches
+ * have spent as much on the folders. If not, there is no listing until they have. */
+bool folder_visits_have_earned_odex(FolderVisits *visits, uint32_t app, uint64_t jars_bytes);
+/* That odex has no image yet, and the launch could have one of this size without it. Returns whether to take the odex.
+ */
+bool folder_visits_give_up_image(FolderVisits *visits, uint32_t app, uint64_t image_bytes);

@@ -232,4 +232,28 @@ test_a_folder_with_little_to_gain_is_left_alone() {
     assert_not has_copy
 }
 
+test_a_small_folder_must_earn_the_translation_of_large_jars() {
+    new_folder
+    mkdir filler && head -c 520K /dev/urandom >filler/noise && pack large.jar filler
+    CLASS_PATH=classes:large.jar
+    settle new
+    assert_not has_copy
+    settle new
+    train new
+}
+
+test_the_image_of_the_jars_serves_until_the_folder_has_one() {
+    new_folder
+    java_classes many "public class Many { enum Kind { $(printf 'K%d {}, ' {1..150}) } Object all = Kind.values(); }"
+    pack library.jar many
+    CLASS_PATH=classes:library.jar
+    local round
+    for round in 1 2; do launch name Many && "$ROE" compile; done
+    launch name Many
+    run "$ROE" run -verbose:compiler -cp $CLASS_PATH InFolder name Many
+    assert_stderr_contains generation
+    "$ROE" compile
+    assert has_copy
+}
+
 run_tests "$@"

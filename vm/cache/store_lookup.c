@@ -263,6 +263,7 @@ bool store_lookup_step(StoreLookup *lookup) {
     if (lookup->options->app_kind == JAVA_APP_SOURCE) visit_source(&walk);
     lookup->places = walk.places;
     lookup->places_hash = walk.hash;
+    lookup->size_bytes = walk.size_bytes;
     lookup->has_dex = walk.has_dex;
     lookup->knows_all_places = !walk.is_too_large && !walk.unread.count;
     if (walk.places.count == 0) name_image(lookup, store_name_for_no_odex(lookup->store), name_app_in_folder(lookup));

@@ -57,6 +57,7 @@ typedef struct {
     StoreName shape;         /* with an order: the same for any copy of the class path that has its paths and sizes */
     VECTOR(GivenFolder) folders;
     SHA2_CTX places_hash; /* which names the link to their odex */
+    uint64_t size_bytes;  /* of their files together */
 
     StoreJob job;             /* the lookup's own */
     VECTOR(StoreName) unread; /* the notes that the job is to give */

@@ -92,14 +92,22 @@ bool file_write_sparsely(int descriptor, Bytes bytes, size_t offset_bytes) {
     return true;
 }
 
-bool file_replace(const char *path, Bytes contents, Error *error) {
+bool file_replace_with(const char *path, FileWriter *write_contents, const void *context, Error *error) {
     AUTO_FREE char *partial = memory_format("%s.%d.partial", path, gettid());
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (descriptor >= 0 && file_write_all(descriptor, contents.bytes, contents.size) && fdatasync(descriptor) == 0 &&
-        rename(partial, path) == 0) {
+    if (descriptor >= 0 && write_contents(descriptor, context) && fdatasync(descriptor) == 0 && rename(partial, path) == 0) {
         return true;
     }
     error_set_errno(error, "cannot write %s", path);
     unlink(partial);
     return false;
+}
+
+static bool write_bytes(int descriptor, const void *context) {
+    const Bytes *contents = context;
+    return file_write_all(descriptor, contents->bytes, contents->size);
+}
+
+bool file_replace(const char *path, Bytes contents, Error *error) {
+    return file_replace_with(path, write_bytes, &contents, error);
 }

@@ -20,6 +20,9 @@ MUST_CHECK bool file_write_all(int descriptor, const void *bytes, size_t size_by
 MUST_CHECK bool file_write_sparsely(int descriptor, Bytes bytes, size_t offset_bytes);
 /* Writes beside `path` and renames, so that a reader sees the old file or the whole new one, also after a crash. */
 MUST_CHECK bool file_replace(const char *path, Bytes contents, Error *error);
+/* The same, with contents from a function, which sets errno if it fails. */
+typedef bool FileWriter(int descriptor, const void *context);
+MUST_CHECK bool file_replace_with(const char *path, FileWriter *write_contents, const void *context, Error *error);
 
 /* Closes it unless it is negative, and leaves -1. */
 void file_close(int *descriptor);

@@ -1,12 +1,10 @@
 #include "cache/image.h"
 
 #include "base/file.h"
-#include "base/memory.h"
 #include "base/metadata_space.h"
 #include "gc/heap.h"
 
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,6 +26,22 @@ static size_t file_bytes(const ImageHeader *header) {
     return code_offset_bytes(header) + code_layer_bytes(header->code_shape);
 }
 
+typedef struct {
+    ImageHeader header;
+    Bytes metadata, heap, code;
+} ImageParts;
+
+static bool write_parts(int descriptor, const void *context) {
+    const ImageParts *parts = context;
+    const ImageHeader *header = &parts->header;
+    return file_write_all(descriptor, header, sizeof *header) &&
+           file_write_sparsely(descriptor, parts->metadata, PAGE_BYTES) &&
+           file_write_sparsely(descriptor, parts->heap, PAGE_BYTES + header->metadata_bytes) &&
+           file_write_sparsely(descriptor, parts->code, code_offset_bytes(header)) &&
+           ftruncate(descriptor, (off_t)file_bytes(header)) == 0 &&
+           futimens(descriptor, (struct timespec[]){header->written_at, header->written_at}) == 0;
+}
+
 bool image_write(const char *path, const ImageKey *key, const ImageContents *contents, Error *error) {
     Bytes heap = contents->heap, code = contents->code;
     Bytes metadata = {(const uint8_t *)METADATA_BASE, align_up(metadata_space_used_bytes(), PAGE_BYTES)};
@@ -40,19 +54,7 @@ bool image_write(const char *path, const ImageKey *key, const ImageContents *con
                           .code_shape = contents->code_shape,
                           .written_at = now,
                           .checksum = add_to_checksum(add_to_checksum(add_to_checksum(0, metadata), heap), code)};
-    AUTO_FREE char *partial = memory_format("%s.%d.partial", path, getpid());
-    AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (descriptor >= 0 && file_write_all(descriptor, &header, sizeof header) &&
-        file_write_sparsely(descriptor, metadata, PAGE_BYTES) &&
-        file_write_sparsely(descriptor, heap, PAGE_BYTES + metadata.size) &&
-        file_write_sparsely(descriptor, code, code_offset_bytes(&header)) &&
-        ftruncate(descriptor, (off_t)file_bytes(&header)) == 0 &&
-        futimens(descriptor, (struct timespec[]){now, now}) == 0 && rename(partial, path) == 0) {
-        return true;
-    }
-    error_set_errno(error, "cannot write %s", path);
-    unlink(partial);
-    return false;
+    return file_replace_with(path, write_parts, &(ImageParts){header, metadata, heap, code}, error);
 }
 
 bool image_is_older_than(const ImageFile *image, struct timespec modified) {

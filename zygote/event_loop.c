@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CHILDREN_PER_SWEEP_MS = 256 };
+enum { CHILDREN_PER_SWEEP_MS = 256, BACK_OFF_MS = 20 };
 
 struct EventLoop {
     int epoll;
@@ -136,7 +136,19 @@ void event_loop_watch_for_room(EventLoop *loop, DescriptorWatch *watch, int desc
 
 void event_loop_pause(EventLoop *loop, DescriptorWatch *watch, bool is_paused) {
     struct epoll_event event = {.events = is_paused ? 0 : EPOLLIN, .data.ptr = watch};
-    epoll_ctl(loop->epoll, EPOLL_CTL_MOD, watch->descriptor, &event);
+    if (watch->is_active) epoll_ctl(loop->epoll, EPOLL_CTL_MOD, watch->descriptor, &event);
+}
+
+static void end_back_off(void *context) {
+    BackOff *back_off = context;
+    event_loop_pause(back_off->loop, back_off->watch, false);
+}
+
+void event_loop_back_off(EventLoop *loop, DescriptorWatch *watch, BackOff *back_off) {
+    event_loop_stop_timer(loop, &back_off->timer);
+    *back_off = (BackOff){.timer = {.on_time = end_back_off, .context = back_off}, .loop = loop, .watch = watch};
+    event_loop_pause(loop, watch, true);
+    event_loop_start_timer(loop, &back_off->timer, BACK_OFF_MS);
 }
 
 void event_loop_forget(EventLoop *loop, DescriptorWatch *watch) {

@@ -1,6 +1,6 @@
 /* The supervisor's one loop, over descriptors, child processes and timers. Nothing that it calls may block.
- * The caller owns each watch or timer, and sets its first two fields; a zeroed one is inactive, and stopping an
- * inactive one does nothing. A callback may stop and free any of them, its own included. */
+ * The caller owns each watch or timer, and sets its first two fields; a zeroed one is inactive, and stopping or
+ * pausing an inactive one does nothing. A callback may stop and free any of them, its own included. */
 #pragma once
 
 #include "base/macros.h"
@@ -33,6 +33,12 @@ typedef struct {
 
 typedef struct EventLoop EventLoop;
 
+typedef struct {
+    Timer timer;
+    EventLoop *loop;
+    DescriptorWatch *watch;
+} BackOff;
+
 /* Blocks SIGCHLD. The loop reaps every child of the process, watched or not. */
 EventLoop *event_loop_new(void);
 /* Blocks SIGTERM, SIGINT and SIGHUP, and returns a descriptor that is readable once one has come. */
@@ -43,6 +49,8 @@ void event_loop_turn(EventLoop *loop);
 /* The watch takes the descriptor over. */
 void event_loop_watch(EventLoop *loop, DescriptorWatch *watch, int descriptor);
 void event_loop_pause(EventLoop *loop, DescriptorWatch *watch, bool is_paused);
+/* Pauses it for a moment, as when `accept` lacks a descriptor and the loop would spin. `back_off` starts zeroed. */
+void event_loop_back_off(EventLoop *loop, DescriptorWatch *watch, BackOff *back_off);
 /* Calls on_readable when the descriptor can be written, or never will be. */
 void event_loop_watch_for_room(EventLoop *loop, DescriptorWatch *watch, int descriptor);
 /* Leaves the descriptor open. */

@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 enum {
-    ACCEPT_PAUSE_MS = 20,
     SILENCE_WHEN_FULL_MS = 100,
     STOP_DEADLINE_MS = 5000,
     MAXIMUM_UNFINISHED_REQUESTS = 256,
@@ -48,7 +47,8 @@ struct Supervisor {
     VECTOR(Foundation) foundations;
     Listener listener;
     DescriptorWatch connections, signals;
-    Timer idle, accept_pause, crowding, stop_deadline;
+    BackOff accepting;
+    Timer idle, crowding, stop_deadline;
     unsigned idle_seconds;
     ClientHandlers handlers;
     size_t client_count, client_capacity;
@@ -158,14 +158,10 @@ static void on_request(void *context, Client *client) {
     }
 }
 
-static void resume_accepting(void *context) {
-    Supervisor *supervisor = context;
-    if (supervisor->connections.is_active) event_loop_pause(supervisor->loop, &supervisor->connections, false);
-}
-
 static void on_client_closed(void *context) {
     Supervisor *supervisor = context;
-    if (supervisor->client_count == supervisor->client_capacity) resume_accepting(supervisor);
+    if (supervisor->client_count == supervisor->client_capacity)
+        event_loop_pause(supervisor->loop, &supervisor->connections, false);
     if (--supervisor->client_count || !supervisor->idle_seconds) return;
     event_loop_start_timer(supervisor->loop, &supervisor->idle, supervisor->idle_seconds * (int64_t)1000);
 }
@@ -196,8 +192,7 @@ static void on_connection(void *context) {
         supervisor->client_count++;
         client_start(&supervisor->handlers, connection);
     } else if (errno != EAGAIN && errno != EPERM) {
-        event_loop_pause(supervisor->loop, &supervisor->connections, true);
-        event_loop_start_timer(supervisor->loop, &supervisor->accept_pause, ACCEPT_PAUSE_MS);
+        event_loop_back_off(supervisor->loop, &supervisor->connections, &supervisor->accepting);
     }
 }
 
@@ -260,7 +255,6 @@ Supervisor *supervisor_new(const ZygoteSetup *setup, const char *socket, unsigne
         .connections = {.on_readable = on_connection, .context = self},
         .signals = {.on_readable = on_stop_signal, .context = self},
         .idle = {.on_time = on_idle, .context = self},
-        .accept_pause = {.on_time = resume_accepting, .context = self},
         .crowding = {.on_time = make_room, .context = self},
         .stop_deadline = {.on_time = on_stop_deadline, .context = self},
         .idle_seconds = idle_seconds,

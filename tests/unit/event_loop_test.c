@@ -3,6 +3,7 @@
 #include "zygote/event_loop.h"
 
 #include <stdlib.h>
+#include <sys/eventfd.h>
 
 enum { TIMER_COUNT = 500 };
 
@@ -37,6 +38,26 @@ START_TEST(timers_fire_in_order_however_they_were_moved_and_stopped) {
 }
 END_TEST
 
+static void note_time(void *context) {
+    *(int64_t *)context = event_loop_now_us();
+}
+
+START_TEST(a_watch_that_backs_off_is_called_again_only_afterwards) {
+    static EventLoop *volatile loop;
+    loop = event_loop_new();
+    int64_t called_us = 0;
+    DescriptorWatch watch = {.on_readable = note_time, .context = &called_us};
+    BackOff back_off = {0};
+    event_loop_watch(loop, &watch, eventfd(1, EFD_CLOEXEC));
+    event_loop_back_off(loop, &watch, &back_off);
+    event_loop_back_off(loop, &watch, &back_off);
+    while (!called_us) event_loop_turn(loop);
+    ck_assert_int_ge(called_us, back_off.timer.due_us);
+    event_loop_close(loop, &watch);
+}
+END_TEST
+
 void unit_add_tests(TCase *tests) {
+    tcase_add_test(tests, a_watch_that_backs_off_is_called_again_only_afterwards);
     tcase_add_test(tests, timers_fire_in_order_however_they_were_moved_and_stopped);
 }

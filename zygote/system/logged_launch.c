@@ -74,7 +74,7 @@ static void on_answer(void *context) {
         bool is_first = !launch->pid;
         launch->pid = (pid_t)words[1];
         /* Only now, so that every line has the pid. */
-        if (launch->output.is_active) event_loop_pause(launch->loop, &launch->output, false);
+        event_loop_pause(launch->loop, &launch->output, false);
         if (is_first && launch->on_start) launch->on_start(launch->context);
     } else if (!launch->is_accepted && (!has_answer || words[0] == WIRE_STATUS_RETRY)) {
         close_attempt(launch);

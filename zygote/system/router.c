@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* init sends SIGKILL after 3 seconds. */
-enum { ACCEPT_PAUSE_MS = 20, STOP_DEADLINE_MS = 2500 };
+enum { STOP_DEADLINE_MS = 2500 };
 
 typedef struct {
     const RouterSetup *setup;
@@ -21,7 +21,8 @@ typedef struct {
     Members members;
     Refusals refusals;
     DescriptorWatch connections, signals;
-    Timer accept_pause, stop_deadline;
+    BackOff accepting;
+    Timer stop_deadline;
     bool is_stopping, has_failed;
     Error *failure;
 } Router;
@@ -72,18 +73,11 @@ static bool concerns(const Member *member, uid_t asker) {
 
 /* Routing */
 
-static void resume_accepting(void *context) {
-    Router *router = context;
-    if (router->connections.is_active) event_loop_pause(router->loop, &router->connections, false);
-}
-
 static void on_connection(void *context) {
     Router *router = context;
     int connection = accept4(router->connections.descriptor, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (connection < 0) {
-        if (errno == EAGAIN) return;
-        event_loop_pause(router->loop, &router->connections, true);
-        event_loop_start_timer(router->loop, &router->accept_pause, ACCEPT_PAUSE_MS);
+        if (errno != EAGAIN) event_loop_back_off(router->loop, &router->connections, &router->accepting);
         return;
     }
     SCOPED_ARENA(arena);
@@ -190,7 +184,6 @@ bool router_run(const RouterSetup *setup, Error *error) {
                                   .all = TAILQ_HEAD_INITIALIZER(router.members.all)},
                       .connections = {.on_readable = on_connection, .context = &router},
                       .signals = {.on_readable = stop, .context = &router},
-                      .accept_pause = {.on_time = resume_accepting, .context = &router},
                       .stop_deadline = {.on_time = on_stop_deadline, .context = &router},
                       .failure = error};
     refusals_open(&router.refusals, loop);

@@ -59,17 +59,15 @@ bool code_find_linked(const RunOptions *options, const ZygoteSetup *setup, Arena
     return true;
 }
 
-/* What a job says quotes the app's files, so it may not steer a terminal. */
 static void listen_to_job(int messages, ProgressBar *bar, Buffer *said) {
     unsigned percent = 0;
     uint8_t bytes[256];
     for (ssize_t got; (got = TEMP_FAILURE_RETRY(read(messages, bytes, sizeof bytes))) > 0;) {
         for (const uint8_t *byte = bytes; byte < bytes + got; byte++) {
-            bool is_control = (*byte < ' ' && *byte != '\n' && *byte != '\t') || *byte == '\177';
             if (*byte == APP_PROGRESS_MARK) {
                 percent++;
             } else if (said->count < sizeof(Error)) {
-                buffer_append_u8(said, is_control ? '?' : *byte);
+                buffer_append_u8(said, *byte);
             }
         }
         progress_bar_update(bar, "verifying", percent);

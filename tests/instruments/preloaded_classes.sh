@@ -115,6 +115,12 @@ test_min_runs_counts_loading_and_initialising_apart() {
     assert_equal java.sql.Types "$(section load "$STDOUT" | xargs)"
 }
 
+test_an_apps_class_names_cannot_steer_the_terminal() {
+    trace 'init:a\u001bc\r\nb' >run.json
+    run "$ROE" preloaded-classes run.json
+    assert_stderr_contains 'not of the JDK: a\x1bc\x0d b;'
+}
+
 test_bad_records_and_options_are_refused() {
     refused() {
         run "$ROE" preloaded-classes --output kept "${@:2}"

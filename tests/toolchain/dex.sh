@@ -200,6 +200,8 @@ test_a_fault_is_named_and_leaves_the_output_alone() {
     refused 1 "roe: cut.jar: not a ZIP archive, or cut short" -o work/out.jar cut.jar
     refused 1 "bad.jar: C0.class: " -o work/out.jar "$WORK/bad.jar"
     assert_stderr_contains "Operand stack underflow"
+    mkdir odd && cp Cut.class odd/$'\e[2J.class'
+    refused 1 '\x1b[2J.class: ' -o work/out.jar odd
     refused 1 "roe: done.dex is DEX already" -o work/out.jar done.dex
     refused 1 "no class files" -o work/out.jar empty
     refused 1 "would replace the input" -o work/out.jar work/out.jar

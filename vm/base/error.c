@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/texts.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -49,9 +51,14 @@ bool error_prefix(Error *error, const char *format, ...) {
 }
 
 void report(const char *format, ...) {
-    char line[4096];
+    char line[4096], shown[sizeof line] = "";
     FORMAT_INTO(line, format);
-    dprintf(STDERR_FILENO, "roe: %s\n", line);
+    size_t length = 0;
+    for (const char *at = line; *at && length < sizeof shown; at++) {
+        bool is_spelled = text_byte_is_control((uint8_t)*at) && *at != '\n';
+        length += (size_t)snprintf(shown + length, sizeof shown - length, is_spelled ? "\\x%02x" : "%c", (uint8_t)*at);
+    }
+    dprintf(STDERR_FILENO, "roe: %s\n", shown);
 }
 
 const char *report_text(const char *line) {

@@ -25,7 +25,8 @@ COLD PRINTF_LIKE(2) bool error_set_errno(Error *error, const char *format, ...);
 /* Puts the place and ": " in front of the message that is already there. */
 COLD PRINTF_LIKE(2) bool error_prefix(Error *error, const char *format, ...);
 
-/* Prints one line to standard error, starting with "roe: ". */
+/* Prints a message to standard error, starting with "roe: ". It may quote a stranger's names, so its control characters
+ * are spelled out, but for line ends. */
 COLD PRINTF_LIKE(1) void report(const char *format, ...);
 /* A line that another of roe's programs printed, without that start. */
 const char *report_text(const char *line);

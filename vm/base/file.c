@@ -95,7 +95,8 @@ bool file_write_sparsely(int descriptor, Bytes bytes, size_t offset_bytes) {
 bool file_replace_with(const char *path, FileWriter *write_contents, const void *context, Error *error) {
     AUTO_FREE char *partial = memory_format("%s.%d.partial", path, gettid());
     AUTO_CLOSE int descriptor = open(partial, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (descriptor >= 0 && write_contents(descriptor, context) && fdatasync(descriptor) == 0 && rename(partial, path) == 0) {
+    if (descriptor >= 0 && write_contents(descriptor, context) && fdatasync(descriptor) == 0 &&
+        rename(partial, path) == 0) {
         return true;
     }
     error_set_errno(error, "cannot write %s", path);

@@ -46,6 +46,11 @@ static inline const char *texts_find_variable(const Texts *environment, const ch
     return NULL;
 }
 
+/* Whether a terminal would obey the byte rather than show it. A tab is harmless. */
+static inline bool text_byte_is_control(uint8_t byte) {
+    return (byte < ' ' && byte != '\t') || byte == '\177';
+}
+
 /* Appends each piece between separators, the empty ones too. */
 void texts_split(Texts *texts, Arena *arena, const char *text, char separator);
 MUST_CHECK char *texts_join(const Texts *texts, Arena *arena, char separator);

@@ -1,5 +1,7 @@
 #include "zygote/preload/last_words.h"
 
+#include "base/texts.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -36,7 +38,7 @@ const char *last_words_take(LastWords *words) {
     for (char *at = words->tail; at < words->tail + words->count; at++) {
         if (report_text(at) != at) message = report_text(at);
         if (*at == '\n') line = at + 1;
-        if ((uint8_t)*at < ' ' || *at == '\177') *at = ' ';
+        if (text_byte_is_control((uint8_t)*at)) *at = ' ';
     }
     return message ? message : line;
 }

@@ -1,13 +1,12 @@
 #include "zygote/system/log.h"
 
 #include "base/file.h"
+#include "base/texts.h"
 
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
-
-enum { DELETE = 0x7f };
 
 static int log_descriptor = STDERR_FILENO;
 
@@ -19,7 +18,7 @@ void log_make_private(void) {
 static void append_visibly(Buffer *line, Bytes text) {
     for (size_t i = 0; i < text.size; i++) {
         uint8_t byte = text.bytes[i];
-        if ((byte < ' ' && byte != '\t') || byte == DELETE) {
+        if (text_byte_is_control(byte)) {
             buffer_format(line, "\\x%02x", byte);
         } else {
             buffer_append_u8(line, byte);

@@ -124,6 +124,7 @@ static void report_strangers(const Texts *unknown) {
             buffer_format(&names, "%s%s", count > 1 ? ", " : "", preload_list_name(&arena, *pattern));
     }
     if (count > SHOWN_STRANGER_COUNT) buffer_format(&names, " and %zu more", count - SHOWN_STRANGER_COUNT);
+    text_replace_all(buffer_text(&names), '\n', ' ');
     if (count)
         report("left out, as not of the JDK: %s; `roe install --preload` preloads an app's own classes",
                buffer_text(&names));

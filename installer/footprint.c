@@ -39,8 +39,7 @@ static Mapping parse_mapping(const char *line) {
     return mapping;
 }
 
-/* A thread's stack has no name. It lies just above a guard, where one of malloc's arenas lies just below its reserve.
- */
+/* One of libc's has no name. It lies just above a guard, where one of malloc's arenas lies just below its reserve. */
 static bool is_stack(const Mapping *mapping, const Mapping *below) {
     enum { LARGEST_GUARD_BYTES = 64 * KIB };
     return text_equals(mapping->name, "[stack]") ||
@@ -58,6 +57,7 @@ static Area area_of(const Mapping *mapping, const Mapping *below) {
     if (start >= METADATA_BASE && start < HEAP_BASE) return AREA_METADATA;
     if (start >= CODE_BASE && start < CODE_BASE + CODE_RESERVED_BYTES) return AREA_CODE;
     if ((start >= APP_ODEX_BASE && start < CODE_BASE) || strstr(mapping->name, ".odex")) return AREA_DEX;
+    if (start - THREAD_STACKS_BASE < THREAD_STACKS_RESERVED_BYTES) return AREA_STACKS;
     return is_stack(mapping, below) ? AREA_STACKS : AREA_NATIVE;
 }
 

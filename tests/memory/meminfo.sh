@@ -1,7 +1,7 @@
 #!/bin/bash
 # `roe meminfo`, and the bounds on what an idle app holds.
 source "$(dirname "$0")/lib.bash"
-compile_java classes "$HERE/fixtures/Sleeper.java"
+compile_java classes "$HERE"/fixtures/{Sleeper,DeepSleepers}.java
 
 assert_json() { jq --exit-status "$1" "$STDOUT" >/dev/null || fail "not true: $1"; }
 
@@ -23,6 +23,15 @@ test_figures_are_the_kernels_and_add_up() {
     assert_stdout_contains "large_object"
     assert_stdout_contains "Sharing saves"
     end_holder
+}
+
+# The first 16 have roe's stacks, and the others libc's.
+test_every_threads_stack_counts_as_one() {
+    "$ROE" run -Xint -cp "$WORK/classes" DeepSleepers 20 >asleep &
+    eventually test -s asleep
+    run "$ROE" meminfo --json
+    kill $! && wait $!
+    assert_json '.total.spaces | .stacks.private_dirty_bytes > .native.private_dirty_bytes'
 }
 
 test_with_no_such_app() {

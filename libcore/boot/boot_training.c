@@ -53,8 +53,11 @@ static void on_event(AppEvent event) {
     if (event == APP_STARTED) count_everything(); /* in place of the tiers, which the launch has just started */
 }
 
+/* With its arrays, which are in no loader's table. An app image clashes with any class that a waiting child makes. */
 static void append_descriptor(Class *class, void *report) {
-    if (class->is_from_jdk) buffer_append(report, class->descriptor, strlen(class->descriptor) + 1);
+    if (!class->is_from_jdk) return;
+    while (class->array_class) class = class->array_class;
+    buffer_append(report, class->descriptor, strlen(class->descriptor) + 1);
 }
 
 static void write_report(int status) {
@@ -127,8 +130,11 @@ static bool read_report(Thread *self, Bytes report, Error *error) {
     CHECK(report.bytes);
     const char *descriptor = (const char *)report.bytes;
     for (; *descriptor; descriptor += strlen(descriptor) + 1) {
-        Class *class = class_find_without_loader(self, VM->app_loader, descriptor);
-        if (class ? !class_link(self, class) : exception_is_pending(self)) return exception_to_error(self, error);
+        size_t dimensions = strspn(descriptor, "[");
+        Class *class = class_find_without_loader(self, VM->app_loader, descriptor + dimensions);
+        if (class && !class_link(self, class)) class = NULL;
+        for (; class && dimensions; dimensions--) class = class_array_of(self, class);
+        if (exception_is_pending(self)) return exception_to_error(self, error);
     }
     const uint8_t *profiles_start = (const uint8_t *)descriptor + 1;
     Bytes rest = {profiles_start, (size_t)(report.bytes + report.size - profiles_start)};

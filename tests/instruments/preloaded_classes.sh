@@ -105,6 +105,19 @@ test_nothing_can_be_preloaded() {
     assert_tour_is_like_hotspots
 }
 
+# A waiting child's rehearsal must make no class that the boot image lacks, or the app's image would clash with it.
+test_app_images_serve_rehearsed_children_whatever_the_list() {
+    own_home
+    start_with <(echo '[replace]')
+    for _ in {1..10}; do
+        sleep 0.1
+        run "$ROE" run -verbose:compiler "${TOUR[@]}" xml
+        assert_not grep -q "classes have changed" "$STDERR"
+        assert "$ROE" compile
+    done
+    assert grep -q '^\[app image\] speed-profile' <("$ROE" run -verbose:compiler "${TOUR[@]}" xml 2>&1)
+}
+
 test_min_runs_counts_loading_and_initialising_apart() {
     trace init:java.sql.Types init:java.sql.Date init:java.sql.Date init:java.sql.JDBCType init:java.sql.Time >1.json
     trace init:java.sql.Time load:java.sql.Types init:java.sql.JDBCType >2.json

@@ -67,7 +67,7 @@ test_preloading_is_confined_and_bounded() {
 
 test_a_failure_names_its_cause_and_leaves_the_installed_version() {
     succeeds install --name kept "$WARM"
-    unfit fails "the warm-up Unfit.fails threw java.lang.IllegalStateException: not  [1mtoday, at Unfit.fails" --name kept
+    unfit fails "the warm-up Unfit.fails threw java.lang.IllegalStateException: not \x1b[1mtoday, at Unfit.fails" --name kept
     unfit exits "it ended with status 3" --name kept
     unfit absent "Unfit.absent is not a static method" --name kept
     refused 'initialising Unfit$Broken threw java.lang.NumberFormat' install --preload-classes <(echo 'Unfit$Broken') "$UNFIT"

@@ -13,7 +13,7 @@
 #include <syslog.h>
 #include <unistd.h>
 
-enum { PACKET_BYTES = 8192, REPLY_TIMEOUT_SECONDS = 1 };
+enum { PACKET_BYTES = 8192, REPLY_TIMEOUT_SECONDS = 1, ACCEPT_PAUSE_MS = 20 };
 
 static const Keyword commands[] = {
     {"start", 1, 1, "SERVICE"}, {"stop", 1, 1, "SERVICE"},   {"restart", 1, 1, "SERVICE"},
@@ -45,10 +45,12 @@ bool control_open(const Init *init, Control *control, Error *error) {
     return socket_open(init, &control->socket, error) && fcntl(control->socket.descriptor, F_SETFL, O_NONBLOCK) == 0;
 }
 
-void control_fill_polls(const Control *control, struct pollfd polls[CONTROL_POLL_COUNT]) {
+int64_t control_fill_polls(const Control *control, struct pollfd polls[CONTROL_POLL_COUNT]) {
     for (size_t i = 0; i < CONTROL_CLIENT_LIMIT; i++)
         polls[i] = (struct pollfd){control->clients[i].descriptor, POLLIN, 0};
-    polls[CONTROL_CLIENT_LIMIT] = (struct pollfd){control->socket.descriptor, POLLIN, 0};
+    bool is_paused = now_ms() < control->accepts_from_ms;
+    polls[CONTROL_CLIENT_LIMIT] = (struct pollfd){is_paused ? -1 : control->socket.descriptor, POLLIN, 0};
+    return is_paused ? control->accepts_from_ms : NEVER;
 }
 
 static void hang_up(ControlClient *client) {
@@ -132,7 +134,10 @@ static bool is_settled(const Service *service) {
 /* When there is no room, the client that came first has been silent the longest. */
 static void admit(Control *control) {
     int descriptor = accept4(control->socket.descriptor, NULL, NULL, SOCK_CLOEXEC);
-    if (descriptor < 0) return;
+    if (descriptor < 0) {
+        if (errno != EAGAIN) control->accepts_from_ms = now_ms() + ACCEPT_PAUSE_MS;
+        return;
+    }
     ControlClient *place = control->clients;
     for (ControlClient *client = control->clients; client < control->clients + CONTROL_CLIENT_LIMIT; client++) {
         if (client->order < place->order) place = client;

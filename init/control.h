@@ -20,11 +20,13 @@ typedef struct {
     Socket socket;
     ControlClient clients[CONTROL_CLIENT_LIMIT];
     uint64_t client_count;
+    int64_t accepts_from_ms; /* after `accept` has lacked a descriptor, lest the loop spin */
 } Control;
 
 /* Fails if another init is using the folder of sockets. */
 MUST_CHECK bool control_open(const Init *init, Control *control, Error *error);
-void control_fill_polls(const Control *control, struct pollfd polls[CONTROL_POLL_COUNT]);
+/* Returns when it should be called again, or NEVER unless something happens. */
+int64_t control_fill_polls(const Control *control, struct pollfd polls[CONTROL_POLL_COUNT]);
 void control_serve(Init *init, Control *control, const struct pollfd polls[CONTROL_POLL_COUNT]);
 
 bool control_is_command(const char *word);

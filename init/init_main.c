@@ -100,9 +100,9 @@ static void supervise(Init *init, Control *control, int signals) {
         if (init->is_shutting_down && actions_are_done(init) && !services_shut_down_next(init)) return;
         bool has_more = init->has_changed || (init->exit_status && !init->is_shutting_down);
         int64_t due_ms = has_more ? 0 : MIN(services_due_ms, MIN(actions_due_ms, actions_deadline_ms));
-        control_fill_polls(control, polls);
+        int64_t control_due_ms = control_fill_polls(control, polls);
         polls[CONTROL_POLL_COUNT] = (struct pollfd){signals, POLLIN, 0};
-        poll(polls, COUNT_OF(polls), milliseconds_until(due_ms));
+        poll(polls, COUNT_OF(polls), milliseconds_until(MIN(due_ms, control_due_ms)));
     }
 }
 

@@ -276,4 +276,20 @@ RC
     }
 fi
 
+sleep_count() { awk '/^voluntary/ { print $2 }' "/proc/$init_pid/status"; }
+has_slept() { (($(sleep_count) >= $1)); }
+
+test_a_command_waits_while_init_has_no_descriptor_for_it() {
+    # So many, because poll takes no more entries than the limit on descriptors.
+    start_init bash -c 'for number in {3..19}; do eval "exec $number</dev/null"; done; exec "$@"' - </dev/null
+    prlimit --pid "$init_pid" --nofile=20:
+    timeout 30 "$INIT" getprop sys.boot_completed >answer &
+    local client=$!
+    eventually has_slept $(($(sleep_count) + 5))
+    prlimit --pid "$init_pid" --nofile=256:
+    assert wait $client
+    assert_equal 1 "$(<answer)"
+    stop_init
+}
+
 run_tests "$@"

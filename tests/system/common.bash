@@ -10,6 +10,7 @@ GUEST=$WORK/guest.jar
 ANN=(setpriv --reuid=61001 --regid=62001 --groups=63001,63002)
 BOB=(setpriv --reuid=61002 --regid=62002 --clear-groups)
 is_root() { ((EUID == 0)) && "${ANN[@]}" true 2>/dev/null; }
+skip_all() { echo "0 passed, 0 failed" && exit; }
 
 # Other users must be able to reach the programs, which may have been built in root's home.
 if is_root; then

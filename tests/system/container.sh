@@ -1,7 +1,7 @@
 #!/bin/bash
 # The whole system, with roe-init as PID 1 of its own pid namespace. Only root can run this.
 source "$(dirname "$0")/common.bash"
-is_root && unshare --pid --fork --mount-proc true 2>/dev/null || { echo "0 passed, 0 failed" && exit; }
+is_root && unshare --pid --fork --mount-proc true 2>/dev/null || skip_all
 
 KILL_COUNT=20
 

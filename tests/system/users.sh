@@ -1,7 +1,7 @@
 #!/bin/bash
 # Root's system zygote and its many users. Only root can run these.
 source "$(dirname "$0")/common.bash"
-is_root || { echo "0 passed, 0 failed" && exit; }
+is_root || skip_all
 
 test_an_app_has_its_callers_ids_rights_and_cache() {
     mkdir open && chmod 777 open

@@ -187,7 +187,8 @@ Welcome regulars_receive(Regulars *regulars, const Visit *visit) {
     regular->last_visit_us = event_loop_now_us();
     event_loop_start_timer(regulars->loop, &regular->expiry, FORGET_AFTER_MS);
     regular->visit_count++;
-    regular->word_count = visit->request->arguments.count - MIN(visit->app_argument_count, visit->request->arguments.count);
+    regular->word_count =
+        visit->request->arguments.count - MIN(visit->app_argument_count, visit->request->arguments.count);
     regular->word_hash = hash_command(visit->request, regular->word_count);
     if (!regular->working_set) return (Welcome){0};
     /* A measured run would be charged for the rest of the priming, whose size other runs have decided. */

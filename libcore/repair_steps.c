@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "libcore/boot/image_record.h"
+#include "libcore/class_path/class_path_links.h"
 #include "libcore/system/platform_string.h"
 #include "runtime/exception.h"
 #include "runtime/invoke.h"
@@ -118,6 +119,16 @@ bool repair_directory(Thread *self) {
     return true;
 }
 
+/* The class library judges what is missing, and how the charset spells other names. */
+static Object *make_search_path(Thread *self, Object *text) {
+    SCOPED_ARENA(arena);
+    const char *elements = string_to_utf8(&arena, text);
+    Texts paths = elements && platform_text_is_ascii(elements) ? class_path_links_follow(elements, &arena) : (Texts){0};
+    if (!paths.count) return invoke_constructor(self, known_method(METHOD_URL_CLASS_PATH_PARSE), text, false);
+    Object *array = platform_string_array_new(self, paths.items, paths.count);
+    return array ? value_as_object(invoke(self, METHOD_CLASS_PATH_URLS_GATHER, array)) : NULL;
+}
+
 bool repair_class_path(Thread *self) {
     Object *text = saved_property(self, "java.class.path");
     if (!text) return false;
@@ -125,7 +136,7 @@ bool repair_class_path(Thread *self) {
     if (!string_length(text))
         text = saved_property(self, "jdk.module.main") ? NULL : saved_property(self, "java.class.path");
     if (exception_is_pending(self)) return false;
-    Object *path = invoke_constructor(self, known_method(METHOD_URL_CLASS_PATH_PARSE), text, false);
+    Object *path = make_search_path(self, text);
     if (path) object_set_object(loader_object(VM->app_loader), FIELD_APP_CLASS_LOADER_CLASS_PATH, path);
     return path != NULL;
 }

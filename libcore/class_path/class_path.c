@@ -10,6 +10,7 @@
 #include "libcore/app_image/app_recording.h"
 #include "libcore/boot/boot_layer.h"
 #include "libcore/class_path/class_path_jars.h"
+#include "libcore/class_path/class_path_links.h"
 #include "libcore/class_path/class_path_packages.h"
 #include "libcore/class_path/odex_classes.h"
 #include "libcore/system/platform_string.h"
@@ -179,16 +180,9 @@ static void note_definition(const char *descriptor, const char *origin) {
         app_recording_note_contested(descriptor);
 }
 
-/* As under java, the links in a given path are followed once, so an app keeps its classes when one is turned to another
- * release. Returns NULL if nothing is there. */
-static const char *pin_path(const char *path) {
-    AUTO_FREE char *real = realpath(path, NULL);
-    return real ? arena_copy_text(&arena, real, strlen(real)) : errno == ENOENT ? NULL : path;
-}
-
 static void add_source(const char *path, const Place *place) {
     Source source = {.origin = path, .place = place};
-    const char *pinned = is_given(&source) ? pin_path(path) : path;
+    const char *pinned = is_given(&source) ? class_path_links_find(path) : path;
     if (!pinned && !place) return; /* java never takes it for a folder */
     source.packages.path = pinned ? pinned : path;
     source.packages.is_folder = is_folder(&source);
@@ -366,7 +360,7 @@ Object *class_path_url(Thread *self, const char *origin) {
     const Source *source = sources.items;
     while (source->origin != origin) source++;
     Object *path = platform_string_new(self, source->packages.path);
-    return path ? value_as_object(invoke(self, METHOD_CLASS_PATH_PACKAGES_LOCATE, path, is_folder(source))) : NULL;
+    return path ? value_as_object(invoke(self, METHOD_CLASS_PATH_URLS_LOCATE, path, is_folder(source))) : NULL;
 }
 
 const char *class_path_main_class(void) {

@@ -115,6 +115,34 @@ test_resources_and_services() {
     assert_prints "in the folder" -cp "$WORK/app:library.jar:folder" App "resource:à lire.txt" service:java.lang.Cloneable
 }
 
+test_class_path_urls() {
+    java_class urls Urls <<'END'
+import java.net.URL;
+import java.util.Collections;
+public class Urls {
+    public static void main(String[] arguments) throws Exception {
+        URL.setURLStreamHandlerFactory(protocol -> {
+            if (protocol.equals("jar")) System.out.println("the app's factory was asked");
+            return null;
+        });
+        ClassLoader loader = ClassLoader.getSystemClassLoader();
+        System.out.println(Collections.list(loader.getResources("library/Library.class")));
+        var field = loader.getClass().getSuperclass().getDeclaredField("ucp");
+        field.setAccessible(true);
+        Object search = field.get(loader);
+        for (URL url : (URL[]) search.getClass().getMethod("getURLs").invoke(search)) System.out.println(url);
+    }
+}
+END
+    local folder='a #1;%/b' path
+    pack "$folder/one.jar" '' "$WORK/library1"
+    cp -r "$WORK/library2" 'with:colon' && cp -r "$WORK/library3" é
+    ln -s "$folder" near && ln -s with:colon far && ln -s é accent
+    for path in "near/one.jar:far/:near/../b:$folder/one.jar::" near/one.jar:missing:far near/one.jar:accent:é; do
+        assert_prints one.jar --add-opens java.base/jdk.internal.loader=ALL-UNNAMED -cp "urls:$path" Urls
+    done
+}
+
 test_changed_code_is_not_taken_from_the_cache() {
     for edition in 1 2; do
         pack library.jar '' "$WORK/library$edition" --no-compress

@@ -1,12 +1,9 @@
 package jdk.internal.loader;
 
 import java.io.ByteArrayInputStream;
-import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.util.jar.Manifest;
-import jdk.internal.util.StaticProperty;
-import sun.net.www.ParseUtil;
 
 /** Defines the packages of the classes that the VM loads from the class path by itself. */
 final class ClassPathPackages {
@@ -16,20 +13,13 @@ final class ClassPathPackages {
         return new Manifest(new ByteArrayInputStream(text));
     }
 
-    /** This asks a security manager nothing, since java has its URLs before there can be one. */
-    static URL locate(String path, boolean isFolder) throws IOException {
-        File file = path.startsWith("/") ? new File(path) : new File(StaticProperty.userDir(), path);
-        String encoded = ParseUtil.encodePath(file.getPath());
-        return new URL("file", "", isFolder && !encoded.endsWith("/") ? encoded.concat("/") : encoded);
-    }
-
     /** {@code manifest} is null unless it describes packages. */
     static void define(BuiltinClassLoader loader, String name, Manifest manifest, String path, boolean isFolder)
             throws IOException {
         // Only a seal needs the URL.
         Package defined = loader.getDefinedPackage(name);
         boolean maySeal = defined != null ? defined.isSealed() : manifest != null && mentionsSeal(manifest, name);
-        URL url = maySeal ? locate(path, isFolder) : null;
+        URL url = maySeal ? ClassPathUrls.locate(path, isFolder) : null;
         loader.defineOrCheckPackage(name, manifest, url);
     }
 

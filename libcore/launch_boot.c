@@ -1,4 +1,5 @@
 /* How a process gets the VM for its app: it maps the boot image and repairs it, or else boots from nothing. */
+#include "arch/x86_64/features.h"
 #include "jni/binding.h"
 #include "libcore/app_image/app_image.h"
 #include "libcore/boot/boot.h"
@@ -48,6 +49,7 @@ static Thread *map_image(const BootRequest *request, Error *error) {
 
 static bool prepare_template(Thread *self) {
     processors_available();
+    cpu_features();
     if (!native_libraries_open_all(self)) return false;
     VECTOR_FOR_EACH (method, &VM->image->jni_methods) {
         jni_bind_if_present(self, *method);

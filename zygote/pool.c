@@ -88,13 +88,6 @@ static Child *find_waiting_child(const Template *template) {
     return NULL;
 }
 
-static bool is_any_forking(const Template *template) {
-    VECTOR_FOR_EACH (child, &template->children) {
-        if ((*child)->state == CHILD_FORKING) return true;
-    }
-    return false;
-}
-
 /* Whether the disk was too full for the child's temporary folder, and no longer is. */
 static bool could_be_bettered(const Child *child) {
     return child->temporary_path && child->temporary_folder < 0 && mkdir(child->temporary_path, S_IRWXU) == 0 &&
@@ -121,7 +114,7 @@ static void serve_claims(Template *template) {
     }
     /* Launches are coming too fast for the timer, which each of them puts off. */
     if (template->claim_count || (has_served && template->children.count < waiting_minimum(template->pool))) {
-        supply(template, waiting_minimum(template->pool), template->claim_count || is_any_forking(template));
+        supply(template, waiting_minimum(template->pool), true);
     }
 }
 

@@ -163,7 +163,11 @@ void path_rules_open_common(OpenRules *rules, const ZygoteSetup *setup) {
 }
 
 void path_rules_close(OpenRules *rules) {
-    while (rules->count) close(rules->items[--rules->count].target);
+    while (rules->count) {
+        int last = rules->items[--rules->count].target, first = last;
+        for (; rules->count && rules->items[rules->count - 1].target == first - 1; rules->count--) first--;
+        close_range((unsigned)first, (unsigned)last, 0);
+    }
 }
 
 bool path_rules_add_common(const Ruleset *ruleset, const ZygoteSetup *setup, OpenRules *opened, Error *error) {

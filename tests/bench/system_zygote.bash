@@ -10,6 +10,12 @@ compare_zygotes() {
     }' <<<"$times"
 }
 
+# Each zygote has its own cache, and `launch` may have trained the user's already.
+train_both() {
+    train_job
+    ROE_SOCKET=$SYSTEM_HOME/socket/zygote train_job
+}
+
 time_system_zygote() {
     SYSTEM_HOME=$SCRATCH/system
     chmod a+x "$SCRATCH"
@@ -18,10 +24,12 @@ time_system_zygote() {
     eventually test -S "$SYSTEM_HOME/socket/zygote"
     printf '\n%-26s %9s %9s %7s\n' "Through a zygote, in ms" "user's" "system's" ratio
     choose_job hello
+    train_both
     compare_zygotes hello 501 "${ARGUMENTS[@]}"
     "$ROE" install --name hello "${ARGUMENTS[@]}" >/dev/null || exit
     ROE_SOCKET=$SYSTEM_HOME/socket/zygote "$ROE" install --name hello "${ARGUMENTS[@]}" >/dev/null || exit
     compare_zygotes "hello, installed" 501 hello
     choose_job report
+    train_both
     compare_zygotes report 101 "${GRANTS[@]}" "${ARGUMENTS[@]}"
 }

@@ -81,6 +81,22 @@ test_another_app_or_a_changed_jar_gets_no_primed_child() {
     assert says "three faulted" -cp app.jar
 }
 
+children_sleep() { [[ $(ps -o state= --ppid "$(zygote_pids)" | sort -u) == S ]]; }
+
+test_a_child_that_is_roused_for_a_refused_request_sleeps_again() {
+    own_home
+    make_jar app.jar one
+    mkdir data
+    echo '{"run": ["--allow-read", "data", "-cp", "app.jar", "Main"]}' >job.json
+    for _ in {1..3}; do assert "$ROE" batch job.json; done
+    eventually has_primed_child
+    rmdir data
+    run "$ROE" batch job.json
+    assert_stdout_contains '"verdict": "error"'
+    eventually children_sleep
+    assert has_primed_child
+}
+
 test_a_measured_run_is_not_charged_for_the_pages_of_earlier_ones() {
     own_home
     make_jar app.jar one

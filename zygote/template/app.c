@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/trace_log.h"
 #include "libcore/system/process.h"
+#include "runtime/futex.h"
 #include "zygote/assignment.h"
 #include "zygote/channel.h"
 #include "zygote/limits/survey.h"
@@ -185,16 +186,27 @@ static bool prime(const Message *order, const Heritage *heritage, const Sandbox 
     return channel_send(TEMPLATE_CHANNEL, &answer);
 }
 
+static bool has_message(int timeout_ms) {
+    return TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = TEMPLATE_CHANNEL, .events = POLLIN}, 1, timeout_ms)) == 1;
+}
+
+/* The assignment is usually moments away, and would otherwise have to wake an idle processor. */
+static void give_way_awake(void) {
+    enum { PATIENCE_NS = 100000 };
+    int64_t deadline_ns = monotonic_now_ns() + PATIENCE_NS;
+    do sched_yield();
+    while (!has_message(0) && monotonic_now_ns() < deadline_ns);
+}
+
 /* Polls first, so that a child that is killed while it waits leaves its assignment unread, for another to get. */
 static bool await_assignment(const Heritage *heritage, Launch *launch) {
     Message *message = &launch->message;
     if (!channel_send(TEMPLATE_CHANNEL, &(Message){.kind = MESSAGE_READY, .value = getpid()})) return false;
-    while (TEMP_FAILURE_RETRY(poll(&(struct pollfd){.fd = TEMPLATE_CHANNEL, .events = POLLIN}, 1, -1)) == 1 &&
-           channel_receive(TEMPLATE_CHANNEL, &launch->space, message)) {
+    while (has_message(-1) && channel_receive(TEMPLATE_CHANNEL, &launch->space, message)) {
         if (message->kind == MESSAGE_ROUSE) {
             rehearse(&launch->space);
             launch_rehearse_repairs(heritage->self);
-            if (message->value == ROUSE_HAS_RECEIPT) sched_yield();
+            if (message->value == ROUSE_HAS_RECEIPT) give_way_awake();
         } else if (message->kind != MESSAGE_PRIME) {
             return true;
         } else if (!prime(message, heritage, &launch->sandbox)) {

@@ -25,7 +25,7 @@ enum {
 
 typedef enum { TEMPLATE_ABSENT, TEMPLATE_BOOTING, TEMPLATE_READY } TemplateState;
 
-struct Template {
+typedef struct {
     Pool *pool;
     bool is_confined;
     Texts locale; /* NAME=VALUE, followed by NULL */
@@ -40,10 +40,9 @@ struct Template {
     char remark[sizeof(Error)]; /* the first line of that, until a caller has been told */
 
     VECTOR(Child *) children; /* forking or waiting, oldest first */
-    TAILQ_HEAD(, Claim) claims;
-    size_t claim_count;
+    ClaimQueue claims;
     unsigned loss_count;
-};
+} Template;
 
 struct Pool {
     Children *children;
@@ -55,22 +54,9 @@ struct Pool {
 
 static void supply(Template *template, size_t spare_count, bool is_hurried);
 
-void pool_withdraw(Claim *claim) {
-    if (!claim->template) return;
-    TAILQ_REMOVE(&claim->template->claims, claim, link);
-    claim->template->claim_count--;
-    claim->template = NULL;
-}
-
-static void answer_first_claim(Template *template, Child *child, const char *message) {
-    Claim *claim = TAILQ_FIRST(&template->claims);
-    pool_withdraw(claim);
-    claim->on_child(claim->context, child, message);
-}
-
 static void fail_claims(Template *template, const char *failure) {
     template->loss_count = 0;
-    while (template->claim_count) answer_first_claim(template, NULL, failure);
+    claim_queue_fail_all(&template->claims, failure);
 }
 
 static void forget_child(Template *template, const Child *child) {
@@ -101,19 +87,19 @@ static size_t waiting_minimum(const Pool *pool) {
 
 static void serve_claims(Template *template) {
     bool has_served = false;
-    for (Child *child; template->claim_count && (child = find_waiting_child(template));) {
+    for (Child *child; template->claims.count && (child = find_waiting_child(template));) {
         has_served = true;
         forget_child(template, child);
         if (could_be_bettered(child)) {
             child_abandon(child);
             continue;
         }
-        answer_first_claim(template, child, *template->remark ? template->remark : NULL);
+        claim_queue_answer_first(&template->claims, child, *template->remark ? template->remark : NULL);
         *template->remark = 0;
         event_loop_start_timer(template->pool->children->loop, &template->pool->refill, REFILL_AFTER_START_MS);
     }
     /* Launches are coming too fast for the timer, which each of them puts off. */
-    if (template->claim_count || (has_served && template->children.count < waiting_minimum(template->pool))) {
+    if (template->claims.count || (has_served && template->children.count < waiting_minimum(template->pool))) {
         supply(template, waiting_minimum(template->pool), true);
     }
 }
@@ -215,7 +201,7 @@ static void supply(Template *template, size_t spare_count, bool is_hurried) {
     Error error;
     if (template->state == TEMPLATE_ABSENT && !start_template(template, &error)) fail_claims(template, error.message);
     if (template->state != TEMPLATE_READY || !template->channel.is_active) return;
-    while (template->children.count < MIN(template->claim_count + spare_count, MAX(spare_count, MAXIMUM_FORKING))) {
+    while (template->children.count < MIN(template->claims.count + spare_count, MAX(spare_count, MAXIMUM_FORKING))) {
         Child *child = child_order(template->pool->children, template->channel.descriptor, template->is_confined,
                                    is_hurried, &child_events, template, &error);
         if (!child) {
@@ -254,7 +240,7 @@ static Template *template_new(Pool *pool, bool is_confined, const Texts *environ
                            .remarks = -1,
                            .channel = {.on_readable = on_template_message, .context = template},
                            .process = {.on_end = on_template_end, .context = template}};
-    TAILQ_INIT(&template->claims);
+    claim_queue_open(&template->claims);
     template->locale = request_copy_locale(environment, &template->arena);
     return template;
 }
@@ -275,7 +261,7 @@ static void template_free(Template *template) {
 static bool drop_least_used_template(Pool *pool) {
     Template **oldest = NULL;
     VECTOR_FOR_EACH (template, &pool->templates) {
-        if (!(*template)->claim_count && (!oldest || (*template)->last_use < (*oldest)->last_use)) oldest = template;
+        if (!(*template)->claims.count && (!oldest || (*template)->last_use < (*oldest)->last_use)) oldest = template;
     }
     if (!oldest) return false;
     template_free(*oldest);
@@ -300,9 +286,8 @@ void pool_expect(Pool *pool, bool is_confined, const Texts *environment) {
 }
 
 void pool_claim(Pool *pool, bool is_confined, const Texts *environment, Claim *claim) {
-    Template *template = claim->template = template_for(pool, is_confined, environment);
-    TAILQ_INSERT_TAIL(&template->claims, claim, link);
-    template->claim_count++;
+    Template *template = template_for(pool, is_confined, environment);
+    claim_queue_add(&template->claims, claim);
     serve_claims(template);
 }
 

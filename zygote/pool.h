@@ -3,30 +3,15 @@
  * process. A template is started when a launch first needs it, and again if it has died. */
 #pragma once
 
-#include "zygote/child.h"
+#include "zygote/claim.h"
 #include "zygote/setup.h"
 
-#include <sys/queue.h>
-
 typedef struct Pool Pool;
-typedef struct Template Template;
-
-/* A launch's place in a template's queue. Its owner sets the first two fields. */
-typedef struct Claim {
-    /* Called once, perhaps before pool_claim returns, with a waiting child or else with why there is none.
-     * With a child, `message` is NULL or something that the template said while it booted. */
-    void (*on_child)(void *context, Child *child, const char *message);
-    void *context;
-    Template *template; /* while queued */
-    TAILQ_ENTRY(Claim) link;
-} Claim;
 
 Pool *pool_new(Children *children, const ZygoteSetup *setup);
 /* Starts the template that a claim will need, so that it boots while the cache is filled. */
 void pool_expect(Pool *pool, bool is_confined, const Texts *environment);
 void pool_claim(Pool *pool, bool is_confined, const Texts *environment, Claim *claim);
-/* Does nothing if the claim is not queued. */
-void pool_withdraw(Claim *claim);
 /* A launch has ended, so this is a good time to fork. */
 void pool_refill_soon(Pool *pool);
 /* Appends a line for each template. */

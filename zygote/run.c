@@ -14,8 +14,7 @@ void run_release(void *context) {
     image_jobs_withdraw(cache_jobs_images(run->runs->cache), &run->compilation);
     profile_intake_close(&run->profile);
     working_set_release(run->working_set);
-    pool_withdraw(&run->claim);
-    app_zygotes_withdraw(&run->zygote_claim);
+    claim_withdraw(&run->claim);
     if (run->child) child_abandon(run->child);
     meter_close(&run->meter);
     relay_close(&run->relay);
@@ -125,7 +124,6 @@ Run *run_new(Runs *runs, Client *client, const ZygoteRole *role) {
     run->runs = runs;
     run->client = client;
     run->role = role;
-    run->zygote_claim = (ZygoteClaim){.on_child = run_on_child, .context = run};
     run->claim = (Claim){.on_child = run_on_child, .context = run};
     run->query = (CacheQuery){.options = &run->options.java,
                               .arena = &client->arena,

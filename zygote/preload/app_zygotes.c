@@ -23,7 +23,7 @@ typedef struct ZygoteSlot {
     Buffer identities; /* of the files that its rules were made for */
     AppZygote *zygote;
     bool is_retired; /* it takes no more claims */
-    TAILQ_HEAD(, ZygoteClaim) claims;
+    ClaimQueue claims;
     unsigned loss_count;
     unsigned long launch_count;
     Timer idle;
@@ -40,29 +40,18 @@ struct AppZygotes {
 
 #define FOR_EACH_SLOT(slot, all) for (Slot *slot = TAILQ_FIRST(&(all)->slots); slot; (slot) = TAILQ_NEXT(slot, link))
 
-void app_zygotes_withdraw(ZygoteClaim *claim) {
-    if (claim->slot) TAILQ_REMOVE(&claim->slot->claims, claim, link);
-    claim->slot = NULL;
-}
-
-static void answer_first_claim(Slot *slot, Child *child, const char *message) {
-    ZygoteClaim *claim = TAILQ_FIRST(&slot->claims);
-    app_zygotes_withdraw(claim);
-    claim->on_child(claim->context, child, message);
-}
-
 static void serve_claims(void *context) {
     Slot *slot = context;
     AppZygotes *all = slot->all;
-    for (Child *child; !TAILQ_EMPTY(&slot->claims) &&
-                       (child = app_zygote_take_child(slot->zygote, TAILQ_FIRST(&slot->claims)->is_measured));) {
+    for (Child *child; slot->claims.count &&
+                       (child = app_zygote_take_child(slot->zygote, TAILQ_FIRST(&slot->claims.all)->is_measured));) {
         slot->loss_count = 0;
         slot->launch_count++;
         app_zygote_want(slot->zygote, 0);
         event_loop_start_timer(all->children->loop, &all->refill, REFILL_AFTER_START_MS);
-        answer_first_claim(slot, child, NULL);
+        claim_queue_answer_first(&slot->claims, child, NULL);
     }
-    if (!TAILQ_EMPTY(&slot->claims)) {
+    if (slot->claims.count) {
         app_zygote_want(slot->zygote, WAITING_TARGET);
     } else if (slot->is_retired) {
         app_zygote_kill(slot->zygote);
@@ -73,7 +62,7 @@ static void serve_claims(void *context) {
 static void retire(void *context) {
     Slot *slot = context;
     slot->is_retired = true;
-    if (TAILQ_EMPTY(&slot->claims)) app_zygote_kill(slot->zygote);
+    if (!slot->claims.count) app_zygote_kill(slot->zygote);
 }
 
 static void slot_free(Slot *slot) {
@@ -95,10 +84,10 @@ static bool start_zygote(Slot *slot) {
 
 static void on_zygote_end(void *context, const char *failure) {
     Slot *slot = context;
-    if (!TAILQ_EMPTY(&slot->claims) && !failure && ++slot->loss_count < MAXIMUM_LOSSES && start_zygote(slot)) return;
+    if (slot->claims.count && !failure && ++slot->loss_count < MAXIMUM_LOSSES && start_zygote(slot)) return;
     AUTO_FREE char *message =
         memory_format("cannot preload %s: %s", slot->app.name, failure ? failure : "its zygote keeps dying");
-    while (!TAILQ_EMPTY(&slot->claims)) answer_first_claim(slot, NULL, message);
+    claim_queue_fail_all(&slot->claims, message);
     slot_free(slot);
 }
 
@@ -150,7 +139,7 @@ static Slot *slot_new(AppZygotes *all, const InstalledApp *app, const Texts *con
     slot->app = installed_app_copy(app, &slot->arena);
     slot->environment = texts_copy(configuration, &slot->arena);
     buffer_append(&slot->identities, identities.bytes, identities.size);
-    TAILQ_INIT(&slot->claims);
+    claim_queue_open(&slot->claims);
     TAILQ_INSERT_TAIL(&all->slots, slot, link);
     if (start_zygote(slot)) return slot;
     slot_free(slot);
@@ -158,7 +147,7 @@ static Slot *slot_new(AppZygotes *all, const InstalledApp *app, const Texts *con
 }
 
 bool app_zygotes_claim(AppZygotes *all, const InstalledApp *app, const Grants *grants, const Texts *environment,
-                       ZygoteClaim *claim) {
+                       Claim *claim) {
     SCOPED_ARENA(arena);
     SCOPED_BUFFER(identities);
     path_rules_identify(grants, &identities);
@@ -169,8 +158,7 @@ bool app_zygotes_claim(AppZygotes *all, const InstalledApp *app, const Grants *g
     TAILQ_REMOVE(&all->slots, slot, link);
     TAILQ_INSERT_TAIL(&all->slots, slot, link);
     if (all->idle_seconds) event_loop_start_timer(all->children->loop, &slot->idle, all->idle_seconds * (int64_t)1000);
-    claim->slot = slot;
-    TAILQ_INSERT_TAIL(&slot->claims, claim, link);
+    claim_queue_add(&slot->claims, claim);
     serve_claims(slot);
     return true;
 }

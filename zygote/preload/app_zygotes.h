@@ -8,23 +8,12 @@
 
 typedef struct AppZygotes AppZygotes;
 
-/* As a Claim. */
-typedef struct ZygoteClaim {
-    void (*on_child)(void *context, Child *child, const char *message);
-    void *context;
-    bool is_measured;
-    struct ZygoteSlot *slot; /* while queued */
-    TAILQ_ENTRY(ZygoteClaim) link;
-} ZygoteClaim;
-
 AppZygotes *app_zygotes_new(Runs *runs, Children *children);
 /* A zygote with no launch ends after this long, if that is not 0. */
 void app_zygotes_set_idle_seconds(AppZygotes *all, unsigned seconds);
 /* `grants` are the launch's, which are the installed ones. Returns false, with nothing queued, on a full disk. */
 MUST_CHECK bool app_zygotes_claim(AppZygotes *all, const InstalledApp *app, const Grants *grants,
-                                  const Texts *environment, ZygoteClaim *claim);
-/* Does nothing if the claim is not queued. */
-void app_zygotes_withdraw(ZygoteClaim *claim);
+                                  const Texts *environment, Claim *claim);
 /* A launch has ended, so this is a good time to fork. */
 void app_zygotes_refill_soon(AppZygotes *all);
 /* How many of the runs are zygotes. */

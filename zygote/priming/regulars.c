@@ -54,7 +54,7 @@ struct Regulars {
 
 static void drop_files(Regular *regular) {
     if (!regular->working_set) return;
-    pool_withdraw(&regular->claim);
+    claim_withdraw(&regular->claim);
     if (regular->child) child_abandon(regular->child);
     regular->child = NULL;
     regular->wants_child = regular->has_given_profile = false;
@@ -197,7 +197,7 @@ Welcome regulars_receive(Regulars *regulars, const Visit *visit) {
                        regular->visit_count >= FULL_PROFILE_VISITS && !regular->has_given_profile};
     regular->has_given_profile |= welcome.wants_full_profile;
     if (is_busy) return welcome;
-    regular->wants_child = !regular->claim.template;
+    regular->wants_child = !regular->claim.queue;
     regular->child = NULL;
     return welcome;
 }

@@ -26,9 +26,9 @@ static Child *take_primed_child(Run *run) {
 static void claim_child(void *context) {
     Run *run = context;
     meter_close(&run->meter);
-    run->zygote_claim.is_measured = run->meter.plan.is_measured;
+    run->claim.is_measured = run->meter.plan.is_measured;
     if (run_is_preloaded(run) && app_zygotes_claim(run->runs->app_zygotes, &run->launch.app, &run->assignment.grants,
-                                                   &run->client->request.environment, &run->zygote_claim)) {
+                                                   &run->client->request.environment, &run->claim)) {
         return;
     }
     Child *primed = run->role || !run->runs->setup->pool_size ? NULL : take_primed_child(run);

@@ -33,7 +33,6 @@ struct Run {
     CacheQuery query;
     ImageOrder compilation; /* in place of the rest, for `roe compile` */
     Claim claim;
-    ZygoteClaim zygote_claim;
     Child *child;
     Timer drain_deadline;
 };

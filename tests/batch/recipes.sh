@@ -25,6 +25,7 @@ public class Main {
 END
     add_test() { echo "$2" >"tests/$1.in" && echo "$3" >"tests/$1.out"; }
     add_test 007 2 4 && add_test 'a "quoted" é' 3 6 && add_test mistaken 4 9 && add_test peek 8 16 && add_test slow 9 18
+    sed -i 's/$/\r/' tests/007.out
     run_recipe "Grade a submission"
     assert_status 0
     assert_stdout $'007: ok\na "quoted" é: ok\nmistaken: wrong-answer\npeek: exception\nslow: cpu-limit'

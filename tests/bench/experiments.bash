@@ -2,12 +2,14 @@
 
 DEBIAN_JARS=$(printf '/usr/share/java/%s.jar:' guava commons-lang3 rhino junit4 h2)
 
-# for_each_jar FUNCTION: calls it on each jar of JARS, a class path, and starts its line with the jar's name and a tab.
+# for_each_jar FUNCTION: calls it on each jar of JARS, a list with colons, and starts its line with the jar's name and a tab.
 for_each_jar() {
-    local jar jars figures
+    local jar path jars figures
     IFS=: read -ra jars <<<"${JARS:-$DEBIAN_JARS}"
     for jar in "${jars[@]}"; do
-        figures=$("$1" "$(cd "$ROOT" && realpath "$jar")") || return
+        path=$(cd "$ROOT" && realpath --canonicalize-missing "$jar")
+        [[ -f $path ]] || { echo "JARS names jars, and $path is not a file" >&2 && return 1; }
+        figures=$("$1" "$path") || return
         printf '%s\t%s\n' "$(basename "$jar" .jar)" "${figures// /$'\t'}"
     done
 }

@@ -1,3 +1,4 @@
+/* Every run of an experiment, a row each. */
 #include "bench/formats.h"
 #include "bench/wording.h"
 

@@ -1,3 +1,4 @@
+/* The figures and every run of an experiment, as one JSON object. */
 #include "base/version.h"
 #include "bench/formats.h"
 #include "launcher/run_report.h"

@@ -1,3 +1,4 @@
+/* The self-contained page of `roe bench --html`. */
 #include "base/shell_word.h"
 #include "base/version.h"
 #include "bench/charts.h"

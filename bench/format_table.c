@@ -1,3 +1,4 @@
+/* The table that `roe bench` prints. */
 #include "bench/formats.h"
 #include "bench/wording.h"
 

@@ -1,6 +1,7 @@
 #include "bench/outputs.h"
 
 #include "base/file.h"
+#include "base/launch_inputs.h"
 #include "bench/formats.h"
 
 #include <locale.h>
@@ -17,14 +18,11 @@ static bool is_standard_output(const char *path) {
 }
 
 static bool is_same_file(const ResultFile *file, const char *path) {
-    struct stat other;
-    return path && stat(path, &other) == 0 && S_ISREG(other.st_mode) && other.st_dev == file->status.st_dev &&
-           other.st_ino == file->status.st_ino;
+    return S_ISREG(file->status.st_mode) && file_is_at(path, &file->status);
 }
 
 static bool is_needed(const ResultFile *file, const BenchOptions *options, Format format) {
-    bool is_needed = is_same_file(file, options->input_path) || is_same_file(file, options->run.java.app);
-    VECTOR_FOR_EACH (path, &options->run.java.class_path) is_needed |= is_same_file(file, *path);
+    bool is_needed = is_same_file(file, options->input_path) || launch_inputs_have(&options->run.java, &file->status);
     VECTOR_FOR_EACH (path, &options->class_lists) is_needed |= is_same_file(file, *path);
     for (Format other = 0; other < format; other++) is_needed |= is_same_file(file, options->output_paths[other]);
     return is_needed;
@@ -40,8 +38,7 @@ bool outputs_open(Outputs *outputs, const BenchOptions *options, Arena *arena, E
         Output *output = &outputs->each[format];
         output->is_new = access(path, F_OK) != 0;
         if (!result_file_reserve(&output->file, what, path, &options->run.writable, arena, error)) return false;
-        if (is_needed(&output->file, options, format))
-            return error_set(error, "cannot write the %s to %s, which the command line names twice", what, path);
+        if (is_needed(&output->file, options, format)) return error_set(error, NAMED_TWICE_FORMAT, what, path);
     }
     return printed_count <= 1 || error_set(error, "only one of --json, --csv and --html can go to standard output");
 }
@@ -68,7 +65,8 @@ bool outputs_write(Outputs *outputs, const Results *results, Error *error) {
     bool is_written = true, has_printed = false;
     setlocale(LC_CTYPE, "C.UTF-8");
     for (Format format = 0; format < FORMAT_COUNT; format++) {
-        if (!paths[format]) continue;
+        bool would_lose_results = !results->baseline && outputs->each[format].file.status.st_size;
+        if (!paths[format] || would_lose_results) continue;
         SCOPED_BUFFER(text);
         formats[format].write(results, &text);
         is_written &= write_output(&outputs->each[format], &text, error);

@@ -155,7 +155,7 @@ static bool read_path(Parser *parser, const char *path, Error *error) {
     struct stat status;
     if (stat(path, &status) != 0) return error_set_errno(error, "%s", path);
     VECTOR_FOR_EACH (seen, &parser->read_files) {
-        if (seen->st_dev == status.st_dev && seen->st_ino == status.st_ino) return true;
+        if (file_is_same(seen, &status)) return true;
     }
     VECTOR_PUSH_IN(&parser->init->arena, &parser->read_files, status);
     if (S_ISDIR(status.st_mode)) return read_folder(parser, path, error);

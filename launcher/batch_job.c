@@ -1,6 +1,7 @@
 #include "launcher/batch_job.h"
 
 #include "base/file.h"
+#include "base/launch_inputs.h"
 #include "launcher/run_options.h"
 
 #include <fcntl.h>
@@ -84,24 +85,22 @@ static bool build_arguments(Job *job, BatchPaths *paths, Error *error) {
     }
     RunOptions options;
     if (!run_options_parse(job->arguments, false, &job->environment, job->arena, &options, error)) return false;
+    for (int stream = STDOUT_FILENO; stream < STREAM_COUNT; stream++) {
+        if (!launch_inputs_spare(&options.java, stream_members[stream], &job->stream_paths[stream], error))
+            return false;
+    }
     batch_paths_add_grants(paths, &options.writable);
     job->arguments = options.expanded_arguments;
     job->trace_path = options.trace.path;
     return true;
 }
 
-static bool is_same_file(int descriptor, const struct stat *file) {
-    struct stat other;
-    return descriptor >= 0 && fstat(descriptor, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
-}
-
 static bool empty_output(const BatchContext *context, const char *path, int stream, int *streams, Error *error) {
     struct stat file;
     if (fstat(streams[stream], &file) != 0 || !S_ISREG(file.st_mode)) return true;
-    if (is_same_file(streams[STDIN_FILENO], &file)) return error_set(error, "%s is the job's input too", path);
-    if (is_same_file(context->input, &file)) return error_set(error, "%s is the file of jobs", path);
-    if (stream == STDERR_FILENO && is_same_file(streams[STDOUT_FILENO], &file)) {
+    if (file_is_open_as(streams[STDIN_FILENO], &file)) return error_set(error, "%s is the job's input too", path);
+    if (file_is_open_as(context->input, &file)) return error_set(error, "%s is the file of jobs", path);
+    if (stream == STDERR_FILENO && file_is_open_as(streams[STDOUT_FILENO], &file)) {
         dup3(streams[STDOUT_FILENO], streams[stream], O_CLOEXEC); /* as 2>&1 does */
     }
     return !file.st_size || ftruncate(streams[stream], 0) == 0 || error_set_errno(error, "%s", path);

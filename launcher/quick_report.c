@@ -1,6 +1,7 @@
 #include "launcher/quick_report.h"
 
 #include "base/app_files.h"
+#include "base/file.h"
 #include "launcher/report_line.h"
 #include "launcher/x86_64/system_call.h"
 
@@ -51,13 +52,20 @@ size_t quick_report_take_option(char **words, const char **path) {
 
 /* Something may have taken the place of the regular file that was there a moment ago. */
 static int open_regular(const char *path, uint64_t flags, struct stat *status) {
-    struct open_how how = {.flags = O_WRONLY | O_NONBLOCK | O_NOCTTY | flags,
+    struct open_how how = {.flags = O_RDWR | O_NONBLOCK | O_NOCTTY | flags,
                            .mode = flags & O_CREAT ? DEFFILEMODE : 0,
                            .resolve = RESOLVE_NO_SYMLINKS};
     long file = SYSTEM_CALL(openat2, AT_FDCWD, path, &how, sizeof how);
     if (file < 0 || (SYSTEM_CALL(fstat, file, status) == 0 && S_ISREG(status->st_mode))) return (int)file;
     SYSTEM_CALL(close, file);
     return -1;
+}
+
+/* Only roe-command can tell whether a file that holds something else is one of the launch's inputs. */
+static bool empty_earlier_report(int file, const struct stat *status) {
+    char first = 0;
+    return !status->st_size ||
+           (SYSTEM_CALL(pread64, file, &first, 1, 0) == 1 && first == '{' && SYSTEM_CALL(ftruncate, file, 0) == 0);
 }
 
 bool quick_report_open(QuickReport *report, const char *path) {
@@ -75,8 +83,11 @@ bool quick_report_open(QuickReport *report, const char *path) {
     report->status.st_mode = S_IFREG;
     long failure = SYSTEM_CALL(lstat, whole->text, &report->status);
     if (whole->is_cut || (failure && failure != -ENOENT) || !S_ISREG(report->status.st_mode)) return false;
-    report->descriptor = open_regular(whole->text, O_CREAT | O_TRUNC, &report->status);
-    return report->descriptor >= 0;
+    report->descriptor = open_regular(whole->text, O_CREAT, &report->status);
+    if (report->descriptor < 0) return false;
+    if (empty_earlier_report(report->descriptor, &report->status)) return true;
+    SYSTEM_CALL(close, report->descriptor);
+    return false;
 }
 
 static bool needs_no_escape(const char *text) {
@@ -87,8 +98,7 @@ static bool needs_no_escape(const char *text) {
 }
 
 static bool is_as_it_was(const struct stat *now, const struct stat *before) {
-    return now->st_dev == before->st_dev && now->st_ino == before->st_ino && now->st_mode == before->st_mode &&
-           !now->st_size;
+    return file_is_same(now, before) && now->st_mode == before->st_mode && !now->st_size;
 }
 
 bool quick_report_write(QuickReport *report, const Reply *reply) {

@@ -100,8 +100,7 @@ bool result_file_reclaim(ResultFile *file) {
     if (!file->resolved_path) return true;
     restore_folders(file->resolved_path);
     struct stat now;
-    if (lstat(file->resolved_path, &now) == 0 && now.st_dev == file->status.st_dev &&
-        now.st_ino == file->status.st_ino) {
+    if (lstat(file->resolved_path, &now) == 0 && file_is_same(&now, &file->status)) {
         if (now.st_mode != file->status.st_mode) fchmod(file->descriptor, file->status.st_mode);
         return !now.st_size || ftruncate(file->descriptor, 0) == 0;
     }

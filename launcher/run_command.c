@@ -1,6 +1,7 @@
 /* `roe run`, when quick_main.c could not do it alone. */
 #include "base/file.h"
 #include "base/help.h"
+#include "base/launch_inputs.h"
 #include "launcher/command.h"
 #include "launcher/job_control.h"
 #include "launcher/library.h"
@@ -74,6 +75,8 @@ int run_command(Invocation *invocation) {
     ResultFile file;
     if (!result_file_open(&file, "report", options.report_path, &options.writable, &invocation->arena, error))
         return FAILED;
+    if (file.resolved_path && file_is_at(options.trace.path, &file.status))
+        is_valid = error_set(error, NAMED_TWICE_FORMAT, "trace", options.trace.path);
     int status = is_valid ? run_app(invocation, &options, &reply) : FAILED;
     if (status == FAILED) reply.result = (RunResult){.verdict = VERDICT_ERROR, .exit_code = EXIT_ROE_FAILED};
     return write_report(&file, &reply.result, status == FAILED ? error->message : reply.message, error) ? status

@@ -50,9 +50,7 @@ int listener_accept(int descriptor) {
 }
 
 static bool has_its_name(const Listener *listener) {
-    struct stat now;
-    return stat(listener->path, &now) == 0 && now.st_dev == listener->identity.st_dev &&
-           now.st_ino == listener->identity.st_ino;
+    return file_is_at(listener->path, &listener->identity);
 }
 
 void listener_step_aside(Listener *listener, Arena *arena) {

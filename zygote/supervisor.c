@@ -1,5 +1,6 @@
 #include "zygote/supervisor.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "zygote/installed/launch.h"
 #include "zygote/listener.h"
@@ -71,7 +72,7 @@ static void add_foundation(Supervisor *supervisor, const char *folder, const cha
 /* Not by the ctime, which a new link to the file changes too. */
 static bool has_changed(const Foundation *foundation) {
     struct stat then = foundation->status, now = status_of(foundation->path);
-    if (now.st_dev != then.st_dev || now.st_ino != then.st_ino) return true;
+    if (!file_is_same(&now, &then)) return true;
     return !S_ISDIR(now.st_mode) &&
            (now.st_size != then.st_size || memcmp(&now.st_mtim, &then.st_mtim, sizeof now.st_mtim) != 0);
 }

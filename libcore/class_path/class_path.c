@@ -250,9 +250,8 @@ static bool changes_how_jars_are_read(const JavaOptions *options) {
 /* The class library takes a relative path to start at user.dir, and the VM at the working directory. */
 static bool moves_relative_paths(const JavaOptions *options) {
     const char *directory = java_options_find_property(options, "user.dir");
-    struct stat named, real;
-    if (!directory || (stat(directory, &named) == 0 && stat(".", &real) == 0 && named.st_dev == real.st_dev &&
-                       named.st_ino == real.st_ino)) {
+    struct stat real;
+    if (!directory || (stat(".", &real) == 0 && file_is_at(directory, &real))) {
         return false;
     }
     VECTOR_FOR_EACH (path, &options->class_path) {

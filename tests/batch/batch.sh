@@ -77,6 +77,13 @@ test_a_bad_line_is_named_and_the_rest_run() {
     assert_equal precious "$(<kept)"
 }
 
+test_a_jobs_output_does_not_replace_its_code() {
+    cp "$JOB_JAR" app.jar
+    run "$ROE" batch <<<'{"run": ["app.jar", "echo"], "stderr": "./app.jar"}'
+    assert_stderr_contains "cannot write the stderr to ./app.jar"
+    assert cmp "$JOB_JAR" app.jar
+}
+
 test_a_file_as_windows_saves_it_reads_as_a_clean_one() {
     printf '\xef\xbb\xbf%s\r\n\r\n  \t\r\n\xef\xbb\xbf %s' "$(job a '' echo)" "$(job b '' echo)" >jobs
     run "$ROE" batch - <jobs

@@ -104,6 +104,14 @@ test_ways_that_differ_are_reported() {
     assert_stderr_contains "output under zygote differs from that under roevm"
 }
 
+test_earlier_results_stay_if_every_way_fails() {
+    echo kept >old.html
+    bench --ways zygote --html old.html --json new.json absent.jar
+    assert_status 1
+    assert_equal kept "$(<old.html)"
+    assert jq -e '.ways[0].failure' new.json
+}
+
 test_a_late_failure_ends_its_way() {
     mkdir out
     bench --ways zygote --warm-up-runs 2 --runs 9 --allow-write out --json "$JAR_FILE" count 6

@@ -134,6 +134,20 @@ test_an_apps_class_names_cannot_steer_the_terminal() {
     assert_stderr_contains 'not of the JDK: a\x1bc\x0d b;'
 }
 
+test_only_a_list_is_replaced() {
+    local file
+    trace init:java.sql.Date >run.json
+    echo '[0.01s][info][class,load] java.sql.Date source: jrt:/java.sql' >run.log
+    "$JAR" --create --file app.jar run.log
+    for file in run.json run.log app.jar; do
+        cp "$file" before
+        run "$ROE" preloaded-classes --output "$file" run.json
+        assert_status 125
+        assert_stderr_contains "--output replaces only a list of classes: $file"
+        assert cmp before "$file"
+    done
+}
+
 test_bad_records_and_options_are_refused() {
     refused() {
         run "$ROE" preloaded-classes --output kept "${@:2}"

@@ -183,6 +183,30 @@ test_an_app_is_not_taken_for_a_file_that_was_left_out() {
     done
 }
 
+test_an_input_is_not_replaced_under_any_name() {
+    local command words
+    assert "$ROE" zygote start
+    cp "$APP" app && ln -s app link && echo -Xint >options
+    for command in "roe run --trace" "roe run --report" "roevm --trace"; do
+        for words in "app -jar app" "./app -cp other:link Main" "link -jar app" "options @options $APP"; do
+            run "$ROE_BIN/"$command $words
+            assert_status 125
+            assert_stderr_contains "which the command line names twice"
+        done
+    done
+    run "$ROE" batch <<<'{"run": ["--trace", "app", "-jar", "app"]}'
+    assert_stderr_contains "which the command line names twice"
+    assert cmp "$APP" app
+    assert_equal -Xint "$(<options)"
+}
+
+test_the_trace_and_the_report_cannot_share_a_file() {
+    run "$ROE" run --trace both.json --report ./both.json "$APP"
+    assert_status 125
+    assert_stderr_contains "cannot write the trace to both.json, which the command line names twice"
+    assert_equal error "$(jq -r .verdict both.json)"
+}
+
 test_the_file_may_be_a_stream_or_have_any_name() {
     "$ROE" run --trace /dev/fd/7 "$APP" 7>&1 >/dev/null | cat >trace.json
     assert_trace "$ALL_PHASES"

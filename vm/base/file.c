@@ -9,6 +9,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool file_is_at(const char *path, const struct stat *file) {
+    struct stat named;
+    return path && stat(path, &named) == 0 && file_is_same(&named, file);
+}
+
+bool file_is_open_as(int descriptor, const struct stat *file) {
+    struct stat held;
+    return descriptor >= 0 && fstat(descriptor, &held) == 0 && file_is_same(&held, file);
+}
+
 void file_close(int *descriptor) {
     if (*descriptor >= 0) close(*descriptor);
     *descriptor = -1;

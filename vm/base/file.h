@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+#include <sys/stat.h>
+
 /* Maps a regular file read-only. An empty file gives empty bytes. Release with file_unmap. */
 MUST_CHECK bool file_map(const char *path, Bytes *contents, Error *error);
 MUST_CHECK bool file_map_descriptor(int descriptor, const char *path, Bytes *contents, Error *error);
@@ -23,6 +25,13 @@ MUST_CHECK bool file_replace(const char *path, Bytes contents, Error *error);
 /* The same, with contents from a function, which sets errno if it fails. */
 typedef bool FileWriter(int descriptor, const void *context);
 MUST_CHECK bool file_replace_with(const char *path, FileWriter *write_contents, const void *context, Error *error);
+
+static inline bool file_is_same(const struct stat *one, const struct stat *other) {
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+/* Whether the path, which may be NULL, leads to that file. */
+bool file_is_at(const char *path, const struct stat *file);
+bool file_is_open_as(int descriptor, const struct stat *file);
 
 /* Closes it unless it is negative, and leaves -1. */
 void file_close(int *descriptor);

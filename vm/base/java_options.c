@@ -87,8 +87,9 @@ static bool expand_next_word(Parser *parser) {
         Texts words = {0};
         if (word[1] == '@') {
             VECTOR_PUSH_IN(parser->arena, &words, word + 1);
-        } else if (!argument_file_read(word + 1, parser->arena, &words, parser->error)) {
-            return false;
+        } else {
+            if (!argument_file_read(word + 1, parser->arena, &words, parser->error)) return false;
+            VECTOR_PUSH_IN(parser->arena, &parser->options->argument_files, word + 1);
         }
         VECTOR_FOR_EACH (added, &words) parser->expanded_bytes += strlen(*added) + 1;
         if (parser->expanded_bytes > ARGUMENT_FILE_LIMIT_BYTES)

@@ -136,7 +136,7 @@ void store_folder_hash(SHA2_CTX *hash, size_t number, const char *place, const s
 
 static bool is_as_listed(int descriptor, const ListedFile *file) {
     struct stat now;
-    return fstat(descriptor, &now) == 0 && now.st_dev == file->status.st_dev && now.st_ino == file->status.st_ino &&
+    return fstat(descriptor, &now) == 0 && file_is_same(&now, &file->status) &&
            memcmp(&now.st_ctim, &file->status.st_ctim, sizeof now.st_ctim) == 0;
 }
 

@@ -50,10 +50,8 @@ static const char *find_path_of(int directory, Arena *arena) {
     char path[PATH_MAX];
     ssize_t length = readlink(arena_format(arena, "/proc/self/fd/%d", directory), path, sizeof path);
     const char *copy = length > 0 ? arena_copy_text(arena, path, (size_t)length) : "";
-    struct stat named, given;
-    bool is_same = stat(copy, &named) == 0 && fstat(directory, &given) == 0 && named.st_dev == given.st_dev &&
-                   named.st_ino == given.st_ino;
-    return is_same ? copy : NULL;
+    struct stat given;
+    return fstat(directory, &given) == 0 && file_is_at(copy, &given) ? copy : NULL;
 }
 
 Bytes store_order_new(const Texts *places, int directory, Arena *arena) {

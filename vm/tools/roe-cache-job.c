@@ -113,8 +113,7 @@ static bool load_input(Job *job, AppInput *input, const struct stat *identity, E
     AUTO_CLOSE int descriptor = openat(DIRECTORY_DESCRIPTOR, input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0 && errno == EACCES) return true; /* to the class library, that is an empty place */
     struct stat opened;
-    if (descriptor < 0 || fstat(descriptor, &opened) != 0 || opened.st_dev != identity->st_dev ||
-        opened.st_ino != identity->st_ino) {
+    if (descriptor < 0 || fstat(descriptor, &opened) != 0 || !file_is_same(&opened, identity)) {
         job->is_unsettled = true;
         return error_set(error, "%s cannot be read", input->path);
     }

@@ -152,7 +152,7 @@ bool relay_open(Relay *relay, int descriptors[REQUEST_DESCRIPTOR_COUNT], Error *
         /* A closed stream stays one that cannot be written. */
         if ((fcntl(descriptors[index], F_GETFL) & O_ACCMODE) == O_RDONLY || fstat(descriptors[index], &status) != 0)
             continue;
-        bool is_shared = relay->stream_count && status.st_dev == previous.st_dev && status.st_ino == previous.st_ino;
+        bool is_shared = relay->stream_count && file_is_same(&status, &previous);
         if (!is_shared && !add_stream(relay, descriptors[index], &status)) {
             return error_set_errno(error, "the zygote cannot relay the app's output");
         }

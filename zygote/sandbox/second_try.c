@@ -1,5 +1,6 @@
 #include "zygote/sandbox/second_try.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/texts.h"
 
@@ -17,10 +18,9 @@ void second_try_expect_outer_rules(void) {
 }
 
 static bool is_stream(int stream, int folder, const char *path) {
-    struct stat named, held;
+    struct stat named;
     if (text_equals(path, "/dev/tty")) return isatty(stream) && tcgetpgrp(stream) >= 0;
-    return fstatat(folder, path, &named, 0) == 0 && fstat(stream, &held) == 0 && named.st_dev == held.st_dev &&
-           named.st_ino == held.st_ino;
+    return fstatat(folder, path, &named, 0) == 0 && file_is_open_as(stream, &named);
 }
 
 static int copy_stream(int folder, const char *path, int flags) {

@@ -190,9 +190,7 @@ static bool write_output(const Request *request, const Inputs *inputs, const Dex
 
 static bool spares_inputs(const Request *request, const struct stat *output, Error *error) {
     VECTOR_FOR_EACH (path, &request->inputs) {
-        struct stat input;
-        if (stat(*path, &input) != 0 || input.st_dev != output->st_dev || input.st_ino != output->st_ino) continue;
-        return error_set(error, "the output would replace the input %s", *path);
+        if (file_is_at(*path, output)) return error_set(error, "the output would replace the input %s", *path);
     }
     return true;
 }

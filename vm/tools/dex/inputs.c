@@ -130,8 +130,7 @@ static bool add_folder_entry(Inputs *inputs, const FTSENT *entry, size_t folder_
     name += strspn(name, "/");
     if (entry->fts_info == FTS_D) add_resource(inputs, (InputResource){.name = arena_format(arena, "%s/", name)});
     if (entry->fts_info != FTS_F) return true;
-    const struct stat *output = inputs->output;
-    if (output && output->st_dev == entry->fts_statp->st_dev && output->st_ino == entry->fts_statp->st_ino) return true;
+    if (inputs->output && file_is_same(inputs->output, entry->fts_statp)) return true;
     if (!text_ends_with(name, ".class")) {
         add_resource(inputs, (InputResource){.name = name, .path = path});
         return true;

@@ -130,6 +130,15 @@ static void report_strangers(const Texts *unknown) {
                buffer_text(&names));
 }
 
+/* Whoever leaves out the name after --output must not lose the record that comes next. */
+static bool check_replaceable(const char *path, Error *error) {
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    SCOPED_ARENA(arena);
+    return preload_list_read(path, &arena, &(PreloadList){0}, error) ||
+           error_prefix(error, "--output replaces only a list of classes");
+}
+
 /* A regular file is replaced whole, since it may be one of the records. */
 static bool write_list(const char *path, int standard_output, const Buffer *text, Error *error) {
     struct stat status;
@@ -150,6 +159,7 @@ bool list_command(Texts arguments, Error *error) {
     VECTOR_FOR_EACH (record, &options.records) {
         if (!class_uses_add_record(&uses, *record, error)) return false;
     }
+    if (!check_replaceable(options.output, error)) return false;
     PreloadList list = choose_classes(&uses, options.minimum_runs);
     AUTO_CLOSE int standard_output = dup(STDOUT_FILENO);
     Thread *self = boot(&preloader, list.replaces_built_in, error);

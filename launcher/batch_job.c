@@ -86,13 +86,12 @@ static bool build_arguments(Job *job, BatchPaths *paths, Error *error) {
     RunOptions options;
     if (!run_options_parse(job->arguments, false, &job->environment, job->arena, &options, error)) return false;
     for (int stream = STDOUT_FILENO; stream < STREAM_COUNT; stream++) {
-        if (!launch_inputs_spare(&options.java, stream_members[stream], &job->stream_paths[stream], error))
-            return false;
+        if (!launch_inputs_spare(&options.java, stream_members[stream], job->stream_paths[stream], error)) return false;
     }
     batch_paths_add_grants(paths, &options.writable);
     job->arguments = options.expanded_arguments;
     job->trace_path = options.trace.path;
-    return true;
+    return launch_inputs_spare(&options.java, "trace", job->trace_path, error);
 }
 
 static bool empty_output(const BatchContext *context, const char *path, int stream, int *streams, Error *error) {

@@ -1,5 +1,6 @@
 /* --report for the program `roe`, which has no libc. It covers the usual case: a regular file, reached through no link,
- * that the app leaves alone. Any other is roe-command's, from the start or from the moment that it turns out so. */
+ * that is new or holds an earlier report, and that the app leaves alone. Any other is roe-command's, from the start or
+ * from the moment that it turns out so. */
 #pragma once
 
 #include "launcher/connection.h"

@@ -69,6 +69,9 @@ int run_command(Invocation *invocation) {
     bool is_valid =
         run_options_parse(invocation->arguments, false, &invocation->environment, &invocation->arena, &options, error);
     if (options.wants_help) return help_print("roe-run", stdout);
+    if (!launch_inputs_spare(&options.java, "report", options.report_path, error)) return FAILED;
+    /* The trace's writer does not hear of @argfiles. */
+    is_valid = is_valid && launch_inputs_spare(&options.java, "trace", options.trace.path, error);
     if (!options.report_path) return is_valid ? run_app(invocation, &options, &reply) : FAILED;
 
     /* Even a wrong command line replaces the report, so that an earlier run's is not taken for this one's. */

@@ -2,7 +2,6 @@
 
 #include "base/app_files.h"
 #include "base/help.h"
-#include "base/launch_inputs.h"
 
 typedef struct {
     RunOptions *options;
@@ -87,14 +86,6 @@ static OptionResult take_option(void *context, const char *option, ArgumentCurso
     return trace_options_take(&parser->options->trace, option, cursor, error);
 }
 
-/* Even a wrong command line replaces its report and trace, so both are checked whatever else has failed. */
-static bool parse_sparing_inputs(const JavaCommandLine *line, Arena *arena, RunOptions *options, Error *error) {
-    *options = (RunOptions){0};
-    bool is_valid = java_options_parse(line, arena, &options->java, error);
-    is_valid &= launch_inputs_spare(&options->java, "report", &options->report_path, error);
-    return launch_inputs_spare(&options->java, "trace", &options->trace.path, error) && is_valid;
-}
-
 bool run_options_parse(Texts arguments, bool is_expanded, const Texts *environment, Arena *arena, RunOptions *options,
                        Error *error) {
     Parser parser = {options, arena};
@@ -103,14 +94,19 @@ bool run_options_parse(Texts arguments, bool is_expanded, const Texts *environme
                             .expanded = &options->expanded_arguments,
                             .take_option = take_option,
                             .context = &parser};
-    if (!parse_sparing_inputs(&line, arena, options, error)) return false;
+    *options = (RunOptions){0};
+    if (!java_options_parse(&line, arena, &options->java, error)) return false;
     if (!options->allow_all) return true;
 
     /* The variables' options come before the command line's, so start again now that they are known to count. */
     line.arguments = options->expanded_arguments;
     line.is_expanded = true;
     line.environment = environment;
-    return parse_sparing_inputs(&line, arena, options, error);
+    Texts argument_files = options->java.argument_files;
+    *options = (RunOptions){0};
+    bool is_valid = java_options_parse(&line, arena, &options->java, error);
+    options->java.argument_files = argument_files;
+    return is_valid;
 }
 
 const char *const *run_options_find_bare_word(Texts arguments) {

@@ -2,6 +2,7 @@
  * conversation with the launcher. */
 #include "base/descriptor_passing.h"
 #include "base/file.h"
+#include "base/launch_inputs.h"
 #include "base/trace_log.h"
 #include "launcher/result_file.h"
 #include "launcher/trace/chrome_trace.h"
@@ -56,6 +57,7 @@ static bool open_file(Writer *writer, Texts words, Error *error) {
     bool is_valid = run_options_parse(words, true, NULL, &writer->arena, &writer->options, error);
     (void)is_valid;
     const char *path = writer->options.trace.path;
+    if (!launch_inputs_spare(&writer->options.java, "trace", path, error)) return false;
     return !path || result_file_open(&writer->file, "trace", path, &writer->options.writable, &writer->arena, error);
 }
 

@@ -194,7 +194,13 @@ test_an_input_is_not_replaced_under_any_name() {
             assert_stderr_contains "which the command line names twice"
         done
     done
+    for command in --trace --report; do
+        run "$ROE" run "$command" app -cp other:app --nope Main
+        assert_status 125
+    done
     run "$ROE" batch <<<'{"run": ["--trace", "app", "-jar", "app"]}'
+    assert_stderr_contains "which the command line names twice"
+    run "$ROE" batch <<<'{"run": ["--allow-all", "@options", "-jar", "app"], "stdout": "options"}'
     assert_stderr_contains "which the command line names twice"
     assert cmp "$APP" app
     assert_equal -Xint "$(<options)"

@@ -42,7 +42,7 @@ typedef struct {
     JavaAppKind app_kind;
     const char *app;
     Texts app_arguments;
-    Texts argument_files;       /* the paths of those that this parse has expanded */
+    Texts argument_files;       /* the paths of the @argfiles */
     JavaVersionRequest version; /* printed before the app, if there is one, runs */
     bool asks_about_modules;    /* to validate, list or describe them, in place of running an app */
     bool lists_modules;

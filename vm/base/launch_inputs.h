@@ -9,5 +9,5 @@
 
 /* Whether it is a regular file, and the app, an @argfile, or on the class path or a module's. */
 bool launch_inputs_have(const JavaOptions *options, const struct stat *file);
-/* If `*path`, which may be NULL, is one of those, fails and makes it NULL. `what` would have been written there. */
-MUST_CHECK bool launch_inputs_spare(const JavaOptions *options, const char *what, const char **path, Error *error);
+/* Fails if the path, which may be NULL, leads to one of those. `what` would have been written there. */
+MUST_CHECK bool launch_inputs_spare(const JavaOptions *options, const char *what, const char *path, Error *error);

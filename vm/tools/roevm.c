@@ -27,7 +27,7 @@ int main(int argument_count, char **arguments) {
     AppRequest app;
     Error error;
     bool is_ready = java_options_parse(&line, &arena, &options, &error) &&
-                    launch_inputs_spare(&options, "trace", &trace.path, &error) &&
+                    launch_inputs_spare(&options, "trace", trace.path, &error) &&
                     (!trace_options_are_on(&trace) || cold_trace_begin(expanded, &arena, &error));
     Thread *self = is_ready ? cold_start(&options, &arena, &app, &error) : NULL;
     if (!self) {
